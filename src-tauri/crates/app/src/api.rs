@@ -1,0 +1,80 @@
+//! What the commands take and give, beyond the shared types.
+
+use localdost_domain::{ReviewOptions, Run, RunSummary};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Debug, Default, Deserialize, TS)]
+pub struct Nothing {}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct RunRef {
+    pub run_id: String,
+}
+
+#[derive(Debug, Deserialize, TS)]
+pub struct RunQuery {
+    pub offset: u32,
+    pub limit: u32,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct RunList {
+    /// The newest first.
+    pub runs: Vec<RunSummary>,
+    pub total: u32,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct RunPage {
+    pub run: Run,
+    /// The comment as sanitised HTML.
+    pub comment_html: String,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct DiffQuery {
+    pub run_id: String,
+    pub paths: Vec<String>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+pub struct FolderRef {
+    pub path: String,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ReviewRequest {
+    /// A clone, or any folder inside one.
+    pub repo: String,
+    /// Default: the repo's default branch, or for uncommitted work `HEAD`.
+    #[serde(default)]
+    #[ts(optional)]
+    pub base: Option<String>,
+    /// Default: `HEAD`.
+    #[serde(default)]
+    #[ts(optional)]
+    pub head: Option<String>,
+    /// Review the uncommitted work in place of `head`.
+    #[serde(default)]
+    #[ts(as = "Option<bool>", optional)]
+    pub worktree: bool,
+    #[serde(default)]
+    #[ts(optional)]
+    pub description: Option<String>,
+    #[serde(default)]
+    #[ts(as = "Option<ReviewOptions>", optional)]
+    pub options: ReviewOptions,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Demo {
+    pub repo_path: String,
+    /// One for each branch, the most telling first.
+    pub run_ids: Vec<String>,
+}

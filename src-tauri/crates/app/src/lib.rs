@@ -1,0 +1,1 @@
+//! The commands behind the window and the terminal

@@ -1,0 +1,1 @@
+//! Symbols, imports, routes, tests and selectors of a source tree

@@ -1,0 +1,178 @@
+//! A change as it was read. All its text has its secrets masked.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::Snapshot;
+
+/// Stands where a secret was. The masking keeps line numbers.
+pub const MASK: &str = "[masked]";
+
+/// A change, with the files on each side of it where they are known.
+pub struct Scope {
+    pub change: Change,
+    /// `None` for a saved patch.
+    pub base: Option<Box<dyn Snapshot>>,
+    pub head: Option<Box<dyn Snapshot>>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Change {
+    pub subject: Subject,
+    /// The commit that the change starts from: the merge base. `None` for a saved patch.
+    pub base: Option<String>,
+    /// `None` for uncommitted work and for a saved patch.
+    pub head: Option<String>,
+    /// Sorted by path.
+    pub files: Vec<FileChange>,
+}
+
+/// What was reviewed, in the words that a person knows it by.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Subject {
+    pub origin: Origin,
+    /// The clone's folder name, or the patch's file name.
+    pub repo_name: String,
+    /// The clone's absolute path. `None` for a saved patch.
+    pub repo_path: Option<String>,
+    /// A branch name or the revision as the user gave it.
+    pub base_name: Option<String>,
+    pub head_name: Option<String>,
+    pub title: String,
+    /// What the change is meant to do: the user's words, or its commit messages.
+    pub description: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Origin {
+    Commits,
+    Worktree,
+    Patch,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct FileChange {
+    pub stat: FileStat,
+    /// Three lines of context. Empty for a binary or an unread file, and for a pure rename.
+    pub hunks: Vec<Hunk>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct FileStat {
+    /// For a deleted file, the path that it had.
+    pub path: String,
+    /// Set for a rename or a copy only.
+    pub old_path: Option<String>,
+    pub status: FileStatus,
+    /// As `git diff --numstat -M` counts, with 0 for a binary file.
+    pub added: u32,
+    pub removed: u32,
+    pub content: Content,
+    /// Git's octal modes, when the change alters them.
+    pub mode_change: Option<ModeChange>,
+}
+
+impl FileStat {
+    /// Where the file is on the base side.
+    pub fn base_path(&self) -> &str {
+        self.old_path.as_deref().unwrap_or(&self.path)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum FileStatus {
+    Added,
+    Modified,
+    Deleted,
+    Renamed,
+    Copied,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Content {
+    Text,
+    Binary,
+    Symlink,
+    Submodule,
+    /// Over the size limit, so its lines were not read.
+    TooLarge,
+    /// Its content is not in the clone, or could not be read.
+    Missing,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct ModeChange {
+    pub from: String,
+    pub to: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Hunk {
+    pub old_start: u32,
+    pub new_start: u32,
+    /// The text after the second `@@`: often the enclosing function.
+    pub heading: String,
+    pub lines: Vec<DiffLine>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct DiffLine {
+    /// The line's number on the base side. `None` for an added line.
+    pub old: Option<u32>,
+    /// The line's number on the head side. `None` for a removed line.
+    pub new: Option<u32>,
+    /// With no line end, neither `\n` nor `\r\n`.
+    pub text: String,
+}
+
+impl DiffLine {
+    pub fn number(&self, side: Side) -> Option<u32> {
+        match side {
+            Side::Old => self.old,
+            Side::New => self.new,
+        }
+    }
+
+    /// The side and number of an added or a removed line. `None` for context.
+    pub fn changed(&self) -> Option<(Side, u32)> {
+        match (self.old, self.new) {
+            (None, Some(line)) => Some((Side::New, line)),
+            (Some(line), None) => Some((Side::Old, line)),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Side {
+    New,
+    Old,
+}
+
+/// One file's hunks, as they are stored with a run and sent to the window.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct FileDiff {
+    pub path: String,
+    pub hunks: Vec<Hunk>,
+}
+
+/// What a person needs to know about a clone to choose two branches.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct RepoInfo {
+    pub name: String,
+    pub path: String,
+    /// Local branches, then remote ones, each group with the latest commit first.
+    pub branches: Vec<String>,
+    pub default_branch: Option<String>,
+    pub current_branch: Option<String>,
+    /// A bare clone has no uncommitted work to review.
+    pub bare: bool,
+}

@@ -1,0 +1,48 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failure that a person can act on: what went wrong, then what to do next.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[ts(rename = "ApiError")]
+pub struct Error {
+    pub kind: ErrorKind,
+    pub message: String,
+    pub hint: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum ErrorKind {
+    /// The user gave something that cannot work.
+    BadInput,
+    /// An id names nothing that is stored.
+    NotFound,
+    /// The machine let us down: a disk, a damaged repo, a locked database.
+    System,
+}
+
+impl Error {
+    pub fn bad_input(message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::BadInput, message: message.into(), hint: hint.into() }
+    }
+
+    pub fn not_found(message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::NotFound, message: message.into(), hint: hint.into() }
+    }
+
+    pub fn system(message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::System, message: message.into(), hint: hint.into() }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.message, self.hint)
+    }
+}
+
+impl std::error::Error for Error {}

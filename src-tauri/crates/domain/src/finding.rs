@@ -1,0 +1,244 @@
+//! What a review finds. All text in these types is plain text, never Markdown or HTML, and may
+//! hold words from the repo.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{DiffLine, Side};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Severity {
+    Info,
+    Low,
+    Medium,
+    High,
+    Critical,
+}
+
+impl Severity {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Info => "info",
+            Self::Low => "low",
+            Self::Medium => "medium",
+            Self::High => "high",
+            Self::Critical => "critical",
+        }
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+impl FromStr for Severity {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        [Self::Info, Self::Low, Self::Medium, Self::High, Self::Critical]
+            .into_iter()
+            .find(|severity| severity.as_str().eq_ignore_ascii_case(text))
+            .ok_or_else(|| "use critical, high, medium, low or info".to_owned())
+    }
+}
+
+/// What a signal or a risk is about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Security,
+    Auth,
+    Money,
+    Migration,
+    RouteChanged,
+    ResponseShape,
+    Concurrency,
+    Dates,
+    FeatureFlag,
+    UiState,
+    ValidationChanged,
+    Robustness,
+    SelectorDrift,
+    Test,
+    Other,
+}
+
+impl Kind {
+    /// The name in JSON and in a lens file.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Security => "security",
+            Self::Auth => "auth",
+            Self::Money => "money",
+            Self::Migration => "migration",
+            Self::RouteChanged => "route_changed",
+            Self::ResponseShape => "response_shape",
+            Self::Concurrency => "concurrency",
+            Self::Dates => "dates",
+            Self::FeatureFlag => "feature_flag",
+            Self::UiState => "ui_state",
+            Self::ValidationChanged => "validation_changed",
+            Self::Robustness => "robustness",
+            Self::SelectorDrift => "selector_drift",
+            Self::Test => "test",
+            Self::Other => "other",
+        }
+    }
+}
+
+/// A changed line. `path` is the file's `path` in the change, on either side.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, TS)]
+pub struct Citation {
+    pub path: String,
+    pub line: u32,
+    pub side: Side,
+}
+
+/// Something that could go wrong for a user. It is never deleted, only hidden with a reason.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Risk {
+    /// From the risk's kind, file and code, so that it holds when lines move.
+    pub id: String,
+    pub kind: Kind,
+    pub severity: Severity,
+    pub confidence: f64,
+    /// A short sentence with no full stop and no file name.
+    pub title: String,
+    /// What the code shows. May name files and symbols.
+    pub why: String,
+    /// What a user would see.
+    pub user_impact: String,
+    pub area: String,
+    /// `lens:<name>`, `signal:<name>` or `security:<question id>`.
+    pub source: String,
+    pub status: RiskStatus,
+    pub shown: bool,
+    pub hidden_reason: Option<String>,
+    /// Whether the risk fails the check, by `blockOn`.
+    pub blocking: bool,
+    /// Never empty. The first is the main one.
+    pub citations: Vec<Citation>,
+    /// The diff around the main citation.
+    pub excerpt: Vec<DiffLine>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum RiskStatus {
+    /// Nothing has checked it: a rule's guess.
+    Unverified,
+    Confirmed,
+    Uncertain,
+    Refuted,
+}
+
+/// A fact that a script saw on a changed line, and what became of it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Signal {
+    /// As in [`Risk::source`].
+    pub source: String,
+    pub kind: Kind,
+    pub detail: String,
+    pub citation: Citation,
+    /// Why it raised no risk.
+    pub dropped: Option<String>,
+}
+
+/// A thing to try by hand. One with no steps and no expected result is no task for a tester.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Check {
+    /// Steady across pushes, so that a tick carries over. Letters, digits and `-` only.
+    pub id: String,
+    /// Opens with the action. No full stop.
+    pub title: String,
+    pub area: String,
+    /// The flow or the screen where the tester starts, when one is known.
+    pub start_at: Option<String>,
+    /// Whole sentences.
+    pub steps: Vec<String>,
+    pub test_data: Option<String>,
+    /// A whole sentence.
+    pub expected: Option<String>,
+    /// The description says that the change does this on purpose.
+    pub on_purpose: bool,
+    /// The risks that it tests. Empty for a general idea about a changed area.
+    pub risk_ids: Vec<String>,
+}
+
+impl Check {
+    pub fn is_task(&self) -> bool {
+        !self.steps.is_empty() || self.expected.is_some()
+    }
+}
+
+/// A finding with no concrete expected result.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Question {
+    pub id: String,
+    pub text: String,
+    pub risk_ids: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Bug {
+    pub id: String,
+    pub title: String,
+    pub severity: Severity,
+    pub areas: Vec<String>,
+    pub expected: String,
+    pub actual: String,
+    pub steps: Vec<String>,
+    pub evidence: Evidence,
+    /// What the test or the reproducer printed.
+    pub output: String,
+    /// How often it failed, when something ran.
+    pub attempts: Option<Attempts>,
+    pub citations: Vec<Citation>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Evidence {
+    Test,
+    Reproducer,
+    Reading,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Attempts {
+    pub failed: u32,
+    pub total: u32,
+}
+
+/// One input for which the old and the new code give different results.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct BehaviorChange {
+    pub id: String,
+    pub title: String,
+    pub path: String,
+    pub line: u32,
+    pub input: String,
+    pub before: String,
+    pub after: String,
+    pub shown: bool,
+    pub reproducer: Option<Reproducer>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Reproducer {
+    pub file_name: String,
+    pub source: String,
+    pub command: Vec<String>,
+}

@@ -1,0 +1,27 @@
+//! The types that every other crate shares. Nothing here does I/O.
+//!
+//! Types that derive `Serialize` are stored with each run and printed by `--format json`, so
+//! their field names are a public interface: add fields with `#[serde(default)]`, rename none.
+
+mod change;
+mod error;
+mod file_class;
+mod finding;
+mod options;
+mod report;
+mod review;
+mod run;
+mod source;
+mod testing;
+pub mod words;
+
+pub use change::*;
+pub use error::*;
+pub use file_class::*;
+pub use finding::*;
+pub use options::*;
+pub use report::*;
+pub use review::*;
+pub use run::*;
+pub use source::*;
+pub use testing::*;

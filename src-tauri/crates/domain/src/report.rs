@@ -1,0 +1,53 @@
+//! A review in words.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::Severity;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    pub headline: Headline,
+    /// The sticky comment's Markdown.
+    pub comment: String,
+    pub check: CheckText,
+}
+
+/// The comment's first two lines, as plain text.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Headline {
+    /// What happened and whether anything blocks. Starts with a capital, not with `localdost:`.
+    pub result: String,
+    pub counts: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct CheckText {
+    /// Plain text, under 60 characters.
+    pub title: String,
+    /// Markdown.
+    pub summary: String,
+    /// The developer details, in Markdown.
+    pub text: String,
+    pub annotations: Vec<Annotation>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Annotation {
+    pub path: String,
+    /// On the head side, which is the only one that a check can annotate.
+    pub line: u32,
+    pub severity: Severity,
+    pub title: String,
+    pub message: String,
+}
+
+/// One of the eight checks on the part of a comment that shows without opening Details.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct ReadabilityCheck {
+    pub name: String,
+    pub passed: bool,
+    /// What failed. Empty on a pass.
+    pub detail: String,
+}

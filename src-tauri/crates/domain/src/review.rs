@@ -1,0 +1,148 @@
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{
+    BehaviorChange, Bug, Check, FileClass, FileStat, Question, ReviewOptions, Risk, Signal,
+    Subject, TestAtRisk, TestGap, TestResult,
+};
+
+/// Everything that a review found, before any of it is worded as a report.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Review {
+    pub subject: Subject,
+    /// The two commits compared, where the change has them.
+    pub base: Option<String>,
+    pub head: Option<String>,
+    pub conclusion: Conclusion,
+    /// One sentence for each reason why the review did not see everything. May name files.
+    pub incomplete: Vec<String>,
+    pub summary: ChangeSummary,
+    pub files: Vec<ReviewedFile>,
+    /// Product areas first, the riskiest leading.
+    pub areas: Vec<Area>,
+    /// Shown risks first, the worst leading.
+    pub risks: Vec<Risk>,
+    /// The most useful first.
+    pub checks: Vec<Check>,
+    pub questions: Vec<Question>,
+    pub bugs: Vec<Bug>,
+    pub behavior_changes: Vec<BehaviorChange>,
+    pub tests: Vec<TestResult>,
+    /// Why no test ran, as a whole sentence.
+    pub tests_not_run: Option<String>,
+    pub tests_at_risk: Vec<TestAtRisk>,
+    pub test_gaps: Vec<TestGap>,
+    pub signals: Vec<Signal>,
+    /// The lenses that matched, most specific first.
+    pub lenses: Vec<LensUse>,
+    /// The questions of the security and robustness pass that apply.
+    pub security_questions: Vec<SecurityQuestion>,
+    /// Areas and screens that the change leaves alone but that use the changed code.
+    pub regression_scope: Vec<String>,
+    /// Remarks for Details, each in whole sentences: the changelog, a skipped config file.
+    pub notes: Vec<String>,
+    /// The repo owners' `.localdost/review.md`, from the base.
+    pub owner_notes: Option<String>,
+    /// What looked for risks, such as `Rule-based review, no model`.
+    pub engine: String,
+    pub options: ReviewOptions,
+}
+
+impl Review {
+    pub fn shown_risks(&self) -> impl Iterator<Item = &Risk> {
+        self.risks.iter().filter(|risk| risk.shown)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Conclusion {
+    Success,
+    Neutral,
+    Failure,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ChangeSummary {
+    /// What this change does: 2 or 3 plain sentences.
+    pub text: String,
+    pub size: Size,
+    pub added: u32,
+    pub removed: u32,
+    /// The change is empty, or holds only lock files and build output.
+    pub nothing_to_review: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ReviewedFile {
+    #[serde(flatten)]
+    pub stat: FileStat,
+    pub class: FileClass,
+    pub area: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Area {
+    pub name: String,
+    pub size: Size,
+    pub risk: RiskLevel,
+    pub source: AreaSource,
+    pub file_count: u32,
+    pub added: u32,
+    pub removed: u32,
+    /// User flows, from the owner map.
+    pub flows: Vec<String>,
+    /// Pages and API routes that lead to the changed code, such as `/cart` or `POST /api/orders`.
+    pub routes: Vec<String>,
+    /// From CODEOWNERS.
+    pub owners: Vec<String>,
+    /// Test files that reach the area's changed code.
+    pub test_files: Vec<String>,
+    /// Product code changed here, the repo's tests are known, and none reaches it.
+    pub untested: bool,
+}
+
+/// Where an area's name comes from, strongest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum AreaSource {
+    OwnerMap,
+    Codeowners,
+    Route,
+    ImportGraph,
+    Path,
+    /// Documentation, Automated tests, Build and setup or Other code: no part of the product.
+    PathGroup,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Size {
+    Small,
+    Medium,
+    Large,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum RiskLevel {
+    Low,
+    Medium,
+    High,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct LensUse {
+    pub name: String,
+    pub description: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct SecurityQuestion {
+    pub id: String,
+    pub question: String,
+}

@@ -1,0 +1,47 @@
+//! The two seams through which pure code reaches files and caches.
+
+use crate::Result;
+
+/// A hash of a file's content: git's blob id.
+pub type BlobId = [u8; 20];
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct SourceFile {
+    pub path: String,
+    pub blob: BlobId,
+}
+
+/// All files of a repo on one side of a change. Safe to read from many threads at once.
+pub trait Snapshot: Send + Sync {
+    /// Equal ids mean equal files. Cheap: it does not list them.
+    fn id(&self) -> String;
+
+    /// Every regular file, sorted by path. Symlinks and submodules are left out.
+    fn files(&self) -> Result<Vec<SourceFile>>;
+
+    /// The blob id of one regular file, without listing the others.
+    fn blob_id(&self, path: &str) -> Option<BlobId>;
+
+    /// One file's text: decoded, with no BOM, `\n` line ends and its secrets masked.
+    /// `None` when the file is absent, binary, no regular file or too large.
+    fn read(&self, path: &str) -> Result<Option<String>>;
+}
+
+/// Bytes that can be computed again. A cache that fails only misses.
+pub trait Cache: Send + Sync {
+    /// One answer for each key, in order.
+    fn get(&self, keys: &[Vec<u8>]) -> Vec<Option<Vec<u8>>>;
+
+    fn put(&self, entries: Vec<(Vec<u8>, Vec<u8>)>);
+}
+
+/// A cache that keeps nothing.
+pub struct NoCache;
+
+impl Cache for NoCache {
+    fn get(&self, keys: &[Vec<u8>]) -> Vec<Option<Vec<u8>>> {
+        vec![None; keys.len()]
+    }
+
+    fn put(&self, _entries: Vec<(Vec<u8>, Vec<u8>)>) {}
+}

@@ -1,0 +1,93 @@
+//! Identifiers as words, and counts as words.
+
+/// The parts of every identifier in `text`: `authToken` and `AUTH_TOKEN` each have two,
+/// `author` has one, and `parseURLPath` has three. Digits are parts of their own.
+pub fn parts(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        rest = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
+        let mut chars = rest.char_indices().peekable();
+        let (_, mut previous) = chars.next()?;
+        let mut end = rest.len();
+        while let Some((at, current)) = chars.next() {
+            let before_lowercase = chars.peek().is_some_and(|(_, next)| next.is_lowercase());
+            let starts_word =
+                current.is_uppercase() && (previous.is_lowercase() || before_lowercase);
+            if !current.is_alphanumeric()
+                || current.is_numeric() != previous.is_numeric()
+                || starts_word
+            {
+                end = at;
+                break;
+            }
+            previous = current;
+        }
+        let (part, tail) = rest.split_at(end);
+        rest = tail;
+        Some(part)
+    })
+}
+
+/// `1 test`, `2 tests`. For nouns whose plural adds an `s`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// `A`, `A and B`, `A, B and C`.
+pub fn list<S: AsRef<str>>(items: &[S]) -> String {
+    match items {
+        [] => String::new(),
+        [only] => only.as_ref().to_owned(),
+        [rest @ .., last] => {
+            let rest: Vec<&str> = rest.iter().map(AsRef::as_ref).collect();
+            format!("{} and {}", rest.join(", "), last.as_ref())
+        }
+    }
+}
+
+pub fn capitalize(text: &str) -> String {
+    let mut chars = text.chars();
+    chars.next().map(|first| first.to_uppercase().chain(chars).collect()).unwrap_or_default()
+}
+
+/// At most `limit` characters, ending in `…` when some were cut.
+pub fn shorten(text: &str, limit: usize) -> String {
+    if text.chars().nth(limit).is_none() {
+        return text.to_owned();
+    }
+    let kept: String = text.chars().take(limit.saturating_sub(1)).collect();
+    format!("{}…", kept.trim_end())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    #[test]
+    fn splits_identifiers_at_case_digits_and_punctuation() {
+        let split = |text| parts(text).collect::<Vec<_>>();
+        assert_eq!(split("authToken(author)"), ["auth", "Token", "author"]);
+        assert_eq!(split("AUTH_TOKEN"), ["AUTH", "TOKEN"]);
+        assert_eq!(split("parseURLPath2x"), ["parse", "URL", "Path", "2", "x"]);
+        assert_eq!(split(" größeÄndern-"), ["größe", "Ändern"]);
+    }
+
+    #[test]
+    fn words_counts_and_lists() {
+        assert_eq!([count(1, "test"), count(0, "test")], ["1 test", "0 tests"]);
+        assert_eq!(list(&["A", "B", "C"]), "A, B and C");
+        assert_eq!([shorten("héllo", 5), shorten("héllo!", 5)], ["héllo", "héll…"]);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn parts_keep_every_letter_and_digit_in_order(text in "\\PC*") {
+            let kept: String = text.chars().filter(|c| c.is_alphanumeric()).collect();
+            prop_assert_eq!(parts(&text).collect::<String>(), kept);
+        }
+    }
+}

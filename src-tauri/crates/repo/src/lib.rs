@@ -1,0 +1,1 @@
+//! Reads a change from a clone, a work tree or a patch

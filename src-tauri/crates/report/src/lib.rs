@@ -1,0 +1,1 @@
+//! Renders a review for people and for other programs
