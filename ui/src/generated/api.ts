@@ -1,0 +1,508 @@
+// Generated from the Rust types. To update it: UPDATE_BINDINGS=1 cargo test -p localdost-app bindings
+
+export type Annotation = { path: string, 
+/**
+ * On the head side, which is the only one that a check can annotate.
+ */
+line: number, severity: Severity, title: string, message: string, };
+
+/**
+ * A failure that a person can act on: what went wrong, then what to do next.
+ */
+export type ApiError = { kind: ErrorKind, message: string, hint: string, };
+
+export type Area = { name: string, size: Size, risk: RiskLevel, source: AreaSource, fileCount: number, added: number, removed: number, 
+/**
+ * User flows, from the owner map.
+ */
+flows: Array<string>, 
+/**
+ * Pages and API routes that lead to the changed code, such as `/cart` or `POST /api/orders`.
+ */
+routes: Array<string>, 
+/**
+ * From CODEOWNERS.
+ */
+owners: Array<string>, 
+/**
+ * Test files that reach the area's changed code.
+ */
+testFiles: Array<string>, 
+/**
+ * Product code changed here, the repo's tests are known, and none reaches it.
+ */
+untested: boolean, };
+
+/**
+ * Where an area's name comes from, strongest first.
+ */
+export type AreaSource = "owner-map" | "codeowners" | "route" | "import-graph" | "path" | "path-group";
+
+export type Attempts = { failed: number, total: number, };
+
+export type BaseOutcome = "passed" | "failed" | "absent";
+
+/**
+ * One input for which the old and the new code give different results.
+ */
+export type BehaviorChange = { id: string, title: string, path: string, line: number, input: string, before: string, after: string, shown: boolean, reproducer: Reproducer | null, };
+
+export type Bug = { id: string, title: string, severity: Severity, areas: Array<string>, expected: string, actual: string, steps: Array<string>, evidence: Evidence, 
+/**
+ * What the test or the reproducer printed.
+ */
+output: string, 
+/**
+ * How often it failed, when something ran.
+ */
+attempts: Attempts | null, citations: Array<Citation>, };
+
+export type ChangeSummary = { 
+/**
+ * What this change does: 2 or 3 plain sentences.
+ */
+text: string, size: Size, added: number, removed: number, 
+/**
+ * The change is empty, or holds only lock files and build output.
+ */
+nothingToReview: boolean, };
+
+/**
+ * A thing to try by hand. One with no steps and no expected result is no task for a tester.
+ */
+export type Check = { 
+/**
+ * Steady across pushes, so that a tick carries over. Letters, digits and `-` only.
+ */
+id: string, 
+/**
+ * Opens with the action. No full stop.
+ */
+title: string, area: string, 
+/**
+ * The flow or the screen where the tester starts, when one is known.
+ */
+startAt: string | null, 
+/**
+ * Whole sentences.
+ */
+steps: Array<string>, testData: string | null, 
+/**
+ * A whole sentence.
+ */
+expected: string | null, 
+/**
+ * The description says that the change does this on purpose.
+ */
+onPurpose: boolean, 
+/**
+ * The risks that it tests. Empty for a general idea about a changed area.
+ */
+riskIds: Array<string>, };
+
+export type CheckText = { 
+/**
+ * Plain text, under 60 characters.
+ */
+title: string, 
+/**
+ * Markdown.
+ */
+summary: string, 
+/**
+ * The developer details, in Markdown.
+ */
+text: string, annotations: Array<Annotation>, };
+
+/**
+ * A changed line. `path` is the file's `path` in the change, on either side.
+ */
+export type Citation = { path: string, line: number, side: Side, };
+
+export type Conclusion = "success" | "neutral" | "failure";
+
+export type Content = "text" | "binary" | "symlink" | "submodule" | "too-large" | "missing";
+
+export type Demo = { repoPath: string, 
+/**
+ * One for each branch, the most telling first.
+ */
+runIds: Array<string>, };
+
+export type DiffLine = { 
+/**
+ * The line's number on the base side. `None` for an added line.
+ */
+old: number | null, 
+/**
+ * The line's number on the head side. `None` for a removed line.
+ */
+new: number | null, 
+/**
+ * With no line end, neither `\n` nor `\r\n`.
+ */
+text: string, };
+
+export type DiffQuery = { runId: string, paths: Array<string>, };
+
+export type ErrorKind = "bad-input" | "not-found" | "system";
+
+export type Evidence = "test" | "reproducer" | "reading";
+
+export type FileClass = "source" | "ui" | "style" | "migration" | "config" | "test" | "test_config" | "build" | "lock" | "generated" | "docs" | "asset";
+
+/**
+ * One file's hunks, as they are stored with a run and sent to the window.
+ */
+export type FileDiff = { path: string, hunks: Array<Hunk>, };
+
+export type FileStatus = "added" | "modified" | "deleted" | "renamed" | "copied";
+
+export type FolderRef = { path: string, };
+
+export type GapReason = "no-test" | "uncovered" | "mutant-survived";
+
+/**
+ * The comment's first two lines, as plain text.
+ */
+export type Headline = { 
+/**
+ * What happened and whether anything blocks. Starts with a capital, not with `localdost:`.
+ */
+result: string, counts: string, };
+
+export type Hunk = { oldStart: number, newStart: number, 
+/**
+ * The text after the second `@@`: often the enclosing function.
+ */
+heading: string, lines: Array<DiffLine>, };
+
+/**
+ * What a signal or a risk is about.
+ */
+export type Kind = "security" | "auth" | "money" | "migration" | "route_changed" | "response_shape" | "concurrency" | "dates" | "feature_flag" | "ui_state" | "validation_changed" | "robustness" | "selector_drift" | "test" | "other";
+
+export type LensUse = { name: string, description: string, };
+
+export type ModeChange = { from: string, to: string, };
+
+export type Nothing = Record<symbol, never>;
+
+export type Origin = "commits" | "worktree" | "patch";
+
+export type Outcome = "passed" | "failed" | "flaky" | "skipped";
+
+/**
+ * A finding with no concrete expected result.
+ */
+export type Question = { id: string, text: string, riskIds: Array<string>, };
+
+/**
+ * One of the eight checks on the part of a comment that shows without opening Details.
+ */
+export type ReadabilityCheck = { name: string, passed: boolean, 
+/**
+ * What failed. Empty on a pass.
+ */
+detail: string, };
+
+/**
+ * What a person needs to know about a clone to choose two branches.
+ */
+export type RepoInfo = { name: string, path: string, 
+/**
+ * Local branches, then remote ones, each group with the latest commit first.
+ */
+branches: Array<string>, defaultBranch: string | null, currentBranch: string | null, 
+/**
+ * A bare clone has no uncommitted work to review.
+ */
+bare: boolean, };
+
+export type Reproducer = { fileName: string, source: string, command: Array<string>, };
+
+export type ReviewOptions = { 
+/**
+ * With `false`, no risk is looked for: the report has the areas and ideas to try.
+ */
+enabled: boolean, 
+/**
+ * Whether a model checks a model's risks a second time.
+ */
+verify: boolean, 
+/**
+ * The lowest confidence that a risk needs to show. A lens's floor can raise it.
+ */
+minConfidence: number, 
+/**
+ * The lowest severity that shows.
+ */
+showFrom: Severity, 
+/**
+ * A confirmed risk or a bug at or above it fails the check.
+ */
+blockOn: Severity | null, maxPromptKb: number, toolMode: ToolMode, };
+
+export type ReviewRequest = { 
+/**
+ * A clone, or any folder inside one.
+ */
+repo: string, 
+/**
+ * Default: the repo's default branch, or for uncommitted work `HEAD`.
+ */
+base?: string, 
+/**
+ * Default: `HEAD`.
+ */
+head?: string, 
+/**
+ * Review the uncommitted work in place of `head`.
+ */
+worktree?: boolean, description?: string, options?: ReviewOptions, };
+
+export type ReviewedFile = { class: FileClass, area: string, 
+/**
+ * For a deleted file, the path that it had.
+ */
+path: string, 
+/**
+ * Set for a rename or a copy only.
+ */
+oldPath: string | null, status: FileStatus, 
+/**
+ * As `git diff --numstat -M` counts, with 0 for a binary file.
+ */
+added: number, removed: number, content: Content, 
+/**
+ * Git's octal modes, when the change alters them.
+ */
+modeChange: ModeChange | null, };
+
+/**
+ * Something that could go wrong for a user. It is never deleted, only hidden with a reason.
+ */
+export type Risk = { 
+/**
+ * From the risk's kind, file and code, so that it holds when lines move.
+ */
+id: string, kind: Kind, severity: Severity, confidence: number, 
+/**
+ * A short sentence with no full stop and no file name.
+ */
+title: string, 
+/**
+ * What the code shows. May name files and symbols.
+ */
+why: string, 
+/**
+ * What a user would see.
+ */
+userImpact: string, area: string, 
+/**
+ * `lens:<name>`, `signal:<name>` or `security:<question id>`.
+ */
+source: string, status: RiskStatus, shown: boolean, hiddenReason: string | null, 
+/**
+ * Whether the risk fails the check, by `blockOn`.
+ */
+blocking: boolean, 
+/**
+ * Never empty. The first is the main one.
+ */
+citations: Array<Citation>, 
+/**
+ * The diff around the main citation.
+ */
+excerpt: Array<DiffLine>, };
+
+export type RiskLevel = "low" | "medium" | "high";
+
+export type RiskStatus = "unverified" | "confirmed" | "uncertain" | "refuted";
+
+/**
+ * One check of one change: what is stored, and what `--format json` prints.
+ */
+export type Run = { schema: string, runId: string, 
+/**
+ * RFC 3339, in UTC.
+ */
+startedAt: string, tookMs: number, readability: Array<ReadabilityCheck>, steps: Array<Step>, subject: Subject, 
+/**
+ * The two commits compared, where the change has them.
+ */
+base: string | null, head: string | null, conclusion: Conclusion, 
+/**
+ * One sentence for each reason why the review did not see everything. May name files.
+ */
+incomplete: Array<string>, summary: ChangeSummary, files: Array<ReviewedFile>, 
+/**
+ * Product areas first, the riskiest leading.
+ */
+areas: Array<Area>, 
+/**
+ * Shown risks first, the worst leading.
+ */
+risks: Array<Risk>, 
+/**
+ * The most useful first.
+ */
+checks: Array<Check>, questions: Array<Question>, bugs: Array<Bug>, behaviorChanges: Array<BehaviorChange>, tests: Array<TestResult>, 
+/**
+ * Why no test ran, as a whole sentence.
+ */
+testsNotRun: string | null, testsAtRisk: Array<TestAtRisk>, testGaps: Array<TestGap>, signals: Array<Signal>, 
+/**
+ * The lenses that matched, most specific first.
+ */
+lenses: Array<LensUse>, 
+/**
+ * The questions of the security and robustness pass that apply.
+ */
+securityQuestions: Array<SecurityQuestion>, 
+/**
+ * Areas and screens that the change leaves alone but that use the changed code.
+ */
+regressionScope: Array<string>, 
+/**
+ * Remarks for Details, each in whole sentences: the changelog, a skipped config file.
+ */
+notes: Array<string>, 
+/**
+ * The repo owners' `.localdost/review.md`, from the base.
+ */
+ownerNotes: string | null, 
+/**
+ * What looked for risks, such as `Rule-based review, no model`.
+ */
+engine: string, options: ReviewOptions, headline: Headline, 
+/**
+ * The sticky comment's Markdown.
+ */
+comment: string, check: CheckText, };
+
+export type RunList = { 
+/**
+ * The newest first.
+ */
+runs: Array<RunSummary>, total: number, };
+
+export type RunPage = { run: Run, 
+/**
+ * The comment as sanitised HTML.
+ */
+commentHtml: string, };
+
+export type RunQuery = { offset: number, limit: number, };
+
+export type RunRef = { runId: string, };
+
+/**
+ * A row in the list of runs.
+ */
+export type RunSummary = { runId: string, startedAt: string, repoName: string, baseName: string | null, headName: string | null, title: string, conclusion: Conclusion, incomplete: boolean, 
+/**
+ * The check's title.
+ */
+result: string, fileCount: number, shownRisks: number, };
+
+export type SecurityQuestion = { id: string, question: string, };
+
+export type Severity = "info" | "low" | "medium" | "high" | "critical";
+
+export type Side = "new" | "old";
+
+/**
+ * A fact that a script saw on a changed line, and what became of it.
+ */
+export type Signal = { 
+/**
+ * As in [`Risk::source`].
+ */
+source: string, kind: Kind, detail: string, citation: Citation, 
+/**
+ * Why it raised no risk.
+ */
+dropped: string | null, };
+
+export type Size = "small" | "medium" | "large";
+
+export type Step = { name: string, ms: number, 
+/**
+ * What the step found, in a few words.
+ */
+detail: string, };
+
+/**
+ * What was reviewed, in the words that a person knows it by.
+ */
+export type Subject = { origin: Origin, 
+/**
+ * The clone's folder name, or the patch's file name.
+ */
+repoName: string, 
+/**
+ * The clone's absolute path. `None` for a saved patch.
+ */
+repoPath: string | null, 
+/**
+ * A branch name or the revision as the user gave it.
+ */
+baseName: string | null, headName: string | null, title: string, 
+/**
+ * What the change is meant to do: the user's words, or its commit messages.
+ */
+description: string, };
+
+/**
+ * A test that the change leaves alone and may break.
+ */
+export type TestAtRisk = { id: string, file: string, 
+/**
+ * `None` when it is about the whole file.
+ */
+title: string | null, 
+/**
+ * A whole sentence with no file name.
+ */
+reason: string, 
+/**
+ * The test uses something that the change removes, so it belongs under Tests to update.
+ */
+needsUpdate: boolean, 
+/**
+ * The changed line that puts it at risk.
+ */
+citation: Citation, };
+
+/**
+ * A changed line that no test guards.
+ */
+export type TestGap = { path: string, line: number, reason: GapReason, area: string, 
+/**
+ * A whole sentence.
+ */
+detail: string, };
+
+export type TestResult = { file: string, 
+/**
+ * The test's own name, without its suites.
+ */
+title: string, outcome: Outcome, 
+/**
+ * `None` when it was not run on the base.
+ */
+onBase: BaseOutcome | null, };
+
+export type ToolMode = "none" | "read";
+
+export interface Commands {
+  listRuns: { input: RunQuery; output: RunList };
+  getRun: { input: RunRef; output: RunPage };
+  getDiff: { input: DiffQuery; output: Array<FileDiff> };
+  deleteRun: { input: RunRef; output: null };
+  inspectRepo: { input: FolderRef; output: RepoInfo };
+  review: { input: ReviewRequest; output: RunRef };
+  checkAgain: { input: RunRef; output: RunRef };
+  demo: { input: Nothing; output: Demo };
+}
