@@ -1,0 +1,59 @@
+import { QueryClient, keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { call, type Input, type Output } from "../platform";
+
+export const RUNS_PER_PAGE = 25;
+/** How soon a review made in the terminal appears. */
+const REFRESH_MS = 2000;
+
+// The back end is on this machine: it answers with no network, and a stored run never changes.
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    queries: { networkMode: "always", retry: false, staleTime: Infinity, gcTime: 60_000 },
+    mutations: { networkMode: "always" },
+  },
+});
+
+export function useRuns(page: number) {
+  return useQuery({
+    queryKey: ["runs", page],
+    queryFn: () => call("listRuns", { offset: (page - 1) * RUNS_PER_PAGE, limit: RUNS_PER_PAGE }),
+    staleTime: 0,
+    refetchInterval: REFRESH_MS,
+    placeholderData: keepPreviousData,
+  });
+}
+
+export function useRun(runId: string) {
+  return useQuery({ queryKey: ["run", runId], queryFn: () => call("getRun", { runId }) });
+}
+
+export function useDiffs(runId: string, paths: string[]) {
+  return useQuery({
+    queryKey: ["diff", runId, paths],
+    queryFn: () => call("getDiff", { runId, paths }),
+  });
+}
+
+export function useRepo(path: string) {
+  return useQuery({
+    queryKey: ["repo", path],
+    queryFn: () => call("inspectRepo", { path }),
+    enabled: path !== "",
+    // Branches come and go while the form is open.
+    staleTime: 0,
+  });
+}
+
+type Change = "review" | "checkAgain" | "deleteRun";
+
+/** A command that adds or removes runs. */
+export function useChange<Name extends Change>(name: Name) {
+  return useMutation<Output<Name>, Error, Input<Name>>({
+    mutationFn: (input) => call(name, input),
+    onSuccess: () => queryClient.invalidateQueries({ queryKey: ["runs"] }),
+  });
+}
+
+export function forgetRun(runId: string): void {
+  queryClient.removeQueries({ queryKey: ["run", runId] });
+}

@@ -1,0 +1,13 @@
+const KEY = "recentFolders";
+const KEPT = 5;
+/** No path can hold this character. */
+const SEPARATOR = "\0";
+
+export function recentFolders(): string[] {
+  return localStorage.getItem(KEY)?.split(SEPARATOR) ?? [];
+}
+
+export function rememberFolder(path: string): void {
+  const folders = [path, ...recentFolders().filter((folder) => folder !== path)];
+  localStorage.setItem(KEY, folders.slice(0, KEPT).join(SEPARATOR));
+}

@@ -1,0 +1,62 @@
+import { useLayoutEffect, useRef, type KeyboardEvent, type ReactNode } from "react";
+import { number } from "../../lib/format";
+import { go } from "../../shell/navigation";
+import { TABS, href, runRoute, type RunRoute, type Tab } from "../../shell/routes";
+
+const LABELS: Record<Tab, string> = {
+  review: "Review",
+  files: "Changed files",
+  comment: "Comment",
+  steps: "Steps",
+};
+
+interface Props {
+  route: RunRoute;
+  fileCount: number;
+  children: ReactNode;
+}
+
+export function Tabs({ route, fileCount, children }: Props) {
+  const open = (tab: Tab) => go(runRoute(route.runId, tab));
+
+  // A new view starts at its own top, however far the last one was scrolled.
+  const box = useRef<HTMLDivElement>(null);
+  const view = href(route);
+  useLayoutEffect(() => {
+    if (box.current && box.current.getBoundingClientRect().top < 0) box.current.scrollIntoView();
+  }, [view]);
+
+  const onKeyDown = (event: KeyboardEvent, index: number) => {
+    const to = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 }[event.key];
+    const tab = to === undefined || event.altKey ? undefined : TABS.at(to % TABS.length);
+    if (!tab) return;
+    event.preventDefault();
+    open(tab);
+    document.getElementById(`tab-${tab}`)?.focus();
+  };
+
+  return (
+    <div ref={box}>
+      <div className="tabs" role="tablist" aria-label="Parts of the run">
+        {TABS.map((tab, index) => (
+          <button
+            key={tab}
+            id={`tab-${tab}`}
+            role="tab"
+            aria-selected={tab === route.tab}
+            aria-controls="tab-panel"
+            tabIndex={tab === route.tab ? 0 : -1}
+            onClick={() => open(tab)}
+            onKeyDown={(event) => onKeyDown(event, index)}
+          >
+            {LABELS[tab]}
+            {tab === "files" && <span className="tab-count">{number(fileCount)}</span>}
+          </button>
+        ))}
+      </div>
+      <div id="tab-panel" role="tabpanel" aria-labelledby={`tab-${route.tab}`}>
+        {children}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,29 @@
+import { useState } from "react";
+import { CopyButton } from "../../../components/CopyButton";
+import type { RunPage } from "../../../generated/api";
+import "./comment.css";
+
+export function CommentTab({ page }: { page: RunPage }) {
+  const [showMarkdown, setShowMarkdown] = useState(false);
+  const { comment } = page.run;
+  return (
+    <section className="rows comment">
+      <header className="row comment-head">
+        <span className="grow">
+          <strong>localdost</strong>{" "}
+          <span className="muted">as it would read on a pull request</span>
+        </span>
+        <button className="button" onClick={() => setShowMarkdown(!showMarkdown)}>
+          {showMarkdown ? "Show preview" : "Show Markdown"}
+        </button>
+        <CopyButton label="Copy" text={comment} />
+      </header>
+      {showMarkdown ? (
+        <pre className="comment-source">{comment}</pre>
+      ) : (
+        // The back end has sanitised this HTML.
+        <div className="markdown" dangerouslySetInnerHTML={{ __html: page.commentHtml }} />
+      )}
+    </section>
+  );
+}

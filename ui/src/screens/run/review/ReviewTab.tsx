@@ -1,0 +1,81 @@
+import { LongList } from "../../../components/LongList";
+import { EmptyState } from "../../../components/States";
+import type { Run } from "../../../generated/api";
+import { visible } from "../../../lib/format";
+import { Section } from "../Section";
+import { BehaviorCard, BugCard, CheckCard } from "./cards";
+import "./review.css";
+import { HiddenRisks, RiskCard } from "./risks";
+import { TestGaps, TestsAtRisk } from "./tests";
+
+export function ReviewTab({ run }: { run: Run }) {
+  const { runId, bugs, questions } = run;
+  const changes = run.behaviorChanges.filter((change) => change.shown);
+  const risks = run.risks.filter((risk) => risk.shown);
+  const tasks = run.checks.filter((check) => check.steps.length > 0 || check.expected !== null);
+  const ideas = run.checks.filter((check) => !tasks.includes(check));
+  const toUpdate = run.testsAtRisk.filter((test) => test.needsUpdate);
+  const atRisk = run.testsAtRisk.filter((test) => !test.needsUpdate);
+  const foundNothing = [bugs, questions, changes, risks].every((list) => list.length === 0);
+
+  return (
+    <div className="columns">
+      <div className="column">
+        {foundNothing && <NothingFound run={run} />}
+        <Section title="Bugs found" size={bugs.length}>
+          {bugs.map((bug) => (
+            <BugCard key={bug.id} runId={runId} bug={bug} />
+          ))}
+        </Section>
+        <Sentences title="Questions for the team" items={questions.map(({ text }) => text)} />
+        <Section title="Behavior changes to confirm" size={changes.length}>
+          {changes.map((change) => (
+            <BehaviorCard key={change.id} runId={runId} change={change} />
+          ))}
+        </Section>
+        <Section title="Risks to test" size={risks.length}>
+          <LongList items={risks} first={20} className="cards stack">
+            {(risk) => <RiskCard runId={runId} risk={risk} />}
+          </LongList>
+        </Section>
+        <HiddenRisks runId={runId} risks={run.risks.filter((risk) => !risk.shown)} />
+      </div>
+      <div className="column">
+        <Section title="Please try by hand" size={tasks.length}>
+          <LongList items={tasks} first={20} className="cards stack">
+            {(check) => <CheckCard check={check} />}
+          </LongList>
+        </Section>
+        <TestsAtRisk title="Tests to update" runId={runId} tests={toUpdate} />
+        <TestsAtRisk title="Tests at risk" runId={runId} tests={atRisk} />
+        <TestGaps runId={runId} gaps={run.testGaps} />
+        <Sentences title="Other things to check" items={ideas.map(({ title }) => title)} />
+        <Sentences title="Also uses the changed code" items={run.regressionScope} />
+        <Sentences title="Notes" items={run.notes} />
+      </div>
+    </div>
+  );
+}
+
+function Sentences({ title, items }: { title: string; items: string[] }) {
+  return (
+    <Section title={title} size={items.length}>
+      <LongList items={items} first={6}>
+        {visible}
+      </LongList>
+    </Section>
+  );
+}
+
+function NothingFound({ run }: { run: Run }) {
+  const [title, text] = run.summary.nothingToReview
+    ? ["Nothing to review", "The change is empty, or holds only lock files and build output."]
+    : ["No risk to show", `${run.engine}. A quiet review is no proof that the change is safe.`];
+  return (
+    <div className="card">
+      <EmptyState icon="search" title={title}>
+        <p className="muted">{text}</p>
+      </EmptyState>
+    </div>
+  );
+}

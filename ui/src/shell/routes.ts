@@ -1,0 +1,79 @@
+import type { Citation, Side } from "../generated/api";
+
+export const TABS = ["review", "files", "comment", "steps"] as const;
+export type Tab = (typeof TABS)[number];
+
+export interface RunRoute {
+  screen: "run";
+  runId: string;
+  tab: Tab;
+  /** Changed files shows only this area. */
+  area?: string;
+  /** Changed files shows the diff in place of the groups. */
+  raw?: boolean;
+  /** The diff shows only this file, and marks the line if one is given. */
+  file?: string;
+  line?: number;
+  side?: Side;
+}
+
+export type Route =
+  | { screen: "runs"; page: number }
+  | { screen: "new" }
+  | { screen: "demo" }
+  | { screen: "unknown" }
+  | RunRoute;
+
+export const RUNS: Route = { screen: "runs", page: 1 };
+
+export function runRoute(runId: string, tab: Tab = "review"): RunRoute {
+  return { screen: "run", runId, tab };
+}
+
+export function citationRoute(runId: string, { path, line, side }: Citation): RunRoute {
+  return { ...runRoute(runId, "files"), raw: true, file: path, line, side };
+}
+
+export function href(route: Route): string {
+  if (route.screen === "runs") return route.page > 1 ? `#/runs?page=${route.page}` : "#/runs";
+  if (route.screen !== "run") return `#/${route.screen}`;
+  const query = new URLSearchParams();
+  for (const key of ["area", "raw", "file", "line", "side"] as const) {
+    if (route[key]) query.set(key, String(route[key]));
+  }
+  const path = `#/runs/${encodeURIComponent(route.runId)}/${route.tab}`;
+  return [path, query.toString()].filter(Boolean).join("?");
+}
+
+export function parseRoute(hash: string): Route {
+  const [path = "", search] = hash.replace(/^#\/?/, "").split("?");
+  const [screen = "", id, tabName = "review"] = path.split("/");
+  const query = new URLSearchParams(search);
+  if (screen === "new" || screen === "demo") return { screen };
+  if (screen !== "runs" && screen !== "") return { screen: "unknown" };
+  if (!id) return { screen: "runs", page: positive(query.get("page")) ?? 1 };
+
+  const tab = TABS.find((name) => name === tabName);
+  const runId = decode(id);
+  if (!tab || !runId) return { screen: "unknown" };
+  return {
+    ...runRoute(runId, tab),
+    area: query.get("area") ?? undefined,
+    raw: query.has("raw") || undefined,
+    file: query.get("file") ?? undefined,
+    line: positive(query.get("line")),
+    side: (["old", "new"] as const).find((side) => side === query.get("side")),
+  };
+}
+
+function positive(text: string | null): number | undefined {
+  return text !== null && /^[1-9]\d{0,7}$/.test(text) ? Number(text) : undefined;
+}
+
+function decode(text: string): string | undefined {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return undefined;
+  }
+}

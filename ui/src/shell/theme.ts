@@ -1,0 +1,25 @@
+export const THEMES = ["system", "light", "dark"] as const;
+export type Theme = (typeof THEMES)[number];
+
+const KEY = "theme";
+const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+
+export function chosenTheme(): Theme {
+  return THEMES.find((theme) => theme === localStorage.getItem(KEY)) ?? "system";
+}
+
+export function chooseTheme(theme: Theme): void {
+  localStorage.setItem(KEY, theme);
+  apply();
+}
+
+export function followTheme(): void {
+  systemIsDark.addEventListener("change", apply);
+  apply();
+}
+
+function apply(): void {
+  const chosen = chosenTheme();
+  const system = systemIsDark.matches ? "dark" : "light";
+  document.documentElement.dataset.theme = chosen === "system" ? system : chosen;
+}
