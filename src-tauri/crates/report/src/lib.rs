@@ -1,1 +1,64 @@
-//! Renders a review for people and for other programs
+//! Renders a review for people and for other programs. Nothing here does I/O.
+//!
+//! Sentences are built as plain text and become Markdown in one place, `escape`.
+
+mod check;
+mod comment;
+mod details;
+mod escape;
+mod headline;
+mod html;
+mod location;
+mod outline;
+mod readability;
+mod sarif;
+mod sections;
+pub mod ste;
+mod tasks;
+mod terminal;
+#[cfg(test)]
+mod tests;
+mod wording;
+
+pub use comment::COMMENT_MARKER;
+pub use escape::terminal_safe;
+pub use html::safe_html;
+use localdost_domain::{Report, Review, Step};
+pub use readability::readability;
+pub use sarif::sarif;
+pub use terminal::terminal;
+
+/// GitHub takes 65,535 characters. This counts bytes, and leaves room for a notice on top.
+const MAX_BYTES: usize = 64_000;
+
+/// What the comment's footer offers.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Delivery {
+    /// The run's page. Anything but an http or https address is left out.
+    pub full_check_url: Option<String>,
+    pub check_again: CheckAgain,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum CheckAgain {
+    /// Run `localdost review` again.
+    #[default]
+    Locally,
+    /// Push a new commit.
+    Push,
+    /// Reply `/localdost review`.
+    Reply,
+}
+
+/// The headline, the sticky comment and the check text. `steps` are the timings so far.
+pub fn render(review: &Review, steps: &[Step], delivery: &Delivery) -> Report {
+    let tasks = tasks::of(review);
+    let headline = headline::of(review, tasks.len());
+    let sections = sections::of(review, &tasks);
+    let details = details::Details::of(review, steps);
+    Report {
+        comment: comment::render(review, &headline, &sections, &details, delivery),
+        check: check::render(review, &headline, tasks.len(), &sections, &details),
+        headline,
+    }
+}

@@ -1,0 +1,134 @@
+//! The parts of Details that describe the change and the run.
+
+use localdost_domain::{
+    Area, BaseOutcome, Kind, Outcome, Review, RiskStatus, Step, TestCounts, TestResult,
+    words::{count, list},
+};
+
+use super::{Part, code, few, fields, prose};
+use crate::headline::{self, TESTS_DID_NOT_RUN};
+
+pub fn incomplete(review: &Review) -> Option<Part> {
+    Part::list("Why the review is incomplete", &review.incomplete, |reason| prose(reason))
+}
+
+pub fn tests(review: &Review) -> Option<Part> {
+    let counts = TestCounts::of(&review.tests);
+    let TestCounts { passed, failed, flaky, .. } = counts;
+    let ran = match (counts.ran(), &review.tests_not_run) {
+        (0, Some(reason)) if reason.starts_with(TESTS_DID_NOT_RUN) => prose(reason),
+        (0, Some(reason)) => format!("{TESTS_DID_NOT_RUN}. {}", prose(reason)),
+        (0, None) => format!("{TESTS_DID_NOT_RUN}."),
+        (ran, _) => {
+            let flaky = if flaky > 0 { format!(", {flaky} flaky") } else { String::new() };
+            format!("Ran {}: {passed} passed, {failed} failed{flaky}.", count(ran, "selected test"))
+        }
+    };
+    let total = [Some(ran), headline::skipped(counts)].into_iter().flatten().collect::<Vec<_>>();
+    let flaky = review.tests.iter().filter(|test| test.outcome == Outcome::Flaky);
+    let troubled = headline::failures(&review.tests).chain(flaky).map(troubled_test);
+    Part::list("What I tested", [total.join(" ")].into_iter().chain(troubled), |line| line)
+}
+
+fn troubled_test(test: &TestResult) -> String {
+    let outcome = if test.outcome == Outcome::Flaky { "Flaky" } else { "Failed" };
+    let on_base = match test.on_base {
+        Some(BaseOutcome::Passed) => " It passes without this change.",
+        Some(BaseOutcome::Failed) => " It fails without this change too.",
+        Some(BaseOutcome::Absent) => " This change adds it.",
+        None => "",
+    };
+    format!("{outcome}: \"{}\" in {}.{on_base}", prose(&test.title), code(&test.file))
+}
+
+pub fn notes(review: &Review) -> Option<Part> {
+    Part::list("Notes", &review.notes, |note| format!("**Note:** {}", prose(note)))
+}
+
+pub fn change_summary(review: &Review) -> Option<Part> {
+    Part::blocks("Change summary", [&review.summary], |summary| {
+        let files = count(review.files.len(), "file");
+        let size = format!("{:?}: {files}, +{} −{}", summary.size, summary.added, summary.removed);
+        format!("{}\n\n{size}.\n", prose(&summary.text))
+    })
+}
+
+pub fn areas(review: &Review) -> Option<Part> {
+    Part::list("Impact areas", &review.areas, |area| {
+        let Area { size, risk, added, removed, .. } = area;
+        let files = count(area.file_count as usize, "file");
+        let rating = format!("{size:?} ({files}, +{added} −{removed}), {risk:?} risk");
+        let facts = fields([
+            ("Flows", few(&area.flows, |flow| prose(flow))),
+            ("Routes", few(&area.routes, |route| code(route))),
+            ("Owners", few(&area.owners, |owner| code(owner))),
+            ("Tests", few(&area.test_files, |file| code(file))),
+        ]);
+        let head = format!("{}: {}", prose(&area.name), rating.to_lowercase());
+        facts.lines().fold(head, |entry, fact| entry + "\n  " + fact)
+    })
+}
+
+pub fn regression_scope(review: &Review) -> Option<Part> {
+    Part::list("Regression scope", &review.regression_scope, |place| prose(place))
+}
+
+pub fn security_questions(review: &Review) -> Option<Part> {
+    Part::list("Security and robustness questions", &review.security_questions, |question| {
+        format!("{}: {}", code(&question.id), prose(&question.question))
+    })
+}
+
+pub fn lenses(review: &Review) -> Option<Part> {
+    Part::list("Lenses", &review.lenses, |lens| {
+        format!("{}: {}", code(&lens.name), prose(&lens.description))
+    })
+}
+
+pub fn run(review: &Review, steps: &[Step]) -> Option<Part> {
+    let commit = |sha: &Option<String>| sha.as_deref().map(code).unwrap_or_default();
+    let timings: Vec<String> = steps
+        .iter()
+        .take(20)
+        .map(|step| format!("{} {:.1} ms", prose(&step.name), step.ms))
+        .collect();
+    let options = &review.options;
+    let threshold =
+        format!("severity {} and confidence {:.2}", options.show_from, options.min_confidence);
+    let owner_notes = review.owner_notes.as_deref().map(prose);
+    let facts = fields([
+        ("Head", commit(&review.head)),
+        ("Base", commit(&review.base)),
+        ("Engine", prose(&review.engine)),
+        ("Verifier", verifier(review)),
+        ("Risks show from", threshold),
+        ("Owner notes", owner_notes.unwrap_or_default()),
+        ("Timings", timings.join(", ")),
+        ("Release-note impact", release_note_impact(review)),
+    ]);
+    Part::blocks("This run", [facts], |facts| facts)
+}
+
+fn verifier(review: &Review) -> String {
+    let with = |status| review.risks.iter().filter(|risk| risk.status == status).count();
+    match [RiskStatus::Confirmed, RiskStatus::Uncertain, RiskStatus::Refuted].map(with) {
+        [0, 0, 0] => "checked no risk".to_owned(),
+        [confirmed, uncertain, refuted] => {
+            format!("{confirmed} confirmed, {uncertain} uncertain, {refuted} refuted")
+        }
+    }
+}
+
+/// Only what the findings suggest. With none, nothing is claimed.
+fn release_note_impact(review: &Review) -> String {
+    let touches = |kind| review.shown_risks().any(|risk| risk.kind == kind);
+    let topics = [
+        (review.behavior_changes.iter().any(|change| change.shown), "changed behavior"),
+        (touches(Kind::RouteChanged), "a changed route"),
+        (touches(Kind::ResponseShape), "a changed response"),
+        (touches(Kind::Migration), "a migration"),
+        (touches(Kind::FeatureFlag), "a feature flag"),
+    ];
+    let topics: Vec<&str> = topics.iter().filter(|(found, _)| *found).map(|it| it.1).collect();
+    if topics.is_empty() { String::new() } else { format!("possible, for {}", list(&topics)) }
+}

@@ -1,0 +1,155 @@
+//! The lists that the comment and the check text share, in the order in which they show.
+
+use localdost_domain::{BehaviorChange, Bug, Evidence, Review, TestAtRisk, words::list};
+
+use crate::{
+    escape,
+    tasks::{self, Task},
+    wording::{first_words, for_tester, with_full_stop},
+};
+
+pub const BUGS: &str = "Bugs found";
+pub const TRY_BY_HAND: &str = "Please try by hand";
+pub const TESTS_TO_UPDATE: &str = "Tests to update";
+pub const NOT_REPRODUCED: &str = "Found by reading the code, not reproduced (lower confidence).";
+
+/// No more than this many could fit anywhere, so the rest are only counted.
+const MAX_ITEMS: usize = 30;
+
+pub struct Section {
+    pub heading: &'static str,
+    pub intro: Option<&'static str>,
+    pub items: Vec<Item>,
+    pub total: usize,
+}
+
+/// One entry of a list. Its text is Markdown.
+pub struct Item {
+    title: String,
+    /// Each with its own list mark.
+    lines: Vec<String>,
+    /// The hidden id of an item that a person can tick.
+    marker: Option<String>,
+}
+
+impl Item {
+    pub fn can_be_ticked(&self) -> bool {
+        self.marker.is_some()
+    }
+
+    pub fn for_comment(&self) -> String {
+        match &self.marker {
+            Some(marker) => self.under(format!("- [ ] {} {marker}\n", self.title)),
+            None => self.for_check(),
+        }
+    }
+
+    /// With no box, as nobody can tick one in a check.
+    pub fn for_check(&self) -> String {
+        self.under(format!("- {}\n", self.title))
+    }
+
+    fn under(&self, head: String) -> String {
+        self.lines.iter().fold(head, |item, line| item + "  " + line + "\n")
+    }
+}
+
+/// The sections that have something in them.
+pub fn of(review: &Review, tasks: &[Task]) -> Vec<Section> {
+    let changes = review.behavior_changes.iter().filter(|change| change.shown);
+    let stale_tests = review.tests_at_risk.iter().filter(|test| test.needs_update);
+    let sections = [
+        section(BUGS, None, review.bugs.iter(), bug),
+        section("Questions for the team", None, review.questions.iter(), |question| Item {
+            title: visible(&question.text),
+            lines: Vec::new(),
+            marker: None,
+        }),
+        section("Behavior changes to confirm", None, changes, behavior_change),
+        section(TRY_BY_HAND, Some(tasks::origin(review)), tasks.iter(), task),
+        section(TESTS_TO_UPDATE, None, stale_tests, test_to_update),
+    ];
+    sections.into_iter().filter(|section| section.total > 0).collect()
+}
+
+fn section<T>(
+    heading: &'static str,
+    intro: Option<&'static str>,
+    entries: impl Iterator<Item = T> + Clone,
+    item: impl Fn(T) -> Item,
+) -> Section {
+    let total = entries.clone().count();
+    Section { heading, intro, items: entries.take(MAX_ITEMS).map(item).collect(), total }
+}
+
+fn visible(text: &str) -> String {
+    match first_words(&for_tester(text), 30) {
+        text if text.is_empty() => "See Details.".to_owned(),
+        text => escape::text(&text),
+    }
+}
+
+fn bold(text: &str) -> String {
+    format!("**{}**", visible(text))
+}
+
+fn bullet(text: &str) -> String {
+    format!("- {}", visible(text))
+}
+
+/// How sure we are of a bug.
+pub fn proof(bug: &Bug) -> Option<String> {
+    match (bug.evidence, bug.attempts) {
+        (Evidence::Reading, _) => Some(NOT_REPRODUCED.to_owned()),
+        (_, Some(attempts)) => {
+            let times = if attempts.total == 1 { "time" } else { "times" };
+            Some(format!("Failed {} of {} {times}.", attempts.failed, attempts.total))
+        }
+        (_, None) => None,
+    }
+}
+
+fn bug(bug: &Bug) -> Item {
+    let title = match &bug.areas[..bug.areas.len().min(3)] {
+        [] => bug.title.clone(),
+        areas => format!("{} ({})", bug.title, list(areas)),
+    };
+    let mut lines = vec![
+        bullet(&format!("Expected: {}", bug.expected)),
+        bullet(&format!("What happened: {}", bug.actual)),
+    ];
+    lines.extend(proof(bug).map(|proof| format!("- {proof}")));
+    Item { title: bold(&title), lines, marker: None }
+}
+
+fn behavior_change(change: &BehaviorChange) -> Item {
+    let lines = [("With", &change.input), ("Before", &change.before), ("Now", &change.after)];
+    Item {
+        title: bold(&change.title),
+        lines: lines.map(|(label, value)| bullet(&format!("{label}: {value}"))).into(),
+        marker: None,
+    }
+}
+
+fn task(task: &Task) -> Item {
+    let task = task.fitted();
+    let steps = task.actions().zip(1..).map(|(step, at)| format!("{at}. {}", escape::text(step)));
+    let remarks = task.remarks().map(|remark| format!("- {}", escape::text(remark)));
+    Item {
+        title: format!("**{}**", escape::text(&task.title)),
+        lines: steps.chain(remarks).collect(),
+        marker: Some(escape::marker(task.kind, &task.id)),
+    }
+}
+
+fn test_to_update(test: &TestAtRisk) -> Item {
+    let title = match &test.title {
+        Some(title) => format!("Update the test \"{}\"", first_words(title, 15)),
+        None => "Update a test file (Details names it)".to_owned(),
+    };
+    Item {
+        title: bold(&title),
+        lines: vec![bullet(&with_full_stop(&test.reason))],
+        marker: Some(escape::marker("test", &test.id)),
+    }
+}
