@@ -95,11 +95,9 @@ impl Reader {
                 self.open_items -= 1;
                 self.reset_role();
             }
-            Event::End(TagEnd::Table) => {
-                // The table closes the change summary, even when no heading follows.
-                if self.section == WHAT_CHANGED {
-                    self.section = "after the summary".to_owned();
-                }
+            // The table closes the change summary, even when no heading follows.
+            Event::End(TagEnd::Table) if self.section == WHAT_CHANGED => {
+                self.section = "after the summary".to_owned();
             }
             Event::End(
                 TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::TableCell | TagEnd::CodeBlock,

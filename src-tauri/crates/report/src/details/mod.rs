@@ -58,10 +58,8 @@ impl Details {
         for (at, part) in self.parts.iter().enumerate() {
             if markdown.len() + part.markdown.len() + FRAME_BYTES > bytes {
                 let cut: Vec<&str> = self.parts[at..].iter().map(|part| part.heading).collect();
-                return format!(
-                    "{markdown}GitHub's size limit cut these parts: {}. The stored run has them.\n\n",
-                    cut.join("; ")
-                );
+                let cut = format!("GitHub's size limit cut these parts: {}.", cut.join("; "));
+                return format!("{markdown}{cut} The stored run has them.\n\n");
             }
             markdown += &part.markdown;
         }
