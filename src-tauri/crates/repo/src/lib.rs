@@ -1,1 +1,31 @@
-//! Reads a change from a clone, a work tree or a patch
+//! Reads a change from a clone, a work tree or a saved patch.
+//!
+//! A clone is only read, and all text leaves this crate decoded and with its secrets masked.
+//! libgit2 supplies objects, refs, the index and the line diff. Trees are compared, renames paired
+//! and the work tree walked here, because libgit2's own versions visit unchanged folders, score
+//! renames unlike git, obey personal settings and open whatever file they meet.
+
+mod attributes;
+mod compare;
+mod disk;
+mod errors;
+mod hunks;
+mod mask;
+mod new_repo;
+mod objects;
+mod patch;
+mod renames;
+mod repo;
+mod revisions;
+mod snapshot;
+mod subject;
+mod text;
+mod trees;
+mod worktree;
+
+pub use mask::mask;
+pub use new_repo::NewRepo;
+pub use objects::MAX_FILE_BYTES;
+pub use patch::from_patch;
+pub use repo::Repo;
+pub use text::decode;

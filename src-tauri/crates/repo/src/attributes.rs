@@ -1,0 +1,95 @@
+//! The repo's own `.gitattributes` files. Personal attribute files are never read.
+
+use std::{collections::HashMap, fs, path::PathBuf};
+
+use gix_glob::{Pattern, pattern::Case, wildmatch};
+
+use crate::{disk, objects::MAX_FILE_BYTES, text::without_bom};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum State {
+    Set,
+    Unset,
+    /// `text=auto`.
+    Auto,
+    /// Any other value.
+    Value,
+    Unspecified,
+}
+
+struct Rule {
+    pattern: Pattern,
+    states: Vec<(String, State)>,
+}
+
+/// As in git, the files come from the work tree, so a bare clone has none.
+pub(crate) struct Attributes {
+    work_dir: Option<PathBuf>,
+    /// By folder, with its closing slash.
+    rules: HashMap<Vec<u8>, Vec<Rule>>,
+}
+
+impl Attributes {
+    pub fn new(work_dir: Option<PathBuf>) -> Self {
+        Self { work_dir, rules: HashMap::new() }
+    }
+
+    /// The deepest folder wins, and in it the last line.
+    pub fn state(&mut self, path: &[u8], attribute: &str) -> State {
+        let mut state = State::Unspecified;
+        let Some(root) = &self.work_dir else { return state };
+        for end in (0..path.len()).filter(|&end| end == 0 || path[end - 1] == b'/') {
+            let (folder, rest) = path.split_at(end);
+            if !self.rules.contains_key(folder) {
+                let on_disk = disk::join(root, folder.strip_suffix(b"/").unwrap_or(folder));
+                if !fs::symlink_metadata(&on_disk).is_ok_and(|it| it.is_dir()) {
+                    break;
+                }
+                let file = disk::read_regular(&on_disk.join(".gitattributes"), MAX_FILE_BYTES);
+                self.rules.insert(folder.to_vec(), parse(&file.unwrap_or_default()));
+            }
+            for rule in &self.rules[folder] {
+                if let Some((_, found)) = rule.states.iter().rfind(|(name, _)| name == attribute)
+                    && matches(&rule.pattern, rest, false, Case::Sensitive)
+                {
+                    state = *found;
+                }
+            }
+        }
+        state
+    }
+}
+
+/// `path` is relative to the folder of the file that holds the pattern.
+pub(crate) fn matches(pattern: &Pattern, path: &[u8], is_folder: bool, case: Case) -> bool {
+    let name_start = path.iter().rposition(|&byte| byte == b'/').map(|slash| slash + 1);
+    let mode = wildmatch::Mode::NO_MATCH_SLASH_LITERAL;
+    pattern.matches_repo_relative_path(path.into(), name_start, Some(is_folder), case, mode)
+}
+
+fn parse(file: &[u8]) -> Vec<Rule> {
+    let rule = |line: &str| {
+        let line = Some(line.trim()).filter(|line| !line.starts_with(['#', '!']))?;
+        let (pattern, words) = match line.strip_prefix('"') {
+            Some(quoted) => quoted.split_once('"')?,
+            None => line.split_once([' ', '\t'])?,
+        };
+        let states = words.split_whitespace().flat_map(|word| match word {
+            "binary" => vec![parse_state("-diff"), parse_state("-text")],
+            _ => vec![parse_state(word)],
+        });
+        Some(Rule { pattern: Pattern::from_bytes(pattern.as_bytes())?, states: states.collect() })
+    };
+    String::from_utf8_lossy(without_bom(file)).lines().filter_map(rule).collect()
+}
+
+fn parse_state(word: &str) -> (String, State) {
+    let (name, state) = match (word.split_at_checked(1), word.split_once('=')) {
+        (Some(("-", name)), _) => (name, State::Unset),
+        (Some(("!", name)), _) => (name, State::Unspecified),
+        (_, Some((name, "auto"))) => (name, State::Auto),
+        (_, Some((name, _))) => (name, State::Value),
+        _ => (word, State::Set),
+    };
+    (name.to_owned(), state)
+}

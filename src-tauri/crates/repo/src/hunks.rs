@@ -1,0 +1,120 @@
+//! Line differences: first as bytes, then as decoded and masked text.
+
+use std::borrow::Cow;
+
+use encoding_rs::Encoding;
+use git2::{DiffLineType, DiffOptions, Patch};
+use localdost_domain::{DiffLine, Hunk, Result};
+
+use crate::{
+    errors::{cause, system},
+    mask,
+    text::without_bom,
+};
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct RawHunk {
+    pub old_start: u32,
+    pub new_start: u32,
+    pub heading: Vec<u8>,
+    pub lines: Vec<RawLine>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct RawLine {
+    pub old: Option<u32>,
+    pub new: Option<u32>,
+    /// With its line end, where it has one.
+    pub bytes: Vec<u8>,
+}
+
+/// Lines added and lines removed.
+pub(crate) type Counts = (u32, u32);
+
+/// The hunks that `git diff` gives with its default settings.
+pub(crate) fn diff(old: &[u8], new: &[u8]) -> Result<Vec<RawHunk>> {
+    with_patch(old, new, |patch| (0..patch.num_hunks()).map(|at| read_hunk(patch, at)).collect())
+}
+
+/// The counts of [`diff`], with no copy of the lines.
+pub(crate) fn count_only(old: &[u8], new: &[u8]) -> Result<Counts> {
+    if old.is_empty() || new.is_empty() {
+        let lines = |bytes: &[u8]| bytes.split_inclusive(|&byte| byte == b'\n').count() as u32;
+        return Ok((lines(new), lines(old)));
+    }
+    let (_, added, removed) = with_patch(old, new, |patch| patch.line_stats())?;
+    Ok((added as u32, removed as u32))
+}
+
+pub(crate) fn count(hunks: &[RawHunk]) -> Counts {
+    let lines = || hunks.iter().flat_map(|hunk| &hunk.lines);
+    let added = lines().filter(|line| line.old.is_none()).count();
+    (added as u32, lines().filter(|line| line.new.is_none()).count() as u32)
+}
+
+/// Buffers belong to no repo, so no setting or attribute has a say.
+fn with_patch<T>(
+    old: &[u8],
+    new: &[u8],
+    read: impl FnOnce(&Patch) -> Result<T, git2::Error>,
+) -> Result<T> {
+    let mut options = DiffOptions::new();
+    options.force_text(true).indent_heuristic(true);
+    let patch = Patch::from_buffers(old, None, new, None, Some(&mut options));
+    patch.and_then(|patch| read(&patch)).map_err(|error| {
+        system(
+            format!("Two versions of a file could not be compared: {}.", cause(&error)),
+            "Free some memory, then try again.",
+        )
+    })
+}
+
+fn read_hunk(patch: &Patch, at: usize) -> Result<RawHunk, git2::Error> {
+    let (hunk, length) = patch.hunk(at)?;
+    let mut lines = Vec::with_capacity(length);
+    for index in 0..length {
+        let line = patch.line_in_hunk(at, index)?;
+        if let DiffLineType::Context | DiffLineType::Addition | DiffLineType::Deletion =
+            line.origin_value()
+        {
+            let bytes = line.content().to_vec();
+            lines.push(RawLine { old: line.old_lineno(), new: line.new_lineno(), bytes });
+        }
+    }
+    let heading = hunk.header().splitn(5, |&byte| byte == b'@').nth(4).unwrap_or_default().to_vec();
+    Ok(RawHunk { old_start: hunk.old_start(), new_start: hunk.new_start(), heading, lines })
+}
+
+/// Decodes each line with the encoding of its side, and masks secrets.
+pub(crate) fn to_text(
+    hunks: Vec<RawHunk>,
+    old: &'static Encoding,
+    new: &'static Encoding,
+) -> Vec<Hunk> {
+    let hunk_to_text = |hunk: RawHunk| {
+        // Masked as one text, since a private key spans lines.
+        let mut text = old.decode_without_bom_handling(hunk.heading.trim_ascii()).0.into_owned();
+        for line in &hunk.lines {
+            text.push('\n');
+            text.push_str(&line_text(line, if line.new.is_some() { new } else { old }));
+        }
+        let text = mask(&text);
+        let mut texts = text.split('\n').map(str::to_owned);
+        let heading = texts.next().unwrap_or_default();
+        let lines = hunk.lines.iter().zip(texts);
+        let lines = lines.map(|(it, text)| DiffLine { old: it.old, new: it.new, text }).collect();
+        Hunk { old_start: hunk.old_start, new_start: hunk.new_start, heading, lines }
+    };
+    hunks.into_iter().map(hunk_to_text).collect()
+}
+
+fn line_text<'a>(line: &'a RawLine, encoding: &'static Encoding) -> Cow<'a, str> {
+    let mut bytes = line.bytes.as_slice();
+    while let [rest @ .., b'\n' | b'\r'] = bytes {
+        bytes = rest;
+    }
+    if line.old == Some(1) || line.new == Some(1) {
+        bytes = without_bom(bytes);
+    }
+    encoding.decode_without_bom_handling(bytes).0
+}

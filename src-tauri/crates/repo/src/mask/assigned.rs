@@ -1,0 +1,153 @@
+//! Values that are secret because of the name that they are given to.
+
+use std::ops::Range;
+
+use localdost_domain::words::parts;
+
+use super::{has_digit, is_placeholder, run, window};
+
+/// Every secret name ends in a word that starts with one of these.
+pub(super) const NAME_HINTS: [&str; 5] = ["pass", "pwd", "secret", "token", "key"];
+
+const SECRET_WORDS: [&str; 7] =
+    ["password", "passwd", "passphrase", "pwd", "secret", "apikey", "secretkey"];
+/// The words before `key` that make it a secret, unlike a cache key or a sort key.
+const SECRET_KEYS: [&str; 9] =
+    ["api", "secret", "access", "private", "auth", "signing", "encryption", "master", "account"];
+/// Keywords, types and form settings.
+const PLAIN_VALUES: [&str; 20] = [
+    "true",
+    "false",
+    "null",
+    "none",
+    "undefined",
+    "string",
+    "text",
+    "boolean",
+    "number",
+    "bytes",
+    "required",
+    "optional",
+    "hidden",
+    "hashed",
+    "nullable",
+    "example",
+    "todo",
+    "write",
+    "read",
+    "inherit",
+];
+const OPERATORS: [&str; 8] = ["===", "!==", "==", "!=", ":=", "=>", "=", ":"];
+const QUOTES: [char; 3] = ['"', '\'', '`'];
+
+pub(super) fn value(text: &str, hit: Range<usize>) -> Option<Range<usize>> {
+    let name_end = hit.end + run(window(&text[hit.end..]), |c| c.is_ascii_alphanumeric()).len();
+    let after_name = window(&text[name_end..]);
+    let (operator, rest) = operator(after_name)?;
+    let before = &text[text.ceil_char_boundary(hit.start.saturating_sub(40))..name_end];
+    let name = before.rsplit(|c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c)).next()?;
+    let is_token = is_token(name)?;
+
+    let quote = rest.chars().next().filter(|c| QUOTES.contains(c));
+    let belongs = |c: char| match quote {
+        Some(quote) => c != quote && c != '\n' && c != '\r',
+        None => !c.is_whitespace() && !QUOTES.contains(&c) && c != '&' && c != ';',
+    };
+    let rest = &rest[usize::from(quote.is_some())..];
+    let value = run(rest, belongs);
+    let start = name_end + after_name.len() - rest.len();
+    let is_literal = quote.is_some() || {
+        let is_tight = operator == "=" && start == name_end + 1;
+        is_bare_literal(name, operator, is_tight, value, &rest[value.len()..])
+    };
+    // Parsers have tokens too, so one must look random.
+    let is_random = (value.len() >= 8 && has_digit(value))
+        || (value.len() >= 20 && value.chars().all(|c| c.is_ascii_alphabetic()));
+    (is_literal && (is_random || !is_token) && !is_harmless(value))
+        .then(|| start..start + run(&text[start..], belongs).len())
+}
+
+/// Whether the name is that of a token or of another secret. `None` when it is neither.
+fn is_token(name: &str) -> Option<bool> {
+    let words: Vec<String> = parts(name)
+        .filter(|word| !word.starts_with(char::is_numeric))
+        .map(str::to_ascii_lowercase)
+        .collect();
+    match Vec::from_iter(words.iter().map(String::as_str))[..] {
+        [.., "token"] => Some(true),
+        [.., kind, "key"] if SECRET_KEYS.contains(&kind) => Some(false),
+        [.., "db" | "smtp" | "mail" | "admin" | "user" | "auth", "pass"] => Some(false),
+        [.., last] => SECRET_WORDS.iter().any(|word| last.ends_with(word)).then_some(false),
+        [] => None,
+    }
+}
+
+/// The operator after a name, and what follows it. Skips a closing quote and a type.
+fn operator(after_name: &str) -> Option<(&'static str, &str)> {
+    let blank = [' ', '\t'];
+    let rest = after_name.trim_start_matches(['"', '\'', ']']).trim_start_matches(blank);
+    let typed = rest.strip_prefix(':').unwrap_or(rest).trim_start_matches(blank);
+    let after_type = ["string", "String", "str", "&str", "&'static str"].iter().find_map(|name| {
+        Some(typed.strip_prefix(name)?.trim_start_matches(blank)).filter(|it| it.starts_with('='))
+    });
+    let rest = after_type.unwrap_or(rest);
+    let operator = OPERATORS.into_iter().find(|operator| rest.starts_with(operator))?;
+    Some((operator, rest[operator.len()..].trim_start_matches(blank)))
+}
+
+/// Whether a value without quotes is data, as in `.env`, YAML or a query string, and not code.
+fn is_bare_literal(name: &str, operator: &str, is_tight: bool, value: &str, after: &str) -> bool {
+    let line_rest = run(after, |c| c != '\n').trim();
+    let ends_line = line_rest.is_empty() || line_rest.starts_with('#');
+    let is_path = value.contains('.')
+        && value.split('.').all(|it| it.starts_with(|c: char| c.is_alphabetic() || c == '_'));
+    let is_code = is_path
+        || value.contains(['(', ')', '[', '{', '}', '<', '>', ','])
+        || value.contains("::")
+        || value.starts_with([':', '!', '*', '@', '='])
+        || value.ends_with(':');
+    let is_shouted = |text: &str| !text.contains(char::is_lowercase);
+    let is_constant = is_shouted(value) && value.contains('_');
+    if is_code || is_constant || !(is_tight || (ends_line && matches!(operator, ":" | "="))) {
+        return false;
+    }
+    if is_shouted(name) && operator == ":" || is_shouted(name) && is_tight {
+        return true;
+    }
+    // `password2` and `Uint8Array` are names, though they hold a digit.
+    let is_name = value.ends_with("Array")
+        || (parts(value).any(is_secret_word) && value.matches(char::is_numeric).count() < 2);
+    let is_long_word = value.len() >= 10 && value.chars().all(|c| c.is_ascii_lowercase());
+    let is_odd = has_digit(value) || value.contains(['!', '@', '#', '%', '^']);
+    !is_name && (is_odd || (is_long_word && operator == ":"))
+}
+
+/// A label, a path, a field's name or a slot to fill.
+fn is_harmless(value: &str) -> bool {
+    let is_words = value.chars().all(|c| c.is_alphabetic() || "_-.:/#*".contains(c));
+    let is_label =
+        value.starts_with(char::is_uppercase) && value.chars().skip(1).all(char::is_lowercase);
+    let is_sentence = value.contains(' ')
+        && (!value.starts_with(|c: char| c.is_ascii_lowercase())
+            || value.contains([',', '.', ':', '+', '(', '='])
+            || parts(value).any(is_secret_word));
+    value.len() < 4
+        || is_placeholder(value)
+        || is_sentence
+        || PLAIN_VALUES.iter().any(|plain| value.eq_ignore_ascii_case(plain))
+        || ["/", "./", "../", "~/", "http:", "https:"]
+            .iter()
+            .any(|it| value.starts_with(it) && is_words)
+        || value.starts_with("required|")
+        || value.starts_with(['^', '~']) && value.contains('.')
+        || (is_words && (is_label || !value.is_ascii() || names_a_secret(value)))
+}
+
+/// `password`, `auth.reset-password` or `STRIPE_API_KEY`, but not `my-secret-sauce`.
+fn names_a_secret(value: &str) -> bool {
+    parts(value).last().is_some_and(is_secret_word)
+}
+
+fn is_secret_word(word: &str) -> bool {
+    SECRET_WORDS.iter().chain(&NAME_HINTS).any(|secret| word.eq_ignore_ascii_case(secret))
+}

@@ -1,0 +1,105 @@
+//! Secrets that their own shape gives away.
+
+use std::ops::Range;
+
+use super::{has_both_cases, has_digit, is_placeholder, run, window};
+
+struct Shape {
+    prefixes: &'static [&'static str],
+    /// What may follow the prefix, besides letters and digits.
+    punctuation: &'static str,
+    /// The fewest characters after the prefix.
+    length: usize,
+}
+
+const fn shape(prefixes: &'static [&str], punctuation: &'static str, length: usize) -> Shape {
+    Shape { prefixes, punctuation, length }
+}
+
+const SHAPES: [Shape; 13] = [
+    shape(&["AKIA", "ASIA"], "", 16),                         // AWS
+    shape(&["AIza", "ya29.", "GOCSPX-"], "_-", 24),           // Google
+    shape(&["dop_v1_"], "", 40),                              // DigitalOcean
+    shape(&["ghp_", "gho_", "ghu_", "ghs_", "ghr_"], "", 20), // GitHub
+    shape(&["github_pat_"], "_", 22),                         // GitHub
+    shape(&["glpat-", "glrt-", "gldt-"], "_-", 20),           // GitLab
+    shape(&["xoxb-", "xoxp-", "xoxa-", "xoxs-", "xapp-"], "-", 10), // Slack
+    shape(&["sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_"], "", 16), // Stripe
+    shape(&["sk-"], "_-", 20),                                // OpenAI, Anthropic
+    shape(&["npm_", "hf_"], "", 30),                          // npm, Hugging Face
+    shape(&["pypi-AgE"], "_-", 40),                           // PyPI
+    shape(&["SG."], "._-", 60),                               // SendGrid
+    shape(&["lin_api_", "ATATT3"], "_-=", 30),                // Linear, Atlassian
+];
+
+pub(super) fn prefixes() -> impl Iterator<Item = &'static str> {
+    SHAPES.iter().flat_map(|shape| shape.prefixes).copied()
+}
+
+pub(super) fn prefixed(text: &str, hit: Range<usize>) -> Option<Range<usize>> {
+    let prefix = &text[hit.clone()];
+    let shape = SHAPES.iter().find(|shape| shape.prefixes.contains(&prefix))?;
+    let belongs = |c: char| c.is_ascii_alphanumeric() || shape.punctuation.contains(c);
+    let body = run(window(&text[hit.end..]), belongs);
+    let is_plausible = match prefix {
+        "AKIA" | "ASIA" => body.len() == shape.length && !body.contains(char::is_lowercase),
+        // Class names such as `sk-folding-cube-spinner` are words, and a key is not.
+        "sk-" => body.split(['-', '_']).any(|part| {
+            part.len() >= 20 || (part.len() >= 8 && has_digit(part) && has_both_cases(part))
+        }),
+        _ => true,
+    };
+    (starts_word(text, hit.start) && body.len() >= shape.length && is_plausible)
+        .then(|| hit.start..hit.end + run(&text[hit.end..], belongs).len())
+}
+
+/// A JSON Web Token: three parts, of which the first two are JSON in base64.
+pub(super) fn web_token(text: &str, hit: Range<usize>) -> Option<Range<usize>> {
+    let is_part = |c: char| c.is_ascii_alphanumeric() || "-_".contains(c);
+    if &text[hit.clone()] != "eyJ" || !starts_word(text, hit.start) {
+        return None;
+    }
+    let header = run(window(&text[hit.start..]), is_part);
+    let rest = &text[hit.start + header.len()..];
+    (header.len() >= 10 && (rest.starts_with(".eyJ") || rest.starts_with(is_part))).then_some(())?;
+    let token = run(&text[hit.start..], |c| is_part(c) || c == '.').trim_end_matches('.');
+    Some(hit.start..hit.start + token.len())
+}
+
+/// The password in `scheme://user:password@host`.
+pub(super) fn url_password(text: &str, hit: Range<usize>) -> Option<Range<usize>> {
+    let authority = run(window(&text[hit.end..]), |c| !c.is_whitespace() && !"/\"'`,".contains(c));
+    let (user, password) = authority.rsplit_once('@')?.0.split_once(':')?;
+    let start = hit.end + user.len() + 1;
+    let is_word = ["", "pass", "password"].iter().any(|it| password.eq_ignore_ascii_case(it));
+    (!is_word && !is_placeholder(password)).then_some(start..start + password.len())
+}
+
+/// The value after `Bearer` or `Basic`.
+pub(super) fn credentials(text: &str, hit: Range<usize>) -> Option<Range<usize>> {
+    let belongs = |c: char| c.is_ascii_alphanumeric() || "-._~+/=".contains(c);
+    let value = run(window(&text[hit.end..]), belongs).trim_end_matches('.');
+    let capitals = value.matches(char::is_uppercase).count();
+    let is_random = if text[hit.clone()].eq_ignore_ascii_case("basic ") {
+        value.len().is_multiple_of(4) && has_both_cases(value) && capitals * 4 > value.len()
+    } else {
+        has_digit(value) || (has_both_cases(value) && capitals * 4 > value.len())
+    };
+    (value.len() >= 12 && is_random && !is_placeholder(value))
+        .then(|| hit.end..hit.end + run(&text[hit.end..], belongs).trim_end_matches('.').len())
+}
+
+/// For a URL that is itself the secret.
+pub(super) fn rest_of_url(text: &str, hit: Range<usize>) -> Option<Range<usize>> {
+    let rest = run(&text[hit.end..], |c| c.is_ascii_alphanumeric() || c == '/');
+    (rest.len() >= 20).then_some(hit.end..hit.end + rest.len())
+}
+
+/// An escape such as `\n` or `%3D` ends a word too.
+fn starts_word(text: &str, at: usize) -> bool {
+    match text.as_bytes()[..at] {
+        [.., b'\\', _] | [.., b'%', _, _] => true,
+        [.., before] => !before.is_ascii_alphanumeric(),
+        [] => true,
+    }
+}

@@ -1,0 +1,41 @@
+//! Undoes what shells and editors do to a patch when it is saved.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use crate::text::without_bom;
+
+const ESCAPE: u8 = 0x1B;
+
+/// The patch with no BOM, UTF-16 or colour codes. Its lines keep their numbers.
+pub(super) fn plain(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let encoding = match (Encoding::for_bom(bytes), bytes) {
+        (Some((encoding, _)), _) => encoding,
+        (None, [1..=127, 0, 1..=127, 0, ..]) => UTF_16LE,
+        (None, [0, 1..=127, 0, 1..=127, ..]) => UTF_16BE,
+        _ => UTF_8,
+    };
+    let bytes = if encoding == UTF_8 {
+        Cow::Borrowed(without_bom(bytes))
+    } else {
+        Cow::Owned(encoding.decode(bytes).0.into_owned().into_bytes())
+    };
+    // In a patch without colour, a code can only follow a line's marker, and is the file's own.
+    let is_coloured = bytes.contains(&ESCAPE)
+        && bytes.split(|&byte| byte == b'\n').any(|line| line.starts_with(&[ESCAPE, b'[']));
+    if is_coloured { Cow::Owned(without_colour(&bytes)) } else { bytes }
+}
+
+fn without_colour(bytes: &[u8]) -> Vec<u8> {
+    let mut pieces = bytes.split(|&byte| byte == ESCAPE);
+    let mut plain = pieces.next().unwrap_or_default().to_vec();
+    for piece in pieces {
+        let end = piece.iter().position(|byte| !b"[0123456789;:".contains(byte));
+        match end.filter(|&end| piece[0] == b'[' && b"mK".contains(&piece[end])) {
+            Some(end) => plain.extend(&piece[end + 1..]),
+            None => plain.extend([ESCAPE].iter().chain(piece)),
+        }
+    }
+    plain
+}
