@@ -1,1 +1,11 @@
-//! SQLite storage and its migrations
+//! SQLite storage: the runs in `localdost.db`, and what can be computed again in `cache.db`.
+//!
+//! The window and any number of commands use both files at once.
+
+mod cache;
+mod database;
+mod fault;
+mod runs;
+
+pub use cache::DiskCache;
+pub use runs::Store;

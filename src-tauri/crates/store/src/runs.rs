@@ -1,0 +1,142 @@
+//! Stored runs and their diffs.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+use localdost_domain::{Error, FileDiff, Result, Run, RunSummary};
+use rusqlite::{OptionalExtension, Transaction, params};
+
+use crate::{database::Database, fault::Fault};
+
+pub(crate) const MIGRATIONS: &[&str] = &[include_str!("../migrations/store/001_runs.sql")];
+
+/// Wherever a method takes a run's id, a start of it that no other id has will do.
+pub struct Store {
+    path: PathBuf,
+    database: Mutex<Database>,
+}
+
+impl Store {
+    /// Makes the folder and the database if they are missing, and migrates an older database.
+    pub fn open(data_dir: &Path) -> Result<Store> {
+        let path = data_dir.join("localdost.db");
+        let database = Database::open(&path, MIGRATIONS).map_err(|it| it.explain(&path))?;
+        Ok(Store { path, database: Mutex::new(database) })
+    }
+
+    /// Saves a run with its diffs, in place of any run that has its id.
+    pub fn save_run(&self, run: &Run, diffs: &[FileDiff]) -> Result<()> {
+        self.write(|sql| {
+            sql.execute("DELETE FROM runs WHERE id = ?1", [&run.run_id])?;
+            sql.execute(
+                "INSERT INTO runs (id, started, summary)
+                 VALUES (?1, coalesce(unixepoch(?2, 'subsec'), unixepoch('subsec')), ?3)",
+                [&run.run_id, &run.started_at, &serde_json::to_string(&run.summary())?],
+            )?;
+            let number = sql.last_insert_rowid();
+            let body = serde_json::to_string(run)?;
+            sql.execute(
+                "INSERT INTO run_bodies (run, body) VALUES (?1, ?2)",
+                params![number, body],
+            )?;
+            let mut insert =
+                sql.prepare("INSERT INTO file_diffs (run, path, hunks) VALUES (?1, ?2, ?3)")?;
+            for diff in diffs {
+                insert.execute(params![number, diff.path, serde_json::to_string(&diff.hunks)?])?;
+            }
+            Ok(())
+        })
+    }
+
+    pub fn run(&self, id: &str) -> Result<Run> {
+        self.read(|sql| {
+            with_run(sql, id, |number| {
+                let query = "SELECT body FROM run_bodies WHERE run = ?1";
+                let body: String = sql.query_row(query, [number], |row| row.get(0))?;
+                Ok(serde_json::from_str(&body)?)
+            })
+        })?
+    }
+
+    /// The newest first.
+    pub fn runs(&self, offset: u32, limit: u32) -> Result<Vec<RunSummary>> {
+        self.read(|sql| {
+            let mut select = sql.prepare(
+                "SELECT summary FROM runs ORDER BY started DESC, number DESC LIMIT ?1 OFFSET ?2",
+            )?;
+            let rows = select.query_map([limit, offset], |row| row.get::<_, String>(0))?;
+            rows.map(|summary| Ok(serde_json::from_str(&summary?)?)).collect()
+        })
+    }
+
+    pub fn run_count(&self) -> Result<u32> {
+        self.read(|sql| Ok(sql.query_row("SELECT count(*) FROM runs", [], |row| row.get(0))?))
+    }
+
+    /// In the order asked. A path with no stored diff is left out.
+    pub fn diffs(&self, run_id: &str, paths: &[String]) -> Result<Vec<FileDiff>> {
+        self.read(|sql| {
+            with_run(sql, run_id, |number| {
+                let mut select =
+                    sql.prepare("SELECT hunks FROM file_diffs WHERE run = ?1 AND path = ?2")?;
+                let mut diffs = Vec::new();
+                for path in paths {
+                    let row = select.query_row(params![number, path], |it| it.get::<_, String>(0));
+                    if let Some(hunks) = row.optional()? {
+                        let hunks = serde_json::from_str(&hunks)?;
+                        diffs.push(FileDiff { path: path.clone(), hunks });
+                    }
+                }
+                Ok(diffs)
+            })
+        })?
+    }
+
+    pub fn delete_run(&self, id: &str) -> Result<()> {
+        self.write(|sql| {
+            with_run(sql, id, |number| {
+                sql.execute("DELETE FROM runs WHERE number = ?1", [number])?;
+                Ok(())
+            })
+        })?
+    }
+
+    fn read<T>(&self, work: impl FnOnce(&Transaction) -> Result<T, Fault>) -> Result<T> {
+        self.database().read(work).map_err(|fault| fault.explain(&self.path))
+    }
+
+    fn write<T>(&self, work: impl FnOnce(&Transaction) -> Result<T, Fault>) -> Result<T> {
+        self.database().write(work).map_err(|fault| fault.explain(&self.path))
+    }
+
+    /// A panic rolls its transaction back, so the connection stays good.
+    fn database(&self) -> MutexGuard<'_, Database> {
+        self.database.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Gives `work` the row number of the run that `id` names. The inner error says that none does.
+fn with_run<T>(
+    sql: &Transaction,
+    id: &str,
+    work: impl FnOnce(i64) -> Result<T, Fault>,
+) -> Result<Result<T>, Fault> {
+    let mut select =
+        sql.prepare("SELECT number, id FROM runs WHERE id >= ?1 ORDER BY id LIMIT 2")?;
+    let rows = select.query_map([id], |row| Ok((row.get(0)?, row.get(1)?)))?;
+    let mut found: Vec<(i64, String)> = rows.collect::<Result<_, _>>()?;
+    found.retain(|(_, stored)| !id.is_empty() && stored.starts_with(id));
+    Ok(match found.as_slice() {
+        [(number, stored), others @ ..] if stored == id || others.is_empty() => Ok(work(*number)?),
+        [] => Err(Error::not_found(
+            format!("No run has the id `{id}`."),
+            "See the stored runs with `localdost run list`.",
+        )),
+        _ => Err(Error::not_found(
+            format!("More than one run has an id that starts with `{id}`."),
+            "Give more characters of the id.",
+        )),
+    })
+}
