@@ -1,0 +1,149 @@
+//! From a file's text to its facts.
+
+use std::{
+    cell::RefCell,
+    ops::ControlFlow,
+    time::{Duration, Instant},
+};
+
+use localdost_domain::{FileClass, extension};
+use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
+
+use crate::{
+    FileFacts, file_routes,
+    languages::{Dialect, component},
+    scan,
+};
+
+const MAX_BYTES: usize = 1 << 20;
+/// Far above what any honest file of `MAX_BYTES` needs.
+const TIME_LIMIT: Duration = Duration::from_secs(5);
+
+thread_local! {
+    static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
+}
+
+/// Whether the file's language is one that the map reads.
+pub fn is_mapped(path: &str) -> bool {
+    Dialect::of(path).is_some()
+}
+
+/// The facts of a file, or of a fragment of one. Empty for other languages.
+pub fn parse(path: &str, text: &str) -> FileFacts {
+    let Some(mut facts) = Dialect::of(path).and_then(|dialect| content_facts(dialect, text)) else {
+        return FileFacts::default();
+    };
+    add_path_facts(path, &mut facts, |_| true);
+    facts
+}
+
+/// The facts that depend on the text alone. `None` for a text that is too large, minified or too
+/// slow to parse.
+pub fn content_facts(dialect: Dialect, text: &str) -> Option<FileFacts> {
+    if text.len() > MAX_BYTES || is_minified(text) {
+        return None;
+    }
+    if dialect != Dialect::Component {
+        return code_facts(dialect, text);
+    }
+    let parts = component::split(text);
+    let mut facts = code_facts(parts.dialect, &parts.script)?;
+    component::add_markup(&parts.markup, &mut facts);
+    Some(facts)
+}
+
+/// What the file's place adds to its facts, or takes from them. `routes_by_folder` says whether
+/// the project in a folder turns its files into routes.
+pub fn add_path_facts(
+    path: &str,
+    facts: &mut FileFacts,
+    routes_by_folder: impl FnOnce(&str) -> bool,
+) {
+    // These two runners go by the file's name: elsewhere `test_connection` is product code.
+    let runs_tests = match extension(path) {
+        "go" => path.ends_with("_test.go"),
+        "py" => facts.tests.is_empty() || FileClass::of(path) == FileClass::Test,
+        _ => true,
+    };
+    if !runs_tests {
+        facts.tests.clear();
+    }
+    if let Some((project, routes)) = file_routes::of(path, facts)
+        && routes_by_folder(project)
+    {
+        facts.routes.extend(routes);
+    }
+}
+
+fn is_minified(text: &str) -> bool {
+    text.len() > 5_000 && text.len() / text.lines().count() > 500
+}
+
+fn code_facts(dialect: Dialect, text: &str) -> Option<FileFacts> {
+    let deadline = Instant::now() + TIME_LIMIT;
+    let tree = syntax_tree(dialect, text, deadline)?;
+    if tree.root_node().has_error()
+        && let Some(closed) = close_brackets(text)
+        && let Some(tree) = syntax_tree(dialect, &closed, deadline)
+        && error_bytes(&tree) <= text.len() / 2
+    {
+        return scan::walk(&tree, &closed, dialect.reader().as_mut(), deadline);
+    }
+    scan::walk(&tree, text, dialect.reader().as_mut(), deadline)
+}
+
+fn syntax_tree(dialect: Dialect, text: &str, deadline: Instant) -> Option<Tree> {
+    PARSER.with_borrow_mut(|parser| {
+        // This also drops the state of a parse that ran out of time.
+        parser.set_language(&dialect.grammar()).ok()?;
+        let mut progress = |_: &ParseState| {
+            if Instant::now() > deadline {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        let options = ParseOptions::new().progress_callback(&mut progress);
+        let mut read = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
+        parser.parse_with_options(&mut read, None, Some(options))
+    })
+}
+
+fn error_bytes(tree: &Tree) -> usize {
+    let root = tree.root_node();
+    let mut cursor = root.walk();
+    let broken = root.children(&mut cursor).chain([root]).filter(|node| node.is_error());
+    broken.map(|node| node.byte_range().len()).sum()
+}
+
+/// A hunk often stops inside a block, and the parser then drops the whole construct. This closes
+/// what is open, on the last line. `None` when nothing is.
+fn close_brackets(text: &str) -> Option<String> {
+    let mut closers = Vec::new();
+    let mut code_end = 0;
+    let mut offset = 0;
+    for line in text.split_inclusive('\n') {
+        let mut quote = None;
+        let mut chars = line.char_indices();
+        while let Some((at, c)) = chars.next() {
+            match (quote, c) {
+                (Some(_), '\\') => drop(chars.next()),
+                (Some(open), _) if open == c => quote = None,
+                (Some(_), _) => {}
+                (None, '/') if line[at..].starts_with("//") => break,
+                (None, '"' | '\'' | '`') if line[at + 1..].contains(c) => quote = Some(c),
+                (None, '(') => closers.push(')'),
+                (None, '[') => closers.push(']'),
+                (None, '{') => closers.push('}'),
+                (None, _) if closers.last() == Some(&c) => drop(closers.pop()),
+                (None, _) => {}
+            }
+            if !c.is_whitespace() {
+                code_end = offset + at + c.len_utf8();
+            }
+        }
+        offset += line.len();
+    }
+    (!closers.is_empty())
+        .then(|| text[..code_end].chars().chain(closers.into_iter().rev()).collect())
+}
