@@ -29,3 +29,6 @@ pub use objects::MAX_FILE_BYTES;
 pub use patch::from_patch;
 pub use repo::Repo;
 pub use text::decode;
+
+#[cfg(test)]
+mod tests;

@@ -227,6 +227,9 @@ impl<'a> Reader<'a> {
             let folder = old.strip_suffix(file.path.as_slice()).filter(|it| !it.is_empty());
             self.old_folder = folder.map(<[u8]>::to_vec).or(self.old_folder.take());
         }
+        while self.peek().is_some_and(|line| line.trim_ascii().is_empty()) {
+            self.at += 1;
+        }
         let is_next_part = self.starts(0, "--- ") || matches!(self.peek(), Some(b"-- " | b"--"));
         let next = self.peek().unwrap_or_default().trim_ascii_end();
         if !is_next_part && matches!(next, [b'+' | b'-' | b' ', ..]) {
