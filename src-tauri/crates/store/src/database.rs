@@ -38,7 +38,8 @@ impl Database {
             "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA wal_autocheckpoint = 0",
         )?;
         let mut database = Self { connection, path: path.into() };
-        if database.version(migrations)? < migrations.len() {
+        // A new file is not in WAL mode yet, and neither is a backup that was put back.
+        if database.version(migrations)? < migrations.len() || !database.has_log()? {
             database.migrate(migrations)?;
         }
         Ok(database)
@@ -97,14 +98,17 @@ impl Database {
         }
     }
 
+    fn has_log(&self) -> Result<bool, Fault> {
+        let mode: String =
+            self.connection.query_row("PRAGMA journal_mode", [], |row| row.get(0))?;
+        Ok(mode == "wal")
+    }
+
     fn migrate(&mut self, migrations: &[&str]) -> Result<(), Fault> {
         let _lock = lock(&self.path)?;
         // Another process may have done it while this one waited.
         let version = self.version(migrations)?;
-        if version == migrations.len() {
-            return Ok(());
-        }
-        if version > 0 {
+        if (1..migrations.len()).contains(&version) {
             self.back_up(version)?;
         }
         self.connection.pragma_update(None, "journal_mode", "WAL")?;

@@ -9,3 +9,6 @@ mod runs;
 
 pub use cache::DiskCache;
 pub use runs::Store;
+
+#[cfg(test)]
+mod tests;

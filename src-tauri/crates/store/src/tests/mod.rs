@@ -1,0 +1,34 @@
+mod cache;
+mod database;
+mod runs;
+
+use localdost_domain::{DiffLine, FileDiff, Hunk, Run};
+use serde_json::json;
+
+fn run(id: &str, started_at: &str) -> Run {
+    let mut run = json!({
+        "schema": "review/v1", "runId": id, "startedAt": started_at, "tookMs": 12,
+        "subject": {"origin": "patch", "repoName": "shop", "title": "It's 100% 💥", "description": ""},
+        "conclusion": "neutral", "engine": "Rules", "options": {}, "comment": "**Done**",
+        "summary": {"text": "", "size": "small", "added": 1, "removed": 0, "nothingToReview": false},
+        "headline": {"result": "Nothing blocks.", "counts": ""},
+        "check": {"title": "Passed", "summary": "", "text": "", "annotations": []},
+    });
+    let lists = "incomplete files areas risks checks questions bugs behaviorChanges tests \
+                 testsAtRisk testGaps signals lenses securityQuestions regressionScope notes \
+                 readability steps";
+    for list in lists.split(' ') {
+        run[list] = json!([]);
+    }
+    serde_json::from_value(run).unwrap()
+}
+
+fn any_run(id: &str) -> Run {
+    run(id, "2025-01-06T09:00:00Z")
+}
+
+fn diff(path: &str, text: &str) -> FileDiff {
+    let lines = vec![DiffLine { old: None, new: Some(1), text: text.to_owned() }];
+    let hunk = Hunk { old_start: 0, new_start: 1, heading: String::new(), lines };
+    FileDiff { path: path.to_owned(), hunks: vec![hunk] }
+}
