@@ -18,7 +18,8 @@ export function useRuns(page: number) {
     queryKey: ["runs", page],
     queryFn: () => call("listRuns", { offset: (page - 1) * RUNS_PER_PAGE, limit: RUNS_PER_PAGE }),
     staleTime: 0,
-    refetchInterval: REFRESH_MS,
+    // With nothing to show, each new attempt would make the error flicker.
+    refetchInterval: ({ state }) => (state.data ? REFRESH_MS : false),
     placeholderData: keepPreviousData,
   });
 }

@@ -1,0 +1,47 @@
+//! All that the page can ask of its host.
+
+use std::sync::OnceLock;
+
+use localdost_app::App;
+use localdost_domain::{Error, Result};
+use serde_json::Value;
+use tauri::{WebviewWindow, async_runtime::spawn_blocking};
+use tauri_plugin_dialog::DialogExt;
+
+/// Opened by the first command. If that fails, the window shows why, and the next one tries again.
+fn app() -> Result<&'static App> {
+    static APP: OnceLock<App> = OnceLock::new();
+    match APP.get() {
+        Some(app) => Ok(app),
+        None => App::open().map(|app| APP.get_or_init(|| app)),
+    }
+}
+
+/// Carries every command of the app.
+#[tauri::command]
+pub async fn dispatch(name: String, input: Value) -> Result<Value> {
+    off_the_ui_thread(move || app()?.dispatch(&name, input)).await?
+}
+
+/// `None` when the user cancels.
+#[tauri::command]
+pub async fn pick_folder(window: WebviewWindow) -> Result<Option<String>> {
+    let mut dialog = window.dialog().file().set_parent(&window).set_title("Choose a git repo");
+    // GTK would open on Recent, which lists no folders and refuses a typed path.
+    if let Some(home) = std::env::home_dir() {
+        dialog = dialog.set_directory(home);
+    }
+    let folder = off_the_ui_thread(move || dialog.blocking_pick_folder()).await?;
+    Ok(folder.map(|folder| folder.to_string()))
+}
+
+async fn off_the_ui_thread<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T> {
+    spawn_blocking(work).await.map_err(|cause| {
+        Error::system(
+            format!("The command stopped before it finished: {cause}."),
+            "Try again. If it stops again, report it as a bug in localdost.",
+        )
+    })
+}

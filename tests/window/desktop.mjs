@@ -1,0 +1,99 @@
+// A desktop of the test's own: a display, a home, a data directory and a stand-in browser.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { Page } from "./webdriver.mjs";
+
+export const ROOT = resolve(import.meta.dirname, "../..");
+const BIN_DIR = resolve(ROOT, process.env.LOCALDOST_BIN_DIR ?? "target/debug");
+export const WINDOW_PROGRAM = join(BIN_DIR, "localdost-desktop");
+
+export async function listen(server) {
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return server.address().port;
+}
+
+export class Desktop {
+  home = mkdtempSync(join(tmpdir(), "localdost-window-"));
+  // Nothing else is inherited, so the window cannot reach the user's session or settings.
+  env = {
+    HOME: this.home,
+    PATH: `${join(this.home, "bin")}:${process.env.PATH}`,
+    LANG: "C.UTF-8",
+    LOCALDOST_DATA_DIR: join(this.home, "data"),
+    TAURI_WEBVIEW_AUTOMATION: "true",
+    DBUS_SESSION_BUS_ADDRESS: "disabled:",
+    GSETTINGS_BACKEND: "memory",
+    NO_AT_BRIDGE: "1",
+  };
+  #processes = [];
+  #driver;
+  #page;
+
+  async start() {
+    mkdirSync(join(this.home, "bin"));
+    writeFileSync(join(this.home, "opened"), "");
+    const browser = '#!/bin/sh\nprintf "%s\\n" "$1" >> "$HOME/opened"\n';
+    writeFileSync(join(this.home, "bin/xdg-open"), browser, { mode: 0o755 });
+
+    const screen = ["-displayfd", "1", "-screen", "0", "1440x1080x24", "-nolisten", "tcp"];
+    const display = await this.#spawn("Xvfb", screen, ["ignore", "pipe", "ignore"]);
+    const [number] = await once(display.stdout, "data");
+    this.env.DISPLAY = `:${String(number).trim()}`;
+
+    const probe = createServer();
+    const port = await listen(probe);
+    await once(probe.close(), "close");
+    await this.#spawn("WebKitWebDriver", [`--port=${port}`], "ignore");
+    this.#driver = `http://127.0.0.1:${port}`;
+  }
+
+  async #spawn(program, args, stdio) {
+    // Its own process group, so that stopping it also stops what it started.
+    const child = spawn(program, args, { env: this.env, stdio, detached: true });
+    await once(child, "spawn");
+    this.#processes.unshift(child);
+    return child;
+  }
+
+  /** Starts the app, in place of the one that is open. */
+  async openWindow(...args) {
+    await this.#page?.close();
+    this.#page = await Page.open(this.#driver, WINDOW_PROGRAM, args);
+    return this.#page;
+  }
+
+  /** Runs `localdost review` as from a terminal, and gives the run. */
+  review(repo, base, head) {
+    const args = ["review", repo, "--base", base, "--head", head, "--format", "json"];
+    try {
+      return JSON.parse(this.exec(join(BIN_DIR, "localdost"), args));
+    } catch (error) {
+      const incomplete = error.status === 3;
+      if (incomplete) return JSON.parse(error.stdout);
+      throw error;
+    }
+  }
+
+  exec(program, args, cwd = this.home) {
+    const options = { cwd, env: this.env, encoding: "utf8", stdio: "pipe", maxBuffer: Infinity };
+    return execFileSync(program, args, options);
+  }
+
+  /** What the system's browser was asked to open. */
+  openedLinks() {
+    return readFileSync(join(this.home, "opened"), "utf8").split("\n").filter(Boolean);
+  }
+
+  async stop() {
+    for (const child of this.#processes) {
+      if (child.exitCode !== null || child.signalCode !== null) continue;
+      process.kill(-child.pid);
+      await once(child, "exit");
+    }
+    rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+  }
+}

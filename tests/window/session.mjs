@@ -1,0 +1,43 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { Desktop, ROOT } from "./desktop.mjs";
+import { makeShop } from "./shop.mjs";
+
+/**
+ * One window and one shop repo for all tests of a file. It gives a `test` function that hands
+ * them over, and that leaves a screenshot in test-results/ when a test fails.
+ */
+export function windowTests() {
+  const world = { desktop: new Desktop() };
+  before(async () => {
+    await world.desktop.start();
+    world.repo = makeShop(world.desktop);
+    world.page = await world.desktop.openWindow();
+  });
+  after(() => world.desktop.stop());
+
+  return (name, body) =>
+    test(name, async () => {
+      try {
+        await body(world);
+      } catch (error) {
+        await keepScreenshot(world.page, name).catch(console.error);
+        throw error;
+      }
+    });
+}
+
+async function keepScreenshot(page, name) {
+  const folder = join(ROOT, "test-results");
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, `${name.replace(/\W+/g, "-")}.png`), await page.screenshot());
+}
+
+/** Reviews a branch from the terminal and opens its run. */
+export async function openRun({ desktop, repo, page }, branch) {
+  const run = desktop.review(repo, "main", branch);
+  await page.visit(`/runs/${run.runId}`);
+  await page.see("h1", run.subject.title);
+  return run;
+}
