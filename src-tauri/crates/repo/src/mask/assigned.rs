@@ -15,22 +15,19 @@ const SECRET_WORDS: [&str; 7] =
 const SECRET_KEYS: [&str; 9] =
     ["api", "secret", "access", "private", "auth", "signing", "encryption", "master", "account"];
 /// Keywords, types and form settings.
-const PLAIN_VALUES: [&str; 20] = [
+const PLAIN_VALUES: [&str; 17] = [
     "true",
     "false",
     "null",
     "none",
     "undefined",
-    "string",
     "text",
     "boolean",
     "number",
     "bytes",
-    "required",
     "optional",
     "hidden",
     "hashed",
-    "nullable",
     "example",
     "todo",
     "write",
@@ -131,16 +128,28 @@ fn is_harmless(value: &str) -> bool {
         && (!value.starts_with(|c: char| c.is_ascii_lowercase())
             || value.contains([',', '.', ':', '+', '(', '='])
             || parts(value).any(is_secret_word));
+    // In `"password="+input`, the quote closes a string, and what follows is code.
+    let is_joined_on = value.starts_with(['+', '.']);
     value.len() < 4
+        || ((is_joined_on || !value.is_ascii()) && !has_digit(value))
         || is_placeholder(value)
         || is_sentence
         || PLAIN_VALUES.iter().any(|plain| value.eq_ignore_ascii_case(plain))
         || ["/", "./", "../", "~/", "http:", "https:"]
             .iter()
             .any(|it| value.starts_with(it) && is_words)
-        || value.starts_with("required|")
+        || is_form_rule(value)
+        || value.starts_with("--")
         || value.starts_with(['^', '~']) && value.contains('.')
-        || (is_words && (is_label || !value.is_ascii() || names_a_secret(value)))
+        || (is_words && (is_label || names_a_secret(value)))
+}
+
+/// `required|min:8` or `confirmed`.
+fn is_form_rule(value: &str) -> bool {
+    const RULES: [&str; 8] =
+        ["required", "nullable", "sometimes", "string", "confirmed", "same", "min", "max"];
+    let first = value.split(['|', ':']).next().unwrap_or_default();
+    RULES.iter().any(|rule| first.eq_ignore_ascii_case(rule))
 }
 
 /// `password`, `auth.reset-password` or `STRIPE_API_KEY`, but not `my-secret-sauce`.

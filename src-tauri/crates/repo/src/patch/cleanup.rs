@@ -8,7 +8,7 @@ use crate::text::without_bom;
 
 const ESCAPE: u8 = 0x1B;
 
-/// The patch with no BOM, UTF-16 or colour codes. Its lines keep their numbers.
+/// The patch with no BOM, UTF-16, bare CR line ends or colour codes. Its lines keep their numbers.
 pub(super) fn plain(bytes: &[u8]) -> Cow<'_, [u8]> {
     let encoding = match (Encoding::for_bom(bytes), bytes) {
         (Some((encoding, _)), _) => encoding,
@@ -16,11 +16,14 @@ pub(super) fn plain(bytes: &[u8]) -> Cow<'_, [u8]> {
         (None, [0, 1..=127, 0, 1..=127, ..]) => UTF_16BE,
         _ => UTF_8,
     };
-    let bytes = if encoding == UTF_8 {
+    let mut bytes = if encoding == UTF_8 {
         Cow::Borrowed(without_bom(bytes))
     } else {
         Cow::Owned(encoding.decode(bytes).0.into_owned().into_bytes())
     };
+    if !bytes.contains(&b'\n') {
+        bytes.to_mut().iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+    }
     // In a patch without colour, a code can only follow a line's marker, and is the file's own.
     let is_coloured = bytes.contains(&ESCAPE)
         && bytes.split(|&byte| byte == b'\n').any(|line| line.starts_with(&[ESCAPE, b'[']));

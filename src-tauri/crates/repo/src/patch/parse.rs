@@ -230,8 +230,9 @@ impl<'a> Reader<'a> {
         while self.peek().is_some_and(|line| line.trim_ascii().is_empty()) {
             self.at += 1;
         }
-        let is_next_part = self.starts(0, "--- ") || matches!(self.peek(), Some(b"-- " | b"--"));
         let next = self.peek().unwrap_or_default().trim_ascii_end();
+        // Two dashes open a mail's signature.
+        let is_next_part = self.starts(0, "--- ") || next == b"--";
         if !is_next_part && matches!(next, [b'+' | b'-' | b' ', ..]) {
             return Err(self.fault("the hunk has more lines than its `@@` line says"));
         }

@@ -49,6 +49,8 @@ fn every_way_to_save_a_change_reads_as_the_clone_does() {
             format!("```diff\n{saved}```\n").into_bytes(),
             format!("\u{FEFF}{windows}").into_bytes(),
             utf16(&windows),
+            saved.replace('\n', "\r").into_bytes(),
+            saved.replace("\n-- \n", "\n--  \n").into_bytes(),
             saved.into_bytes(),
         ] {
             let Change { files, subject, .. } = read(variant);
