@@ -58,7 +58,8 @@ impl<'a> CodeMap<'a> {
         }
     }
 
-    /// Files in a mapped language that are binary, minified, too large or too slow to parse.
+    /// Files in a mapped language that are binary, minified, too large, too slow to parse, or
+    /// missing from a partial clone.
     pub fn skipped(&self) -> Vec<&str> {
         self.with_status(Status::Skipped)
     }

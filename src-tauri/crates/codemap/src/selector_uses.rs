@@ -101,11 +101,24 @@ pub fn css(selector: &str) -> Found {
     let mut found = Vec::new();
     for part in selector.split(">>").map(str::trim) {
         match part.split_once('=').and_then(|(name, value)| Some((kind_of(name)?, value))) {
-            Some((kind, value)) => found.extend(fixed(kind, value)),
+            Some((kind, value)) => {
+                match value.strip_prefix('/').and_then(|rest| rest.rsplit_once('/')) {
+                    Some((pattern, _flags)) => {
+                        found.extend(plain_text(pattern).and_then(|text| fixed(kind, text)))
+                    }
+                    None => found.extend(fixed(kind, value)),
+                }
+            }
             None => css_parts(part, &mut found),
         }
     }
     found
+}
+
+/// The text of a regular expression that has nothing else.
+pub fn plain_text(pattern: &str) -> Option<&str> {
+    let text = pattern.trim_start_matches('^').trim_end_matches('$');
+    (!text.contains(['\\', '[', '(', '|', '+', '?', '{', '.'])).then_some(text)
 }
 
 fn kind_of(name: &str) -> Option<SelectorKind> {

@@ -9,7 +9,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use crate::{FileFacts, extract, file_routes, languages::Dialect};
 
 /// Part of every key. Raise it when the facts, the links or the way to find either changes.
-const FORMAT: u8 = 1;
+const FORMAT: u8 = 2;
 
 pub type Entry = (Vec<u8>, Vec<u8>);
 
@@ -86,10 +86,15 @@ pub fn load(
         if let Some(facts) = cached.get(job).and_then(|bytes| decode(bytes.as_ref()?)) {
             return (index, Ok(facts), None);
         }
-        let text = snapshot.read(files[index].0);
-        let facts = text.map(|text| extract::content_facts(dialect, &text?));
-        let entry = facts.as_ref().ok().and_then(|facts| encode(key, facts));
-        (index, facts, entry)
+        match snapshot.read(files[index].0) {
+            Ok(Some(text)) => {
+                let facts = extract::content_facts(dialect, &text);
+                let entry = encode(key, &facts);
+                (index, Ok(facts), entry)
+            }
+            // Not cached: a blob that a partial clone lacks may be there next time.
+            unread => (index, unread.map(|_| None), None),
+        }
     };
     let answers: Vec<_> = keys.into_par_iter().enumerate().map(answer).collect();
 

@@ -18,7 +18,7 @@ pub fn path_of(literal: &str) -> Option<String> {
     let first = path.strip_prefix('/')?.split('/').next()?;
     let is_url = path.chars().all(|c| c.is_alphanumeric() || "/*-_.~:@%+=,".contains(c))
         && (path.contains(char::is_alphabetic) || literal.ends_with('/') && path == "/")
-        && !path.contains("//")
+        && !["//", "**", "/*."].iter().any(|mark| path.contains(mark))
         && !first.starts_with('.')
         && !SYSTEM_FOLDERS.contains(&first);
     is_url.then(|| path.to_owned())

@@ -57,6 +57,7 @@ impl<'a> JavaScript<'a> {
             return None;
         }
         (self.by_tsconfig(importer, specifier))
+            .or_else(|| self.by_tsconfig(&self.stand_in(importer)?, specifier))
             .or_else(|| {
                 specifier
                     .starts_with('#')
@@ -73,6 +74,12 @@ impl<'a> JavaScript<'a> {
         let found =
             self.configured.as_ref()?.resolve_file(Path::new(ROOT).join(importer), specifier);
         self.tree.id(&in_repo(found.ok()?.path())?)
+    }
+
+    /// A tsconfig often excludes the tests, which still use the aliases of the code they test.
+    fn stand_in(&self, importer: &str) -> Option<String> {
+        let is_test = ["test", "spec"].iter().any(|word| importer.contains(word));
+        is_test.then(|| join(self.packages.around(importer), "src/index.ts"))
     }
 
     /// Aliases that are set in a bundler's code, or in a config that a framework generates.

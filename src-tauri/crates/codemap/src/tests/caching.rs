@@ -81,3 +81,11 @@ fn generated_minified_and_huge_files_are_skipped() {
     assert_eq!(map.skipped(), ["b.js", "c.js"]);
     assert_eq!(facts_of(&files, &NoCache, &["dist/a.js"]), [None]);
 }
+
+#[test]
+fn a_blob_that_the_clone_lacks_is_skipped_and_not_cached() {
+    let (files, cache) = (Files::new(&[("a.ts", NOT_FETCHED)]), Memory::default());
+    assert_eq!(facts_of(&files, &cache, &["a.ts"]), [None]);
+    assert_eq!(take(&cache.puts), 0);
+    assert_eq!(files.map().skipped(), ["a.ts"]);
+}

@@ -9,7 +9,7 @@ fn symbols_and_their_exports() {
           const rows = a.map((row) => row);
         };
         class Cart {
-          add = () => {};
+          add = guarded(() => {});
           private drop() {}
           #hide() {}
         }
@@ -125,7 +125,7 @@ fn nest_controllers() {
 fn screens_from_elements_and_objects() {
     let facts = parse(
         "routes.tsx",
-        "enum Paths { Help = '/help' }
+        "enum Paths { Root = '/help', Help = `${Root}` }
         <Route path='/shop' element={<Layout />}>
           <Route index element={<Home />} />
           <Route path='cart' element={<Guard><Cart /></Guard>} />
@@ -188,7 +188,8 @@ fn tests_in_every_spelling() {
         test.describe.skip('pay', () => { test('card', async () => {}); });
         test('mobile', () => { test.skip(isMobile, 'why'); test.step('a', () => {}); });
         test('broken', () => { test.fixme(); });
-        /a/.test('b'); pattern.test('c', 1); test.beforeEach(() => {});",
+        /a/.test('b'); pattern.test('c', 1); test.beforeEach(() => {});
+        dbTest('saves', async () => {}); submit('form', () => {});",
     );
     assert_eq!(
         tests(&facts),
@@ -201,6 +202,7 @@ fn tests_in_every_spelling() {
             "pay > card 9-9 off",
             "mobile 10-10",
             "broken 11-11 off",
+            "saves 13-13",
         ]
     );
     assert_eq!(facts.test_at(3).map(|test| test.title.as_str()), Some("adds"));
@@ -227,7 +229,7 @@ fn selectors_offered_and_used() {
         r#"screen.getByTestId('pay');
         page.getByRole('button', { name: /pay now/i });
         cy.get('form#pay .big[name="card"]').contains('Total');
-        page.click('text=Next'); page.locator('a:has-text("Go")');
+        page.click('text=/Next/i'); page.locator('a:has-text("Go")');
         driver.findElement(By.id('card')); screen.findByLabelText('Card');
         const ROW = '[data-cy=row]';
         settings.get('a.b'); db.findById('7'); list.contains('x'); page.getByTestId(`row-${n}`);"#,
@@ -256,7 +258,7 @@ fn urls_lose_their_host_and_query() {
         "api.ts",
         "fetch(`${base}/orders/${id}?full=1`); get('http://shop.test:80/cart#top');
         get('/users/' + id); page.goto('/'); path.split('/');
-        ['a/b', './c', '/tmp/d', '// e', '/ or not', 'text/html', `${a}/${b}`];",
+        ['a/b', './c', '/tmp/d', '// e', '/ or not', 'text/html', '/*.md', `${a}/${b}`];",
     );
     assert_eq!(urls(&facts), ["/orders/*", "/cart", "/users/*", "/"]);
 }

@@ -174,3 +174,20 @@ fn java_imports_wildcards_and_packages() {
         ("ui/Unused.java", "package ui; public class Unused {}"),
     ]);
 }
+
+#[test]
+fn a_test_that_its_tsconfig_excludes_keeps_the_aliases() {
+    assert_links(&[
+        ("app/ui/src/a.test.ts", "import '@shared/b';"),
+        (
+            "app/tsconfig.json",
+            r#"{ "compilerOptions": { "paths": { "@shared/*": ["./gone/*"] } } }"#,
+        ),
+        ("app/ui/package.json", "{}"),
+        (
+            "app/ui/tsconfig.json",
+            r#"{ "exclude": ["**/*.test.ts"], "compilerOptions": { "paths": { "@shared/*": ["../shared/*"] } } }"#,
+        ),
+        ("+app/shared/b.ts", ""),
+    ]);
+}

@@ -27,6 +27,9 @@ use crate::*;
 /// Reading a file with this text fails.
 const UNREADABLE: &str = "unreadable";
 
+/// A file with this text is listed and has no content, as in a partial clone.
+const NOT_FETCHED: &str = "not fetched";
+
 struct Files {
     texts: BTreeMap<String, String>,
     /// Listings and reads.
@@ -76,7 +79,7 @@ impl Snapshot for Files {
             Some(text) if text == UNREADABLE => {
                 Err(Error::system(format!("{path} is lost."), "Fetch it."))
             }
-            text => Ok(text.cloned()),
+            text => Ok(text.filter(|text| *text != NOT_FETCHED).cloned()),
         }
     }
 }

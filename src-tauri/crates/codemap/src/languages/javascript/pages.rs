@@ -33,6 +33,8 @@ impl Constants {
 
     pub fn member(&mut self, node: Node, scan: &Scan) {
         if let (Some(owner), Some(value)) = (scan.ancestor(2), node.field("value")) {
+            // Later members name this one without its enum.
+            self.bind(node.field_text("name"), value);
             self.bind(&format!("{}.{}", owner.field_text("name"), node.field_text("name")), value);
         }
     }

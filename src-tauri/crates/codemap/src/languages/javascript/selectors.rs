@@ -1,7 +1,12 @@
 //! Selectors that JSX offers, and those that a test looks for.
 
 use super::{CallSite, property, unwrapped};
-use crate::{Selector, SelectorKind, markup, scan::Scan, selector_uses::Locator, syntax::Node};
+use crate::{
+    Selector, SelectorKind, markup,
+    scan::Scan,
+    selector_uses::{Locator, plain_text},
+    syntax::Node,
+};
 
 pub fn attribute(node: Node, scan: &mut Scan) {
     let [name, value] = node.children()[..] else { return };
@@ -51,6 +56,5 @@ fn value(node: Node) -> Option<String> {
     if !node.is("regex") {
         return node.string();
     }
-    let pattern = node.field_text("pattern").trim_start_matches('^').trim_end_matches('$');
-    (!pattern.contains(['\\', '[', '(', '|', '+', '?', '{', '.'])).then(|| pattern.to_owned())
+    plain_text(node.field_text("pattern")).map(str::to_owned)
 }

@@ -27,8 +27,8 @@ pub fn declaration(node: Node, scan: &mut Scan) {
 }
 
 fn member(node: Node, scan: &mut Scan) {
-    if !node.is("method_definition") && !node.field("value").map(unwrapped).is_some_and(is_function)
-    {
+    let is_code = |value: Node| kind_of(unwrapped(value)) == SymbolKind::Function;
+    if !node.is("method_definition") && !node.field("value").is_some_and(is_code) {
         return;
     }
     let Some(name) = ["name", "property", "key"].iter().find_map(|field| node.field(field)) else {

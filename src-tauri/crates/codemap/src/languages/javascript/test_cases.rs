@@ -1,5 +1,7 @@
 //! Jest, Vitest, Mocha, Jasmine, node:test and Playwright.
 
+use localdost_domain::words;
+
 use super::{is_function, property};
 use crate::{scan::Scan, syntax::Node};
 
@@ -11,7 +13,8 @@ struct Declared {
 
 pub fn call(node: Node, scan: &mut Scan) {
     let Some(callee) = node.field("function") else { return };
-    let Some(declared) = declared_by(callee) else { return };
+    let own_runner = || is_own_runner(node, callee, scan).then(Declared::default);
+    let Some(declared) = declared_by(callee).or_else(own_runner) else { return };
     // `it.each(rows)` only makes the function that declares the tests.
     if matches!(callee.field_text("property"), "each" | "for" | "skipIf" | "runIf") {
         return;
@@ -47,6 +50,17 @@ pub fn call(node: Node, scan: &mut Scan) {
     } else {
         scan.test(node, &title.title(), disabled);
     }
+}
+
+/// A project's own `test`, as `test.extend` or a condition makes one: `dbTest('saves', () => …)`.
+fn is_own_runner(call: Node, callee: Node, scan: &Scan) -> bool {
+    let is_test_word = |word: &str| matches!(word, "it" | "It" | "test" | "Test");
+    let is_named_so = |name: &str| name.starts_with("e2e") || words::parts(name).any(is_test_word);
+    callee.is("identifier")
+        && scan.ancestor_kind(1) == "expression_statement"
+        && scan.holder(call).is_none()
+        && is_named_so(callee.text())
+        && matches!(call.arguments()[..], [title, body, ..] if title.is_string() && is_function(body))
 }
 
 /// Reads a callee such as `test.describe.skip` or `it.each(rows)`, from its end to its root.
