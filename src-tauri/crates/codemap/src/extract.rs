@@ -19,6 +19,10 @@ const MAX_BYTES: usize = 1 << 20;
 /// Far above what any honest file of `MAX_BYTES` needs.
 const TIME_LIMIT: Duration = Duration::from_secs(5);
 
+/// To recover from an error under deep, ambiguous nesting such as `a < a < a …`, the parser takes
+/// memory that grows with the square of the depth, in one step that no time limit can stop.
+const MAX_NESTING: usize = 2_000;
+
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
 }
@@ -37,10 +41,10 @@ pub fn parse(path: &str, text: &str) -> FileFacts {
     facts
 }
 
-/// The facts that depend on the text alone. `None` for a text that is too large, minified or too
-/// slow to parse.
+/// The facts that depend on the text alone. `None` for a text that is too large, minified, too
+/// deeply nested or too slow to parse.
 pub fn content_facts(dialect: Dialect, text: &str) -> Option<FileFacts> {
-    if text.len() > MAX_BYTES || is_minified(text) {
+    if text.len() > MAX_BYTES || is_minified(text) || nests_too_deep(text) {
         return None;
     }
     if dialect != Dialect::Component {
@@ -77,6 +81,23 @@ pub fn add_path_facts(
 
 fn is_minified(text: &str) -> bool {
     text.len() > 5_000 && text.len() / text.lines().count() > 500
+}
+
+/// A `<` counts as open until its `>`, or until the statement or the bracket around it ends.
+fn nests_too_deep(text: &str) -> bool {
+    let mut open = Vec::new();
+    text.bytes().any(|byte| {
+        match byte {
+            b'(' | b'[' | b'{' | b'<' => open.push(byte),
+            b'>' => _ = open.pop_if(|last| *last == b'<'),
+            b')' | b']' | b'}' | b';' => {
+                while open.pop_if(|last| *last == b'<').is_some() {}
+                open.pop_if(|_| byte != b';');
+            }
+            _ => {}
+        }
+        open.len() > MAX_NESTING
+    })
 }
 
 fn code_facts(dialect: Dialect, text: &str) -> Option<FileFacts> {

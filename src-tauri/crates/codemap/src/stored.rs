@@ -9,7 +9,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use crate::{FileFacts, extract, file_routes, languages::Dialect};
 
 /// Part of every key. Raise it when the facts, the links or the way to find either changes.
-const FORMAT: u8 = 2;
+const FORMAT: u8 = 3;
 
 pub type Entry = (Vec<u8>, Vec<u8>);
 

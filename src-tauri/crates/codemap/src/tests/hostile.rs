@@ -16,10 +16,19 @@ fn other_languages_have_no_facts() {
 
 #[test]
 fn deep_nesting_does_not_overflow() {
-    let nested = format!("first({}1{});\nlast();", "f(\n".repeat(10_000), ")\n".repeat(10_000));
+    let nested = format!("first({}1{});\nlast();", "f(\n".repeat(1_900), ")\n".repeat(1_900));
     for path in ["a.ts", "a.py"] {
         assert_eq!(calls(&parse(path, &nested)).last(), Some(&"last"), "{path}");
     }
+}
+
+#[test]
+fn nesting_that_would_exhaust_the_parser_is_skipped() {
+    let (nested, flat) = ("a <\n".repeat(2_001), "class A { boolean b = a < a; }\n".repeat(2_001));
+    assert_eq!(
+        Files::new(&[("Flat.java", &flat), ("Nested.java", &nested)]).map().skipped(),
+        ["Nested.java"]
+    );
 }
 
 #[test]

@@ -189,7 +189,8 @@ fn tests_in_every_spelling() {
         test('mobile', () => { test.skip(isMobile, 'why'); test.step('a', () => {}); });
         test('broken', () => { test.fixme(); });
         /a/.test('b'); pattern.test('c', 1); test.beforeEach(() => {});
-        dbTest('saves', async () => {}); submit('form', () => {});",
+        dbTest('saves', async () => {}); submit('form', () => {});
+        const live = isLive ? it : it.skip; live('calls out', () => {});",
     );
     assert_eq!(
         tests(&facts),
@@ -203,6 +204,7 @@ fn tests_in_every_spelling() {
             "mobile 10-10",
             "broken 11-11 off",
             "saves 13-13",
+            "calls out 14-14",
         ]
     );
     assert_eq!(facts.test_at(3).map(|test| test.title.as_str()), Some("adds"));

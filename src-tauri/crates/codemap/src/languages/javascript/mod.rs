@@ -21,6 +21,8 @@ pub struct JavaScript<'t> {
     /// The class of each `name = new Class()`.
     instances: HashMap<&'t str, &'t str>,
     constants: pages::Constants,
+    /// The file's own names for `test`.
+    runners: HashSet<&'t str>,
 }
 
 impl<'t> Language<'t> for JavaScript<'t> {
@@ -31,7 +33,7 @@ impl<'t> Language<'t> for JavaScript<'t> {
                 imports::reexport(node, scan);
                 symbols::export(node, scan, &mut self.exported);
             }
-            "call_expression" => call(node, scan),
+            "call_expression" => call(node, scan, &self.runners),
             "new_expression" => {
                 if let Some(class) = node.field("constructor").and_then(name_node) {
                     scan.call(class);
@@ -86,6 +88,7 @@ impl<'t> JavaScript<'t> {
         if value.is("new_expression") {
             self.instances.insert(name, value.field_text("constructor"));
         }
+        self.runners.extend(test_cases::is_runner(value).then_some(name));
         self.constants.bind(name, value);
         servers::router(name, value, scan);
     }
@@ -111,7 +114,7 @@ impl<'t> CallSite<'t> {
     }
 }
 
-fn call<'t>(node: Node<'t>, scan: &mut Scan<'t>) {
+fn call<'t>(node: Node<'t>, scan: &mut Scan<'t>, runners: &HashSet<&str>) {
     let (Some(callee), Some(site)) = (node.field("function"), CallSite::of(node)) else { return };
     if callee.is("import") || callee.text() == "require" {
         return imports::call(node, scan);
@@ -119,7 +122,7 @@ fn call<'t>(node: Node<'t>, scan: &mut Scan<'t>) {
     if let Some(name) = name_node(unwrapped(callee)) {
         scan.call(name);
     }
-    test_cases::call(node, scan);
+    test_cases::call(node, scan, runners);
     servers::call(&site, scan);
     selectors::call(&site, scan);
 }

@@ -1,5 +1,7 @@
 //! Jest, Vitest, Mocha, Jasmine, node:test and Playwright.
 
+use std::collections::HashSet;
+
 use localdost_domain::words;
 
 use super::{is_function, property};
@@ -11,12 +13,12 @@ struct Declared {
     disabled: bool,
 }
 
-pub fn call(node: Node, scan: &mut Scan) {
+pub fn call(node: Node, scan: &mut Scan, runners: &HashSet<&str>) {
     let Some(callee) = node.field("function") else { return };
-    let own_runner = || is_own_runner(node, callee, scan).then(Declared::default);
-    let Some(declared) = declared_by(callee).or_else(own_runner) else { return };
+    let is_own = |name: &str| runners.contains(name) || looks_like_runner(name, node, scan);
+    let Some(declared) = declared_by(callee, &is_own) else { return };
     // `it.each(rows)` only makes the function that declares the tests.
-    if matches!(callee.field_text("property"), "each" | "for" | "skipIf" | "runIf") {
+    if matches!(callee.field_text("property"), "each" | "for" | "skipIf" | "runIf" | "extend") {
         return;
     }
     let arguments = node.arguments();
@@ -52,19 +54,29 @@ pub fn call(node: Node, scan: &mut Scan) {
     }
 }
 
-/// A project's own `test`, as `test.extend` or a condition makes one: `dbTest('saves', () => …)`.
-fn is_own_runner(call: Node, callee: Node, scan: &Scan) -> bool {
+/// Whether a value is a project's own `test`: `test.extend(…)`, or `isLive ? it : it.skip`.
+pub fn is_runner(value: Node) -> bool {
+    let runner = value.field("consequence").or_else(|| {
+        let callee =
+            value.field("function").filter(|callee| callee.field_text("property") == "extend");
+        callee?.field("object")
+    });
+    runner
+        .and_then(|runner| declared_by(runner, &|_| false))
+        .is_some_and(|declared| !declared.suite)
+}
+
+/// One that is made in another file shows by its name and its use: `dbTest('saves', () => …)`.
+fn looks_like_runner(name: &str, call: Node, scan: &Scan) -> bool {
     let is_test_word = |word: &str| matches!(word, "it" | "It" | "test" | "Test");
-    let is_named_so = |name: &str| name.starts_with("e2e") || words::parts(name).any(is_test_word);
-    callee.is("identifier")
-        && scan.ancestor_kind(1) == "expression_statement"
+    scan.ancestor_kind(1) == "expression_statement"
+        && (name.starts_with("e2e") || words::parts(name).any(is_test_word))
         && scan.holder(call).is_none()
-        && is_named_so(callee.text())
         && matches!(call.arguments()[..], [title, body, ..] if title.is_string() && is_function(body))
 }
 
 /// Reads a callee such as `test.describe.skip` or `it.each(rows)`, from its end to its root.
-fn declared_by(mut callee: Node) -> Option<Declared> {
+fn declared_by(mut callee: Node, is_own_runner: &dyn Fn(&str) -> bool) -> Option<Declared> {
     let mut declared = Declared::default();
     if callee.text() == "t.test" {
         return Some(declared);
@@ -77,16 +89,17 @@ fn declared_by(mut callee: Node) -> Option<Declared> {
             "skip" | "todo" | "fixme" => declared.disabled = true,
             "describe" => declared.suite = true,
             "only" | "each" | "for" | "concurrent" | "sequential" | "serial" | "parallel"
-            | "failing" | "fails" | "fail" | "skipIf" | "runIf" => {}
+            | "failing" | "fails" | "fail" | "skipIf" | "runIf" | "extend" => {}
             _ => return None,
         }
         callee = callee.field("object")?;
     }
     let root = callee.text();
-    declared.disabled |= root.starts_with('x');
+    declared.disabled |= matches!(root, "xit" | "xtest" | "xspecify" | "xdescribe" | "xcontext");
     match root.strip_prefix(['x', 'f']).unwrap_or(root) {
         "it" | "test" | "specify" => {}
         "describe" | "context" | "suite" => declared.suite = true,
+        _ if is_own_runner(root) => {}
         _ => return None,
     }
     Some(declared)
