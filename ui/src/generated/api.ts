@@ -452,7 +452,7 @@ baseName: string | null, headName: string | null, title: string,
 /**
  * What the change is meant to do: the user's words, or its commit messages.
  */
-description: string, };
+description: string, describedByUser: boolean, };
 
 /**
  * A test that the change leaves alone and may break.

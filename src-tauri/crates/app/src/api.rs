@@ -7,7 +7,7 @@ use ts_rs::TS;
 #[derive(Debug, Default, Deserialize, TS)]
 pub struct Nothing {}
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct RunRef {
     pub run_id: String,

@@ -1,1 +1,45 @@
-//! The commands behind the window and the terminal
+//! The commands behind the window and the terminal.
+
+pub mod api;
+#[cfg(test)]
+mod bindings;
+mod commands;
+mod demo;
+mod lens_files;
+mod reviews;
+mod runs;
+
+use std::path::{Path, PathBuf};
+
+use localdost_domain::{Error, Result};
+use localdost_store::{DiskCache, Store};
+
+pub use self::reviews::{Job, Source};
+
+const DATA_DIR_VARIABLE: &str = "LOCALDOST_DATA_DIR";
+
+pub struct App {
+    data_dir: PathBuf,
+    store: Store,
+    cache: DiskCache,
+}
+
+impl App {
+    /// Opens `LOCALDOST_DATA_DIR`, or else the system's folder for application data.
+    pub fn open() -> Result<Self> {
+        let chosen = std::env::var_os(DATA_DIR_VARIABLE).filter(|value| !value.is_empty());
+        let data_dir =
+            chosen.map(PathBuf::from).or_else(|| Some(dirs::data_dir()?.join("localdost")));
+        Self::open_at(&data_dir.ok_or_else(|| {
+            Error::system(
+                "This system names no folder for application data.",
+                format!("Set {DATA_DIR_VARIABLE} to a folder that you can write to."),
+            )
+        })?)
+    }
+
+    pub fn open_at(data_dir: &Path) -> Result<Self> {
+        let data_dir = std::path::absolute(data_dir).unwrap_or_else(|_| data_dir.to_owned());
+        Ok(Self { store: Store::open(&data_dir)?, cache: DiskCache::open(&data_dir), data_dir })
+    }
+}

@@ -71,6 +71,12 @@ pub enum SymbolKind {
     Constant,
 }
 
+impl SymbolKind {
+    pub fn is_callable(self) -> bool {
+        matches!(self, Self::Function | Self::Method)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Import {
     /// The module, in the language's own notation.

@@ -42,6 +42,7 @@ pub struct Subject {
     pub title: String,
     /// What the change is meant to do: the user's words, or its commit messages.
     pub description: String,
+    pub described_by_user: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]

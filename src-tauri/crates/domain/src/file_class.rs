@@ -207,7 +207,10 @@ mod tests {
     #[test]
     fn classes_by_path() {
         let cases: &[(FileClass, &str)] = &[
-            (Source, "src/cart.ts src/build/plan.ts src/docs/share.py lib/contest.rb a/Latest.java"),
+            (
+                Source,
+                "src/cart.ts src/build/plan.ts src/docs/share.py lib/contest.rb a/Latest.java",
+            ),
             (Ui, "src/Cart.tsx templates/cart.html views/cart.blade.php"),
             (Style, "src/cart.scss"),
             (Migration, "db/migrations/001_add.sql app/migrations/0002_x.py prisma/schema.prisma"),

@@ -150,6 +150,7 @@ impl Repo {
             repo_path: Some(self.path.display().to_string()),
             base_name: span.map(|span| span.base.name.clone()),
             head_name: None,
+            described_by_user: false,
             title: String::new(),
             description: span.map(|span| subject::description(&span.messages)).unwrap_or_default(),
         }

@@ -1,1 +1,162 @@
-//! The review of one change
+//! The review of one change. [`review`] reads from top to bottom as the steps of a run.
+
+mod checklist;
+mod conclusion;
+mod config;
+mod edits;
+mod identity;
+mod impact;
+mod lead;
+mod lenses;
+mod merge;
+mod pattern;
+mod rules;
+mod security;
+mod signals;
+mod steps;
+mod summary;
+#[cfg(test)]
+mod tests;
+
+use localdost_codemap::CodeMap;
+use localdost_domain::{Cache, Conclusion, Result, Review, ReviewOptions, Scope, words::count};
+
+use self::{
+    config::RepoConfig,
+    edits::EditedFile,
+    lead::{Context, Lead},
+    lenses::Lenses,
+    signals::untouched_tests,
+};
+pub use self::{lenses::LensFile, steps::Steps};
+
+pub struct Inputs<'a> {
+    pub scope: &'a Scope,
+    pub options: &'a ReviewOptions,
+    /// The user's own lenses.
+    pub lenses: &'a [LensFile],
+    pub cache: &'a dyn Cache,
+}
+
+pub fn review(inputs: &Inputs<'_>, steps: &mut Steps<'_>) -> Review {
+    let Inputs { scope, options, cache, .. } = *inputs;
+    let change = &scope.change;
+    let mut incomplete: Vec<String> =
+        change.files.iter().filter_map(conclusion::unread_reason).collect();
+
+    let files = steps.run("Edits", || edits::read(scope, cache), |files| describe_edits(files));
+    let map = steps.run("Code map", || code_map(scope, &files, cache), describe_map);
+    let map = map.unwrap_or_else(|error| {
+        incomplete.push(format!("The code map could not be built. {error}"));
+        None
+    });
+    let map = map.as_ref();
+    let (config, impact) = steps.run(
+        "Impact",
+        || {
+            let config = RepoConfig::read(scope);
+            let impact = impact::map_impact(scope, &files, &config, map, cache);
+            (config, impact)
+        },
+        |(_, impact)| format!("{} placed", count(impact.files.len(), "file")),
+    );
+    let context =
+        Context { files: &files, impact: &impact, map, description: &change.subject.description };
+
+    let (lenses, mut leads) = steps.run(
+        "Signals and lenses",
+        || signals_and_lenses(&context, inputs),
+        |(_, leads)| count(leads.len(), "signal"),
+    );
+    let security_questions = steps.run(
+        "Security and robustness",
+        || {
+            if !options.enabled {
+                return Vec::new();
+            }
+            leads.extend(security::leads(&context));
+            security::questions(&context, &leads)
+        },
+        |questions| count(questions.len(), "question"),
+    );
+    let findings = steps.run(
+        "Rule-based review",
+        || merge::merge(rules::findings(&leads, &context, options), &context),
+        |found| format!("{} shown", count(found.iter().filter(|it| it.risk.shown).count(), "risk")),
+    );
+
+    let summarize = || {
+        let risks: Vec<_> = findings.iter().map(|finding| finding.risk.clone()).collect();
+        let areas = summary::areas(&context, &risks);
+        let notes = signals::changelog::note(scope, &files).into_iter().chain(config.notes);
+        let mut review = Review {
+            subject: change.subject.clone(),
+            base: change.base.clone(),
+            head: change.head.clone(),
+            conclusion: Conclusion::Neutral,
+            incomplete,
+            summary: summary::of_change(&files, &areas),
+            files: summary::files(&context),
+            areas,
+            risks,
+            checks: checklist::checks(&findings, &context, options),
+            questions: checklist::questions(&findings),
+            bugs: Vec::new(),
+            behavior_changes: Vec::new(),
+            tests: Vec::new(),
+            tests_not_run: Some("This review only reads the code.".to_owned()),
+            tests_at_risk: untouched_tests::tests_at_risk(&context, &leads),
+            test_gaps: untouched_tests::gaps(&context),
+            signals: leads.iter().map(rules::signal).collect(),
+            lenses: lenses.in_use(&leads),
+            security_questions,
+            regression_scope: impact.regression_scope.clone(),
+            notes: notes.chain(lenses.notes).collect(),
+            owner_notes: config.owner_notes,
+            engine: if options.enabled {
+                "Rule-based review, no model"
+            } else {
+                "The review is off"
+            }
+            .to_owned(),
+            options: options.clone(),
+        };
+        conclusion::conclude(&mut review);
+        review
+    };
+    steps.run("Summary", summarize, |review| count(review.areas.len(), "area"))
+}
+
+/// Nothing asks the map about a change that edits no product code, so it is not built then.
+fn code_map<'a>(
+    scope: &'a Scope,
+    files: &[EditedFile<'_>],
+    cache: &'a dyn Cache,
+) -> Result<Option<CodeMap<'a>>> {
+    let is_needed = files.iter().any(|file| file.class.is_product_code());
+    scope.head.as_deref().filter(|_| is_needed).map(|head| CodeMap::build(head, cache)).transpose()
+}
+
+fn signals_and_lenses(context: &Context<'_>, inputs: &Inputs<'_>) -> (Lenses, Vec<Lead>) {
+    let lenses = Lenses::load(inputs.lenses);
+    if !inputs.options.enabled {
+        return (lenses, Vec::new());
+    }
+    let (mut leads, by_lenses) =
+        rayon::join(|| signals::leads(context), || lenses.leads(context.files));
+    leads.extend(by_lenses);
+    (lenses, leads)
+}
+
+fn describe_edits(files: &[EditedFile<'_>]) -> String {
+    let edits = files.iter().map(|file| file.code_edits().count()).sum();
+    format!("{} of code", count(edits, "changed line"))
+}
+
+fn describe_map(map: &Result<Option<CodeMap<'_>>>) -> String {
+    match map.as_ref().map(|map| map.as_ref().map(CodeMap::stats)) {
+        Ok(Some(stats)) => format!("{}, {} parsed anew", count(stats.files, "file"), stats.parsed),
+        Ok(None) => "not needed".to_owned(),
+        Err(_) => "failed".to_owned(),
+    }
+}

@@ -46,6 +46,7 @@ pub fn from_patch(name: &str, bytes: &[u8]) -> Result<Scope> {
     let mut files: Vec<FileChange> = files.into_iter().map(file_change).collect();
     files.sort_by(|a, b| a.stat.path.cmp(&b.stat.path));
     let subject = Subject {
+        described_by_user: false,
         origin: Origin::Patch,
         repo_path: None,
         base_name: None,

@@ -115,6 +115,7 @@ pub fn stale_test(id: &str) -> TestAtRisk {
 pub fn empty() -> Review {
     Review {
         subject: Subject {
+            described_by_user: false,
             origin: Origin::Commits,
             repo_name: "shop".into(),
             repo_path: None,

@@ -8,7 +8,7 @@ use serde_json::json;
 fn run(id: &str, started_at: &str) -> Run {
     let mut run = json!({
         "schema": "review/v1", "runId": id, "startedAt": started_at, "tookMs": 12,
-        "subject": {"origin": "patch", "repoName": "shop", "title": "It's 100% 💥", "description": ""},
+        "subject": {"origin": "patch", "repoName": "shop", "title": "It's 100% 💥", "description": "", "describedByUser": false},
         "conclusion": "neutral", "engine": "Rules", "options": {}, "comment": "**Done**",
         "summary": {"text": "", "size": "small", "added": 1, "removed": 0, "nothingToReview": false},
         "headline": {"result": "Nothing blocks.", "counts": ""},

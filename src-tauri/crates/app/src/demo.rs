@@ -1,0 +1,102 @@
+//! A made-up shop with a few branches, reviewed like any other repo.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use include_dir::{Dir, include_dir};
+use localdost_domain::{Error, Result, ReviewOptions, Run};
+use localdost_repo::{NewRepo, Repo};
+
+use crate::{
+    App, Job, Source,
+    api::{Demo, Nothing},
+};
+
+/// A folder for each branch, with the files that it changes.
+static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/demo");
+
+const MAIN: &str = "main";
+/// The most telling first.
+const BRANCHES: [(&str, &str); 4] = [
+    (
+        "promo-stacking",
+        "Let members stack a promo code\n\nA Gold member can now use a promo code on top of the \
+         member discount. Search starts at two letters.",
+    ),
+    ("faster-refunds", "Record who handled a refund\n\nAlso shortens the order's answer."),
+    ("one-click-pay", "Simplify the Pay button"),
+    ("tidy-promo", "Tidy the promo code rules"),
+];
+
+impl App {
+    pub fn demo(&self, _: Nothing) -> Result<Demo> {
+        let runs = self.run_demo(&|_| {})?;
+        Ok(Demo {
+            repo_path: self.demo_repo().to_string_lossy().into_owned(),
+            run_ids: runs.into_iter().map(|run| run.run_id).collect(),
+        })
+    }
+
+    pub fn demo_repo(&self) -> PathBuf {
+        self.data_dir.join("demo").join("trail-shop")
+    }
+
+    /// Makes the shop if it is not there, and reviews each of its branches.
+    pub fn run_demo(&self, on_step: &dyn Fn(&str)) -> Result<Vec<Run>> {
+        let repo = self.demo_repo();
+        if !repo.exists() {
+            make_shop(&repo)?;
+        }
+        let start_again = |error: Error| Error {
+            hint: format!("Delete {} and run the demo again.", repo.display()),
+            ..error
+        };
+        Repo::open(&repo).map_err(start_again)?;
+        let review = |(branch, _): &(&str, &str)| {
+            let source = Source::Commits { repo: &repo, base: Some(MAIN), head: Some(branch) };
+            let job = Job { source, description: None, options: &ReviewOptions::default() };
+            self.run_review(&job, &|step| on_step(&format!("{branch}: {step}")))
+        };
+        // Last to first, so that the list of runs opens with the most telling one.
+        let mut runs = BRANCHES.iter().rev().map(review).collect::<Result<Vec<_>>>()?;
+        runs.reverse();
+        Ok(runs)
+    }
+}
+
+/// Built beside its place and then moved there, so that no crash leaves half a shop.
+fn make_shop(path: &Path) -> Result<()> {
+    let staging = path.with_extension(uuid::Uuid::new_v4().to_string());
+    let made = commit_shop(&staging).and_then(|()| match fs::rename(&staging, path) {
+        Err(error) if !path.exists() => Err(Error::system(
+            format!("The demo could not be made in {}: {error}.", path.display()),
+            "Check that the data directory is writable and has room.",
+        )),
+        _ => Ok(()),
+    });
+    // It is gone after a rename, and worthless otherwise.
+    let _ = fs::remove_dir_all(&staging);
+    made
+}
+
+fn commit_shop(path: &Path) -> Result<()> {
+    let repo = NewRepo::init(path)?;
+    for (branch, message) in [(MAIN, "Open the shop")].into_iter().chain(BRANCHES) {
+        let mut files = Vec::new();
+        collect(FILES.get_dir(branch).expect("a folder for each demo branch"), &mut files);
+        let files: Vec<_> =
+            files.iter().map(|(path, bytes)| (path.as_str(), Some(*bytes))).collect();
+        repo.commit(branch, message, &files)?;
+    }
+    repo.check_out(MAIN)
+}
+
+fn collect<'a>(folder: &'a Dir<'a>, files: &mut Vec<(String, &'a [u8])>) {
+    for file in folder.files() {
+        let parts: Vec<_> = file.path().iter().skip(1).map(|part| part.to_string_lossy()).collect();
+        files.push((parts.join("/"), file.contents()));
+    }
+    folder.dirs().for_each(|inner| collect(inner, files));
+}

@@ -1,0 +1,31 @@
+//! Whether the check passes. Only evidence fails it, and only a whole review with tests passes it.
+
+use localdost_domain::{Conclusion, Content, FileChange, Review, RiskStatus, TestCounts};
+
+pub(crate) fn conclude(review: &mut Review) {
+    let blocks = |severity| review.options.block_on.is_some_and(|least| severity >= least);
+    for risk in &mut review.risks {
+        risk.blocking = risk.status == RiskStatus::Confirmed && blocks(risk.severity);
+    }
+    let tests = TestCounts::of(&review.tests);
+    let is_blocked = review.risks.iter().any(|risk| risk.blocking)
+        || review.bugs.iter().any(|bug| blocks(bug.severity));
+    review.conclusion = if tests.failed > 0 || is_blocked {
+        Conclusion::Failure
+    } else if tests.ran() > 0 && review.bugs.is_empty() && review.incomplete.is_empty() {
+        Conclusion::Success
+    } else {
+        Conclusion::Neutral
+    };
+}
+
+pub(crate) fn unread_reason(file: &FileChange) -> Option<String> {
+    let path = &file.stat.path;
+    match file.stat.content {
+        Content::TooLarge => Some(format!("{path} is too large to read, so it was not reviewed.")),
+        Content::Missing => {
+            Some(format!("The content of {path} could not be read, so it was not reviewed."))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,154 @@
+//! One side of a changed file: its lines, each with and without comments and strings.
+
+use std::ops::{Range, RangeInclusive};
+
+use localdost_codemap::FileFacts;
+use localdost_domain::{Hunk, Side};
+
+use super::{
+    lexer::{Mark, mark},
+    syntax::Syntax,
+};
+
+#[derive(Default)]
+pub(crate) struct Version {
+    text: String,
+    marks: Vec<Mark>,
+    /// These two have the same offsets as `text`.
+    code: String,
+    uncommented: String,
+    /// In order. A saved patch has gaps between its hunks.
+    lines: Vec<(u32, Range<usize>)>,
+    /// Whether every line of the file is here.
+    pub whole: bool,
+    pub facts: FileFacts,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Line<'a> {
+    pub number: u32,
+    pub text: &'a str,
+    /// With comments and the insides of strings blanked.
+    pub code: &'a str,
+    /// With comments blanked.
+    pub uncommented: &'a str,
+    pub marks: &'a [Mark],
+}
+
+impl Version {
+    pub(super) fn of_file(text: &str, syntax: Syntax) -> Self {
+        let mut version = Self { whole: true, ..Self::default() };
+        version.append(1, text, syntax, false);
+        version
+    }
+
+    pub(super) fn of_hunks(hunks: &[Hunk], side: Side, syntax: Syntax) -> Self {
+        let mut version = Self::default();
+        for hunk in hunks {
+            let lines = || hunk.lines.iter().filter(|line| line.number(side).is_some());
+            let Some(first) = lines().next().and_then(|line| line.number(side)) else { continue };
+            let text: String = lines().flat_map(|line| [&line.text, "\n"]).collect();
+            version.append(first, &text, syntax, first > 1);
+        }
+        version.lines.sort_by_key(|(number, _)| *number);
+        version
+    }
+
+    fn append(&mut self, first: u32, text: &str, syntax: Syntax, fragment: bool) {
+        let marks = mark(text, syntax, fragment);
+        let mut start = self.text.len();
+        for (number, line) in (first..u32::MAX).zip(text.split_inclusive('\n')) {
+            self.lines.push((number, start..start + line.trim_end_matches('\n').len()));
+            start += line.len();
+        }
+        self.code += &blank(text, &marks, |mark| matches!(mark, Mark::Text | Mark::Comment));
+        self.uncommented += &blank(text, &marks, |mark| mark == Mark::Comment);
+        self.text += text;
+        self.marks.extend(marks);
+    }
+
+    fn view(&self, (number, range): &(u32, Range<usize>)) -> Line<'_> {
+        Line {
+            number: *number,
+            text: &self.text[range.clone()],
+            code: &self.code[range.clone()],
+            uncommented: &self.uncommented[range.clone()],
+            marks: &self.marks[range.clone()],
+        }
+    }
+
+    pub(crate) fn line(&self, number: u32) -> Option<Line<'_>> {
+        self.lines(number..=number).next()
+    }
+
+    /// Those of the lines that are known.
+    pub(crate) fn lines(
+        &self,
+        numbers: RangeInclusive<u32>,
+    ) -> impl DoubleEndedIterator<Item = Line<'_>> {
+        self.entries(numbers).iter().map(|entry| self.view(entry))
+    }
+
+    pub(crate) fn all_lines(&self) -> impl DoubleEndedIterator<Item = Line<'_>> {
+        self.lines(0..=u32::MAX)
+    }
+
+    fn entries(&self, numbers: RangeInclusive<u32>) -> &[(u32, Range<usize>)] {
+        let start = self.lines.partition_point(|(number, _)| number < numbers.start());
+        let end = self.lines.partition_point(|(number, _)| number <= numbers.end());
+        self.lines.get(start..end).unwrap_or_default()
+    }
+
+    fn span<'a>(&self, text: &'a str, numbers: RangeInclusive<u32>) -> &'a str {
+        let entries = self.entries(numbers);
+        let ends = entries.first().zip(entries.last());
+        ends.and_then(|(first, last)| text.get(first.1.start..last.1.end)).unwrap_or_default()
+    }
+
+    pub(crate) fn code_of(&self, numbers: RangeInclusive<u32>) -> &str {
+        self.span(&self.code, numbers)
+    }
+
+    pub(crate) fn uncommented_of(&self, numbers: RangeInclusive<u32>) -> &str {
+        self.span(&self.uncommented, numbers)
+    }
+
+    pub(crate) fn code(&self) -> &str {
+        &self.code
+    }
+
+    pub(crate) fn uncommented(&self) -> &str {
+        &self.uncommented
+    }
+
+    /// The lines within `reach` of a line that lie in the same function.
+    pub(crate) fn around(&self, line: u32, reach: u32) -> RangeInclusive<u32> {
+        let symbol = self.facts.symbol_at(line).filter(|it| it.end_line > it.start_line);
+        let (start, end) = symbol.map_or((1, u32::MAX), |it| (it.start_line, it.end_line));
+        line.saturating_sub(reach).max(start)..=line.saturating_add(reach).min(end)
+    }
+
+    /// The known lines at their true line numbers, for a parser.
+    pub(super) fn padded_text(&self) -> String {
+        const MOST_LINES: u32 = 200_000;
+        let (mut text, mut next) = (String::new(), 1);
+        for line in self.lines(1..=MOST_LINES) {
+            text.extend(std::iter::repeat_n('\n', line.number.saturating_sub(next) as usize));
+            text.extend([line.text, "\n"]);
+            next = line.number + 1;
+        }
+        text
+    }
+}
+
+fn blank(text: &str, marks: &[Mark], is_blanked: impl Fn(Mark) -> bool) -> String {
+    let mut blanked = String::with_capacity(text.len());
+    for (at, character) in text.char_indices() {
+        if character != '\n' && is_blanked(marks[at]) {
+            blanked.push_str(&"    "[..character.len_utf8()]);
+        } else {
+            blanked.push(character);
+        }
+    }
+    blanked
+}

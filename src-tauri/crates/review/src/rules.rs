@@ -1,0 +1,111 @@
+//! The rule-based review: each lead's guess becomes a risk that is labelled as a guess.
+
+use std::collections::HashMap;
+
+use localdost_domain::{
+    Citation, DiffLine, ReviewOptions, Risk, RiskStatus, Severity, Signal, words,
+};
+
+use crate::{
+    edits::{EditedFile, tokens},
+    identity::steady_id,
+    lead::{Context, Guess, Lead},
+};
+
+const GUESS_LABEL: &str = "Rule-based guess, not verified:";
+const EXCERPT_REACH: usize = 3;
+const LONGEST_EXCERPT_LINE: usize = 300;
+
+/// A risk, with what the merge and the checklist need to know about it.
+pub(crate) struct Finding<'a> {
+    pub risk: Risk,
+    pub guess: &'a Guess,
+    /// The index of its main citation's file in the change.
+    pub file: usize,
+}
+
+pub(crate) fn findings<'a>(
+    leads: &'a [Lead],
+    context: &Context<'_>,
+    options: &ReviewOptions,
+) -> Vec<Finding<'a>> {
+    let indexes: HashMap<&str, usize> =
+        context.files.iter().map(EditedFile::path).zip(0..).collect();
+    let finding = |lead: &'a Lead| {
+        let guess = lead.guess.as_ref().ok()?;
+        let index = *indexes.get(lead.citations[0].path.as_str())?;
+        let file = &context.files[index];
+        let severity = guess.severity.min(Severity::Medium);
+        let confidence = (guess.confidence * 100.0).round() / 100.0;
+        let hidden_reason = hidden_reason(severity, confidence, guess.floor, options);
+        let risk = Risk {
+            id: identity(lead, file),
+            kind: lead.kind,
+            severity,
+            confidence,
+            title: guess.title.clone(),
+            why: format!("{GUESS_LABEL} {}", lead.detail),
+            user_impact: guess.user_impact.clone(),
+            area: context.impact.files[index].area.name.clone(),
+            source: lead.source.clone(),
+            status: RiskStatus::Unverified,
+            shown: hidden_reason.is_none(),
+            hidden_reason,
+            blocking: false,
+            citations: lead.citations.clone(),
+            excerpt: excerpt(file, &lead.citations),
+        };
+        Some(Finding { risk, guess, file: index })
+    };
+    leads.iter().filter_map(finding).collect()
+}
+
+fn hidden_reason(
+    severity: Severity,
+    confidence: f64,
+    lens_floor: f64,
+    options: &ReviewOptions,
+) -> Option<String> {
+    let floor = options.min_confidence.max(lens_floor);
+    if confidence < floor {
+        Some(format!("Confidence is below the floor of {floor}"))
+    } else if severity < options.show_from {
+        Some(format!("Severity is below {}", options.show_from))
+    } else {
+        None
+    }
+}
+
+/// From the code and not its line number, its formatting or the risk's wording.
+fn identity(lead: &Lead, file: &EditedFile<'_>) -> String {
+    let Citation { path, line, side } = &lead.citations[0];
+    let code = file.version(*side).line(*line).map(tokens).unwrap_or_default();
+    let code = code.iter().filter(|token| !token.is("; ,")).map(|token| token.text);
+    steady_id("risk", &[lead.kind.as_str(), path].into_iter().chain(code).collect::<Vec<_>>())
+}
+
+/// The cited lines with a little of the diff around them.
+fn excerpt(file: &EditedFile<'_>, citations: &[Citation]) -> Vec<DiffLine> {
+    let is_cited =
+        |line: &DiffLine| citations.iter().any(|it| line.changed() == Some((it.side, it.line)));
+    let Some(hunk) = file.change.hunks.iter().find(|hunk| hunk.lines.iter().any(is_cited)) else {
+        return Vec::new();
+    };
+    let cited: Vec<usize> = (0..hunk.lines.len()).filter(|at| is_cited(&hunk.lines[*at])).collect();
+    let near = |at: &usize| cited.iter().any(|cited| cited.abs_diff(*at) <= EXCERPT_REACH);
+    let shortened = |line: &DiffLine| DiffLine {
+        text: words::shorten(&line.text, LONGEST_EXCERPT_LINE),
+        ..*line
+    };
+    (0..hunk.lines.len()).filter(near).map(|at| shortened(&hunk.lines[at])).collect()
+}
+
+pub(crate) fn signal(lead: &Lead) -> Signal {
+    Signal {
+        source: lead.source.clone(),
+        kind: lead.kind,
+        detail: lead.detail.clone(),
+        citation: lead.citations[0].clone(),
+        dropped: lead.guess.as_ref().err().map(|reason| (*reason).to_owned()),
+    }
+}

@@ -1,0 +1,41 @@
+//! The security and robustness pass: eight questions, five of which have a detector.
+
+mod attacker_choice;
+mod changed_contract;
+mod delete_in_flight;
+mod path_safety;
+mod questions;
+mod time_dependent_test;
+
+use localdost_domain::{Citation, Kind};
+use rayon::prelude::*;
+
+pub(crate) use questions::that_apply as questions;
+
+use crate::lead::{Context, Guess, Lead};
+
+const DETECTORS: [fn(&Context<'_>) -> Vec<Lead>; 5] = [
+    attacker_choice::find,
+    path_safety::find,
+    delete_in_flight::find,
+    changed_contract::find,
+    time_dependent_test::find,
+];
+
+pub(crate) fn leads(context: &Context<'_>) -> Vec<Lead> {
+    DETECTORS.par_iter().flat_map_iter(|find| find(context)).collect()
+}
+
+fn source(question: &str) -> String {
+    format!("security:{question}")
+}
+
+fn lead(
+    question: &str,
+    kind: Kind,
+    citations: Vec<Citation>,
+    detail: String,
+    guess: Guess,
+) -> Lead {
+    Lead::new(&source(question), kind, citations, detail).guessing(guess)
+}

@@ -1,0 +1,118 @@
+//! The commands and flags. Scripts rely on these names.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use localdost_domain::Severity;
+
+const EXIT_STATUS: &str = "Exit status: 0 nothing failed, 1 the check failed, 2 the command could \
+    not do its job, 3 the review is incomplete.";
+
+/// Reviews a change the way a QA engineer would.
+#[derive(Parser)]
+#[command(name = "localdost", version, after_help = EXIT_STATUS)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Review two revisions, uncommitted work or a saved patch
+    #[command(after_help = EXIT_STATUS)]
+    Review(Box<ReviewArgs>),
+    /// Make a sample shop repo and review its branches
+    Demo {
+        #[arg(long, value_enum, default_value_t)]
+        format: ListFormat,
+    },
+    /// List, show and delete stored runs
+    #[command(subcommand)]
+    Run(RunCommand),
+}
+
+#[derive(Subcommand)]
+pub enum RunCommand {
+    /// List runs, the newest first
+    List {
+        #[arg(long, default_value_t = 50)]
+        limit: u32,
+        #[arg(long, value_enum, default_value_t)]
+        format: ListFormat,
+    },
+    /// Print a stored run again
+    Show {
+        /// The run's id, or its first characters
+        id: String,
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+    },
+    /// Delete a stored run
+    Delete { id: String },
+}
+
+#[derive(Args)]
+pub struct ReviewArgs {
+    /// A clone, bare or not
+    #[arg(default_value = ".")]
+    pub repo: PathBuf,
+    /// What the change goes into [default: the default branch; with --worktree, HEAD]
+    #[arg(long, value_name = "REV")]
+    pub base: Option<String>,
+    /// The change, read from its merge base with --base [default: HEAD]
+    #[arg(long, value_name = "REV")]
+    pub head: Option<String>,
+    /// Review staged, unstaged and untracked work
+    #[arg(long, conflicts_with = "head")]
+    pub worktree: bool,
+    /// Review a saved patch, or - for standard input. It needs no clone
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["base", "head", "worktree"])]
+    pub diff: Option<PathBuf>,
+    /// What the change is meant to do [default: its commit messages]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub description: Option<String>,
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+    /// Which tests to run. This version runs none, and each report says so
+    #[arg(long, value_enum, default_value_t)]
+    pub tests: Tests,
+    /// The most seconds for mutants and probes. This version runs none
+    #[arg(long, value_name = "SECONDS", default_value_t = 60)]
+    pub budget: u32,
+    /// The model that reads the change. This version has only `none`
+    #[arg(long, value_name = "SPEC", env = "LOCALDOST_LLM", default_value = "none")]
+    pub model: String,
+    /// Fail the check on a bug or a confirmed risk of this severity or worse
+    #[arg(long, value_name = "SEVERITY")]
+    pub block_on: Option<Severity>,
+    /// The lowest severity that shows: critical, high, medium or low [default: medium]
+    #[arg(long, value_name = "SEVERITY")]
+    pub show_from: Option<Severity>,
+    /// The lowest confidence that shows, from 0 to 1. A lens can raise it [default: 0.6]
+    #[arg(long, value_name = "NUMBER")]
+    pub min_confidence: Option<f64>,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Markdown,
+    Json,
+    Sarif,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum ListFormat {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum Tests {
+    None,
+    #[default]
+    Selected,
+    All,
+}

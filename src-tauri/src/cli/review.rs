@@ -1,0 +1,95 @@
+//! `localdost review` and `localdost demo`.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+    process::ExitCode,
+};
+
+use localdost_app::{App, Job, Source};
+use localdost_domain::{Conclusion, Error, Result, Review, ReviewOptions, Run};
+
+use crate::{
+    args::{Format, ListFormat, ReviewArgs},
+    output, runs,
+};
+
+const LARGEST_PATCH_MB: u64 = 256;
+
+pub fn review(app: &App, args: &ReviewArgs) -> Result<ExitCode> {
+    if !["none", ""].contains(&args.model.as_str()) {
+        return Err(Error::bad_input(
+            format!(
+                "The model {:?} is not available: this version reviews by rules alone.",
+                args.model
+            ),
+            "Use --model none, or unset LOCALDOST_LLM.",
+        ));
+    }
+    let defaults = ReviewOptions::default();
+    let options = ReviewOptions {
+        block_on: args.block_on,
+        show_from: args.show_from.unwrap_or(defaults.show_from),
+        min_confidence: args.min_confidence.unwrap_or(defaults.min_confidence),
+        ..defaults
+    };
+    let patch = args.diff.as_deref().map(read_patch).transpose()?;
+    let (repo, base) = (args.repo.as_path(), args.base.as_deref());
+    let source = match &patch {
+        Some((name, bytes)) => Source::Patch { name, bytes },
+        None if args.worktree => Source::Worktree { repo, base },
+        None => Source::Commits { repo, base, head: args.head.as_deref() },
+    };
+    let job = Job { source, description: args.description.as_deref(), options: &options };
+    let run = output::with_progress(|on_step| app.run_review(&job, on_step))?;
+    output::print_run(&run, args.format)?;
+    Ok(exit_status(&run.review))
+}
+
+fn exit_status(review: &Review) -> ExitCode {
+    ExitCode::from(match review.conclusion {
+        Conclusion::Failure => 1,
+        _ if !review.incomplete.is_empty() => 3,
+        _ => 0,
+    })
+}
+
+/// The patch's name and bytes.
+fn read_patch(path: &Path) -> Result<(String, Vec<u8>)> {
+    let unreadable = |error: io::Error| {
+        Error::bad_input(
+            format!("The patch {} could not be read: {error}.", path.display()),
+            "Give --diff a file made by `git diff`, or - for standard input.",
+        )
+    };
+    let (name, reader): (_, Box<dyn Read>) = if path == Path::new("-") {
+        ("standard input".into(), Box::new(io::stdin()))
+    } else {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        (name, Box::new(File::open(path).map_err(unreadable)?))
+    };
+    let (limit, mut bytes) = (LARGEST_PATCH_MB << 20, Vec::new());
+    if reader.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > limit {
+        return Err(Error::bad_input(
+            format!("The patch {name} is larger than {LARGEST_PATCH_MB} MB."),
+            "Review the clone instead, with --base and --head.",
+        ));
+    }
+    Ok((name.into_owned(), bytes))
+}
+
+pub fn demo(app: &App, format: ListFormat) -> Result<()> {
+    let reviewed = output::with_progress(|on_step| app.run_demo(on_step))?;
+    if let ListFormat::Json = format {
+        return output::print_json(&reviewed);
+    }
+    reviewed.iter().take(1).try_for_each(|run| output::print_run(run, Format::Text))?;
+    let summaries: Vec<_> = reviewed.iter().map(Run::summary).collect();
+    output::print(&format!(
+        "\nThe demo shop is in {}. Its branches:\n\n{}\n\n\
+         Read another with `localdost run show ID`, or open them all with `localdost-desktop`.",
+        app.demo_repo().display(),
+        runs::table(&summaries)
+    ))
+}
