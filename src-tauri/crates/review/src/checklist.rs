@@ -1,110 +1,156 @@
 //! What a person should try by hand, and what only the team can answer.
 
+use std::cmp::Reverse;
+
 use localdost_domain::{AreaSource, Check, Question, ReviewOptions, words};
 
 use crate::{
     identity::steady_id,
-    impact::{FileImpact, route_label},
+    impact::{FileImpact, names::in_words, route_label},
     lead::{Context, FollowUp, Trial},
+    pattern::mentions,
     rules::Finding,
 };
 
-const MOST_GENERAL_IDEAS: usize = 3;
+const MOST_AREAS_IN_A_TITLE: usize = 2;
+const MOST_GENERAL_STARTS: usize = 3;
 
+/// Risks that call for the same steps from the same start share one item.
 pub(crate) fn checks(
     findings: &[Finding<'_>],
     context: &Context<'_>,
     options: &ReviewOptions,
 ) -> Vec<Check> {
-    let mut checks: Vec<Check> = Vec::new();
+    let mut groups: Vec<(&Trial, Option<String>, Vec<&Finding<'_>>)> = Vec::new();
     for finding in findings.iter().filter(|finding| finding.risk.shown) {
         let FollowUp::Try(trial) = &finding.guess.follow_up else { continue };
-        let cited = &finding.risk.citations[0];
-        let version = context.files[finding.file].version(cited.side);
-        let code = version.uncommented_of(version.around(cited.line, 3));
-        let clues = format!("{} {code} {}", cited.path, finding.risk.title);
-        let check = Check {
-            on_purpose: finding.guess.on_purpose,
-            risk_ids: vec![finding.risk.id.clone()],
-            ..check(trial, &context.impact.files[finding.file], &clues)
-        };
-        match checks.iter_mut().find(|other| other.id == check.id) {
-            Some(same) => same.risk_ids.extend(check.risk_ids),
-            None => checks.push(check),
+        let start = trial
+            .start_at
+            .clone()
+            .or_else(|| known_start(&context.impact.files[finding.file], &clues(finding, context)));
+        let is_same =
+            |(other, at, _): &&mut (&Trial, _, _)| other.steps == trial.steps && *at == start;
+        match groups.iter_mut().find(is_same) {
+            Some((.., members)) => members.push(finding),
+            None => groups.push((trial, start, vec![finding])),
         }
     }
-    let general = general_ideas(&checks, context, options);
-    checks.extend(general);
+    let mut checks: Vec<Check> = groups
+        .into_iter()
+        .map(|(trial, start, members)| check(trial, start, &members, context))
+        .collect();
+    checks.extend(general_idea(findings, context, options));
     checks
 }
 
-/// One for each edited area that has no check yet. With no flow or screen to name, it is a
-/// task only when the review is off and such ideas are all that a tester gets.
-fn general_ideas(checks: &[Check], context: &Context<'_>, options: &ReviewOptions) -> Vec<Check> {
-    let mut edited: Vec<_> = (context.files.iter().zip(&context.impact.files))
-        .map(|(file, impact)| (file.product_edits().count(), file, impact))
-        .filter(|(edits, file, _)| *edits > 0 && !file.is_deleted())
-        .collect();
-    edited.sort_by_key(|(edits, _, it)| {
-        (it.flows.is_empty(), it.routes.is_empty(), std::cmp::Reverse(*edits))
-    });
-    let mut ideas: Vec<Check> = Vec::new();
-    for (_, file, impact) in edited {
-        if checks.iter().chain(&ideas).any(|check| check.area == impact.area.name) {
-            continue;
-        }
-        let trial = Trial::new(
-            "Try normal use",
-            &["Go through it as most users do.", "Repeat with an empty or a wrong value."],
-            "Only what the change describes is different.",
-        );
-        let idea = check(&trial, impact, file.path());
-        let is_task =
-            (idea.start_at.is_some() || !options.enabled) && ideas.len() < MOST_GENERAL_IDEAS;
-        ideas.push(if is_task {
-            idea
-        } else {
-            Check { steps: Vec::new(), expected: None, ..idea }
-        });
-    }
-    ideas
-}
-
-fn check(trial: &Trial, impact: &FileImpact, clues: &str) -> Check {
-    let area = &impact.area.name;
+fn check(
+    trial: &Trial,
+    start: Option<String>,
+    members: &[&Finding<'_>],
+    context: &Context<'_>,
+) -> Check {
+    let areas = members.iter().map(|member| &context.impact.files[member.file]);
+    let key = [&trial.steps.concat(), start.as_deref().unwrap_or_default()].map(str::to_owned);
     Check {
-        id: steady_id("check", &[area, &trial.action]),
-        title: match impact.area.source {
-            AreaSource::PathGroup => trial.action.clone(),
-            _ => format!("{} in {area}", trial.action),
-        },
-        area: area.clone(),
-        start_at: trial.start_at.clone().or_else(|| start_at(impact, clues)),
+        id: steady_id("check", &[&key[0], &key[1]]),
+        title: titled(&trial.action, areas),
+        area: members[0].risk.area.clone(),
+        start_at: start.or_else(|| feature_in_words(members[0], context)),
         steps: trial.steps.clone(),
         test_data: trial.test_data.clone(),
         expected: Some(trial.expected.clone()),
-        on_purpose: false,
-        risk_ids: Vec::new(),
+        on_purpose: members.iter().all(|member| member.guess.on_purpose),
+        risk_ids: members.iter().map(|member| member.risk.id.clone()).collect(),
     }
 }
 
+fn titled<'a>(action: &str, impacts: impl Iterator<Item = &'a FileImpact>) -> String {
+    let mut areas: Vec<&str> = Vec::new();
+    for area in impacts.map(|impact| &impact.area).filter(|it| it.source != AreaSource::PathGroup) {
+        if !areas.contains(&area.name.as_str()) && !action.starts_with(&area.name) {
+            areas.push(&area.name);
+        }
+    }
+    if areas.len() > MOST_AREAS_IN_A_TITLE {
+        areas.truncate(MOST_AREAS_IN_A_TITLE);
+        areas.push("other areas");
+    }
+    if areas.is_empty() {
+        action.to_owned()
+    } else {
+        format!("{action} in {}", words::list(&areas))
+    }
+}
+
+/// One item for the edited areas that no risk leads to. With no flow or screen to name it would
+/// be filler, unless the review is off and it is all that a tester gets.
+fn general_idea(
+    findings: &[Finding<'_>],
+    context: &Context<'_>,
+    options: &ReviewOptions,
+) -> Option<Check> {
+    let has_risk = |area: &str| findings.iter().any(|it| it.risk.shown && it.risk.area == area);
+    let mut edited: Vec<_> = (context.files.iter().zip(&context.impact.files))
+        .filter(|(file, impact)| !file.is_deleted() && !has_risk(&impact.area.name))
+        .map(|(file, impact)| {
+            (file.product_edits().count(), impact, known_start(impact, file.path()))
+        })
+        .filter(|(edits, _, start)| *edits > 0 && (start.is_some() || !options.enabled))
+        .collect();
+    edited.sort_by_key(|(edits, _, start)| (start.is_none(), Reverse(*edits)));
+    let mut starts: Vec<&str> = Vec::new();
+    for start in edited.iter().filter_map(|(.., start)| start.as_deref()) {
+        if starts.len() < MOST_GENERAL_STARTS && !starts.contains(&start) {
+            starts.push(start);
+        }
+    }
+    let mut steps =
+        vec!["Use it as most people do, then with an empty or a wrong value.".to_owned()];
+    steps.extend((starts.len() > 1).then(|| format!("Repeat at {}.", words::list(&starts[1..]))));
+    Some(Check {
+        id: steady_id("check", &[&["normal use"], starts.as_slice()].concat()),
+        title: titled("Try normal use", edited.iter().map(|(_, impact, _)| *impact)),
+        area: edited.first()?.1.area.name.clone(),
+        start_at: starts.first().map(|start| (*start).to_owned()),
+        steps,
+        test_data: None,
+        expected: Some("Only the intended things differ.".to_owned()),
+        on_purpose: false,
+        risk_ids: Vec::new(),
+    })
+}
+
+fn clues(finding: &Finding<'_>, context: &Context<'_>) -> String {
+    let cited = &finding.risk.citations[0];
+    let version = context.files[finding.file].version(cited.side);
+    format!("{} {}", cited.path, version.uncommented_of(version.around(cited.line, 3)))
+}
+
 /// The flow that shares the most words with the code, or else the nearest screen or request.
-fn start_at(impact: &FileImpact, clues: &str) -> Option<String> {
-    let clues = clues.to_lowercase();
+fn known_start(impact: &FileImpact, clues: &str) -> Option<String> {
     let shared_words = |flow: &&String| {
-        words::parts(flow)
-            .filter(|word| word.len() > 3 && clues.contains(&word.to_lowercase()))
-            .count()
+        words::parts(flow).filter(|word| word.len() > 3 && mentions(clues, word)).count()
     };
     let flow = impact.flows.iter().rev().max_by_key(shared_words);
     flow.map(|flow| format!("the \"{flow}\" flow")).or_else(|| {
         let route = impact.routes.iter().min_by_key(|route| !route.page)?;
-        Some(match (route.page, route.path.as_str()) {
-            (true, "/") => "the home page".to_owned(),
+        let required: Vec<&str> =
+            route.path.split('/').filter(|it| !it.ends_with(['?', '*'])).collect();
+        Some(match (route.page, required.join("/").as_str()) {
+            (true, "" | "/") => "the home page".to_owned(),
             (true, path) => format!("the {path} page"),
             (false, _) => format!("the {} request", route_label(route)),
         })
     })
+}
+
+/// With no flow and no screen, the function's name is the best hint of where to look.
+fn feature_in_words(finding: &Finding<'_>, context: &Context<'_>) -> Option<String> {
+    let (file, cited) = (&context.files[finding.file], &finding.risk.citations[0]);
+    let symbol = file.version(cited.side).facts.symbol_at(cited.line)?;
+    let name =
+        in_words(&symbol.name).filter(|name| name.contains(' ') && file.class.is_product_code())?;
+    Some(format!("the feature behind \"{}\"", name.to_lowercase()))
 }
 
 pub(crate) fn questions(findings: &[Finding<'_>]) -> Vec<Question> {

@@ -15,6 +15,7 @@ mod security;
 mod signals;
 mod steps;
 mod summary;
+mod test_data;
 #[cfg(test)]
 mod tests;
 

@@ -114,7 +114,7 @@ fn fold_group(group: Vec<Finding<'_>>) -> Option<Finding<'_>> {
         first.risk.why +=
             &format!(" The area has {} of this kind.", words::count(repeats, "more line"));
     }
-    first.risk.why.extend(other_titles.iter().take(5).map(|title| format!(" {title}.")));
+    first.risk.why.extend(other_titles.iter().take(3).map(|title| format!(" Also: {title}.")));
     Some(first)
 }
 

@@ -6,8 +6,6 @@ mod lexer;
 mod moves;
 mod renames;
 mod syntax;
-#[cfg(test)]
-mod tests;
 mod tokens;
 mod version;
 

@@ -10,6 +10,8 @@ use super::{
     syntax::Syntax,
 };
 
+use crate::pattern::identifiers;
+
 #[derive(Default)]
 pub(crate) struct Version {
     text: String,
@@ -126,6 +128,33 @@ impl Version {
         let symbol = self.facts.symbol_at(line).filter(|it| it.end_line > it.start_line);
         let (start, end) = symbol.map_or((1, u32::MAX), |it| (it.start_line, it.end_line));
         line.saturating_sub(reach).max(start)..=line.saturating_add(reach).min(end)
+    }
+
+    /// The lines above whose brackets are still open at a line, the innermost first.
+    pub(crate) fn enclosing_lines(&self, line: u32) -> impl Iterator<Item = Line<'_>> {
+        const REACH: u32 = 200;
+        let mut closed = 0;
+        self.lines(line.saturating_sub(REACH)..=line.saturating_sub(1)).rev().filter(move |line| {
+            let mut is_open = false;
+            for character in line.code.chars().rev() {
+                match character {
+                    ')' | ']' | '}' => closed += 1,
+                    '(' | '[' | '{' if closed == 0 => is_open = true,
+                    '(' | '[' | '{' => closed -= 1,
+                    _ => {}
+                }
+            }
+            is_open
+        })
+    }
+
+    /// The code after the `=` where a name first gets a value.
+    pub(crate) fn assigned_to(&self, name: &str) -> Option<&str> {
+        let lines = self.all_lines().filter(|line| line.code.contains(name));
+        lines.filter_map(|line| line.code.split_once('=')).find_map(|(target, value)| {
+            let is_declared = identifiers(target).take(6).any(|it| it == name);
+            (is_declared && !target.contains(['(', '<', '>'])).then_some(value)
+        })
     }
 
     /// The known lines at their true line numbers, for a parser.

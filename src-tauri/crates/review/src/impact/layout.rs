@@ -21,7 +21,10 @@ pub(super) fn broad_folders(snapshot: &dyn Snapshot, cache: &dyn Cache) -> Vec<S
             *counts.entry(&file.path[..end]).or_default() += 1;
         }
     }
-    counts.retain(|_, count| *count >= LEAST_FILES && *count * 100 > files.len() * LEAST_PERCENT);
+    let is_package = |folder: &str| snapshot.blob_id(&format!("{folder}/__init__.py")).is_some();
+    counts.retain(|folder, count| {
+        *count * 100 > files.len() * LEAST_PERCENT && (*count >= LEAST_FILES || is_package(folder))
+    });
     let folders: Vec<String> = counts.into_keys().map(str::to_owned).collect();
     cache.put(vec![(key, folders.join("\0").into_bytes())]);
     folders

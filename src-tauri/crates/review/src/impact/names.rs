@@ -38,7 +38,7 @@ const SPELLED_OUT: [(&str, &str); 12] = [
     ("ui", "screens"),
 ];
 const CAPITALS: &str = "api http https url sql pdf csv json xml html css sms sso jwt ai llm mcp \
-    grpc rpc ip id io aws ssr seo faq dom";
+    grpc rpc uri nats ip id io aws ssr seo faq dom";
 
 /// `statusPage`, `status_page` and `02-status-page` all become `Status page`.
 pub(crate) fn in_words(name: &str) -> Option<String> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use localdost_codemap::{CodeMap, Route};
-use localdost_domain::{AreaSource, FileClass};
+use localdost_domain::{AreaSource, FileClass, file_name};
 
 use super::names;
 use crate::config::RepoConfig;
@@ -61,7 +61,7 @@ impl Placer<'_> {
     fn by_path(&self, path: &str) -> Option<String> {
         let is_broad = |folder: &str| {
             self.broad_folders.iter().any(|broad| broad == folder)
-                || localdost_domain::file_name(folder).eq_ignore_ascii_case(self.repo_name)
+                || names::in_words(file_name(folder)) == names::in_words(self.repo_name)
         };
         match FileClass::of(path) {
             FileClass::Migration => Some("Database".to_owned()),

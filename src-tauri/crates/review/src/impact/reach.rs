@@ -50,6 +50,9 @@ pub(super) fn routes_leading_to<'a>(file: &EditedFile<'_>, map: &'a CodeMap<'_>)
         // A router imports every screen, so its other routes say nothing about this file.
         let is_router = served.len() > 2;
         let leading = served.into_iter().filter(|route| !is_router || calls_inside(route));
+        // `/*` and `/list` say nothing without the prefix that another file mounts them under.
+        let leading =
+            leading.filter(|route| route.page || super::names::from_route(&route.path).is_some());
         found.extend(leading.map(|route| (!route.page, depth, route)));
     }
     found.sort_by_key(|(is_api, depth, route)| (*is_api, *depth, route.path.len()));

@@ -8,7 +8,7 @@ use super::{
     matcher::{Shown, Subject},
 };
 use crate::{
-    edits::{Edit, EditedFile, Nature, tokens},
+    edits::{Edit, EditedFile, Nature},
     lead::{FollowUp, Guess, Lead, Trial},
 };
 
@@ -102,7 +102,7 @@ impl Lens {
     fn worded_guess(&self, rule: &GuessRule, subject: &Subject<'_>) -> Guess {
         let trial = Trial {
             steps: rule.steps.clone(),
-            test_data: changed_number(subject),
+            test_data: crate::test_data::for_edit(subject.file, subject.edit),
             ..Trial::new(&rule.action, &[], &rule.expected)
         };
         self.guess(&rule.title, &rule.impact, rule.confidence, trial)
@@ -120,16 +120,4 @@ impl Lens {
         let title = words::shorten(self.description.trim_end_matches('.'), 120);
         self.guess(&title, &impact, default_confidence(), trial)
     }
-}
-
-/// When the edit swaps one number for another, both are worth trying.
-fn changed_number(subject: &Subject<'_>) -> Option<String> {
-    let (own, partner) = (tokens(subject.line), tokens(subject.file.partner(subject.edit)?));
-    let mut differences = own.iter().zip(&partner).filter(|(a, b)| a != b);
-    let (a, b) = differences.next().filter(|(a, b)| a.is_number() && b.is_number())?;
-    let (before, now) = if subject.edit.side == Side::New { (b, a) } else { (a, b) };
-    differences
-        .next()
-        .is_none()
-        .then(|| format!("the value was {} and is now {}", before.text, now.text))
 }

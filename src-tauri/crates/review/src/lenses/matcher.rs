@@ -107,7 +107,11 @@ impl Lens {
         let triggers = &self.triggers;
         let is_real = |name: &&Name| !triggers.lookalike_words.has(name);
         let has_context = |around: &[Name]| {
-            let mut around = around.iter().filter(is_real);
+            // A name is no context for itself.
+            let mut around = around.iter().filter(is_real).filter(|name| {
+                needed == WordsNeeded::Nearby
+                    || !(triggers.ambiguous_words.has(name) && names.contains(name))
+            });
             around.any(|name| triggers.words.has(name) || triggers.context_words.has(name))
         };
         let listed = |name: &&Name| triggers.words.has(name) || triggers.ambiguous_words.has(name);

@@ -25,6 +25,7 @@ impl From<String> for Words {
 
 /// The words of one identifier: its parts, and each two neighbours joined, so that `signIn`
 /// has `signin`. Its first part also stands with a `*` when more follow: `canEdit` has `can*`.
+#[derive(PartialEq)]
 pub(super) struct Name(Vec<String>);
 
 pub(super) fn names_in(text: &str) -> Vec<Name> {

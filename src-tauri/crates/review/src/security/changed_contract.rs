@@ -8,6 +8,7 @@ use localdost_domain::{FileClass, Kind, Side, words};
 use crate::{
     edits::{Edit, EditedFile, Token, Version, tokens},
     lead::{Context, FollowUp, Guess, Lead, places},
+    pattern::mentions,
 };
 
 /// A new expression may well give the old result. Only a new sort of result is sure to differ.
@@ -33,7 +34,9 @@ fn function_of<'a>(file: &'a EditedFile<'_>, edit: &Edit) -> Option<[&'a Symbol;
 pub(super) fn find(context: &Context<'_>) -> Vec<Lead> {
     let mut leads = Vec::new();
     for file in context.files {
-        let exits = file.product_edits().filter(|edit| exit(&tokens(file.line(edit))).is_some());
+        let exits = file
+            .product_edits()
+            .filter(|edit| exit_at(file.version(edit.side), edit.line).is_some());
         let mut exits: Vec<_> = exits.filter_map(|it| Some((function_of(file, it)?, it))).collect();
         exits.sort_by_key(|([_, new], edit)| (new.start_line, edit.side));
         for in_function in exits.chunk_by(|(a, _), (b, _)| a[1].start_line == b[1].start_line) {
@@ -65,11 +68,28 @@ fn exit(tokens: &[Token<'_>]) -> Option<String> {
     })
 }
 
+/// A return from a callback or an inner function is not the outer function's.
+fn exit_at(version: &Version, number: u32) -> Option<String> {
+    let line = version.line(number).filter(|line| mentions(line.code, "return throw raise"))?;
+    let start = version.facts.symbol_at(number)?.start_line;
+    let mut inner =
+        version.enclosing_lines(number).take_while(|line| line.number > start).peekable();
+    let mut opens_callback = false;
+    while let Some(outer) = inner.next() {
+        // The outermost is the function's own brace when its signature spans lines.
+        let is_own_brace =
+            inner.peek().is_none() && outer.code.trim_start().starts_with([')', '}']);
+        opens_callback |=
+            !is_own_brace && (outer.code.contains("=>") || mentions(outer.code, "function func"));
+    }
+    exit(&tokens(line)).filter(|_| !opens_callback)
+}
+
 const A_VALUE: &str = "returns a value";
 
 fn exits(version: &Version, function: &Symbol) -> BTreeSet<String> {
     let lines = version.lines(function.start_line..=function.end_line);
-    lines.filter_map(|line| exit(&tokens(line))).collect()
+    lines.filter_map(|line| exit_at(version, line.number)).collect()
 }
 
 fn lead(
@@ -95,6 +115,8 @@ fn lead(
         {
             false
         }
+        // The value that it returned may have been a list or an object all along.
+        (Side::New, sort) if sort.starts_with("returns a") && before.contains(A_VALUE) => false,
         (Side::New, sort) => !before.contains(&sort),
         (Side::Old, sort) => {
             sort.starts_with("throws") && !now.iter().any(|it| it.starts_with("throws"))

@@ -5,7 +5,8 @@ use localdost_domain::{Kind, Side};
 
 use crate::{
     edits::{Token, tokens},
-    lead::{Context, FollowUp, Guess, Lead},
+    lead::{Context, FollowUp, Guess, Lead, Trial},
+    test_data,
 };
 
 /// Swapping two operators of one family changes the result. `==` to `===` seldom does.
@@ -23,7 +24,7 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Lead> {
             let detail = format!("{}. {}.", file.describe(edit), flip.description);
             let lead =
                 Lead::new("signal:flipped_condition", Kind::Other, file.cite_pair(edit), detail);
-            leads.push(lead.guessing(flip.guess(confidence)));
+            leads.push(lead.guessing(flip.guess(confidence, test_data::for_edit(file, edit))));
         }
     }
     leads
@@ -40,7 +41,7 @@ fn flip(old: &[Token<'_>], new: &[Token<'_>]) -> Option<Flip> {
     let end = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
     match (&old[..old.len() - end], &new[..new.len() - end]) {
         ([before], [now]) if FAMILIES.iter().any(|it| before.is(it) && now.is(it)) => Some(Flip {
-            description: format!("{} became {}", before.text, now.text),
+            description: format!("The operator {} became {}", before.text, now.text),
             moves_an_edge: before.is(FAMILIES[0]) && before.text[..1] == now.text[..1],
         }),
         // With nothing but a name after it, `!` is TypeScript's "not null".
@@ -56,20 +57,20 @@ fn flip(old: &[Token<'_>], new: &[Token<'_>]) -> Option<Flip> {
 }
 
 impl Flip {
-    fn guess(&self, confidence: f64) -> Guess {
+    fn guess(&self, confidence: f64, test_data: Option<String>) -> Guess {
         if self.moves_an_edge {
             Guess::new(
                 "A limit now treats its own value differently",
                 "A value exactly at the limit could be wrongly accepted, refused or left out.",
                 confidence,
-                FollowUp::trial(
-                    "Try a value at the limit",
-                    &[
-                        "Use exactly the limit, or the last item.",
-                        "Repeat with one less and one more.",
-                    ],
-                    "Each follows the agreed rule.",
-                ),
+                FollowUp::Try(Trial {
+                    test_data,
+                    ..Trial::new(
+                        "Try a value at the limit",
+                        &["Use exactly the limit, then one less and one more."],
+                        "Each follows the agreed rule.",
+                    )
+                }),
             )
         } else {
             Guess::new(

@@ -42,7 +42,8 @@ fn least_length(file: &EditedFile<'_>, side: Side, line: Line<'_>) -> Option<u32
     }
     LENGTH_GUARD.captures(line.code).into_iter().find_map(|groups| {
         let [name, operator, limit] = groups.try_into().ok()?;
-        let value = || assigned_to(file, side, limit)?.trim().trim_end_matches(';').parse().ok();
+        let value =
+            || file.version(side).assigned_to(limit)?.trim().trim_end_matches(';').parse().ok();
         let limit: u32 = limit.parse().ok().or_else(value)?;
         let least = limit.saturating_add(u32::from(operator == ">" || operator == "<="));
         ((2..=LARGEST_GUARD).contains(&least) && is_typed_text(file, side, name, 3))
@@ -56,15 +57,7 @@ fn is_typed_text(file: &EditedFile<'_>, side: Side, name: &str, hops: u32) -> bo
             && identifiers(value).any(|it| it != name && is_typed_text(file, side, it, hops - 1))
     };
     (words::parts(name).next().is_some() && words::parts(name).all(|part| among(part, TYPED_TEXT)))
-        || (hops > 0 && assigned_to(file, side, name).is_some_and(is_made_from_typed_text))
-}
-
-fn assigned_to<'a>(file: &'a EditedFile<'_>, side: Side, name: &str) -> Option<&'a str> {
-    let lines = file.version(side).all_lines().filter(|line| line.code.contains(name));
-    lines.filter_map(|line| line.code.split_once('=')).find_map(|(target, value)| {
-        let is_declared = identifiers(target).take(4).any(|it| it == name) && !target.contains('(');
-        is_declared.then_some(value)
-    })
+        || (hops > 0 && file.version(side).assigned_to(name).is_some_and(is_made_from_typed_text))
 }
 
 fn lead(file: &EditedFile<'_>, edit: &Edit, least: u32) -> Lead {

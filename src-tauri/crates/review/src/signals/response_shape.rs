@@ -17,7 +17,6 @@ static MEMBER: Pattern = Pattern::new(
     r"^\s*(?:pub )?(\w+)\??:|^\s*(?:private|public) (?:final )?[\w<>, \[\]]+ (\w+)\s*[;=]",
 );
 const SHAPING_NAMES: &str = "serialize serializer response dto json dict resource";
-const REACH: u32 = 40;
 
 pub(super) fn find(context: &Context<'_>) -> Vec<Lead> {
     let mut leads = Vec::new();
@@ -80,25 +79,14 @@ fn is_key(tokens: &[Token<'_>], at: usize, line: Line<'_>) -> bool {
         && (is_named || is_shorthand || is_listed)
 }
 
-/// The lines above whose brackets are still open, as far up as the enclosing statement.
+/// The lines whose brackets hold this one, as far up as the enclosing statement.
 fn openers<'a>(file: &'a EditedFile<'_>, edit: &Edit) -> impl Iterator<Item = &'a str> {
-    let above = edit.line.saturating_sub(REACH)..=edit.line.saturating_sub(1);
-    let mut closed = 0_i32;
-    let open = file.version(edit.side).lines(above).rev().filter(move |line| {
-        closed += line.code.matches([')', ']', '}']).count() as i32;
-        closed -= line.code.matches(['(', '[', '{']).count() as i32;
-        let is_open = closed < 0;
-        closed = closed.max(0);
-        is_open
-    });
     let opens_block = |code: &&str| {
         let head = code.trim_end().trim_end_matches('{').trim_end();
-        head.ends_with(')')
-            || head.ends_with("=>")
-            || head.ends_with("else")
-            || head.ends_with("try")
+        [")", "=>", "else", "try"].iter().any(|end| head.ends_with(end))
     };
-    open.map(|line| line.code).take_while(move |code| !opens_block(code)).take(3)
+    let open = file.version(edit.side).enclosing_lines(edit.line).map(|line| line.code);
+    open.take_while(move |code| !opens_block(code)).take(3)
 }
 
 /// As a key on an added line of the same hunk, or perhaps through a spread or a variable.
