@@ -33,13 +33,16 @@ export class Desktop {
   #driver;
   #page;
 
-  async start() {
+  /** `scale` is the number of screen pixels to a CSS pixel. */
+  async start(scale = 1) {
     mkdirSync(join(this.home, "bin"));
     writeFileSync(join(this.home, "opened"), "");
     const browser = '#!/bin/sh\nprintf "%s\\n" "$1" >> "$HOME/opened"\n';
     writeFileSync(join(this.home, "bin/xdg-open"), browser, { mode: 0o755 });
 
-    const screen = ["-displayfd", "1", "-screen", "0", "1440x1080x24", "-nolisten", "tcp"];
+    this.env.GDK_SCALE = String(scale);
+    const size = `${1440 * scale}x${1080 * scale}x24`;
+    const screen = ["-displayfd", "1", "-screen", "0", size, "-nolisten", "tcp"];
     const display = await this.#spawn("Xvfb", screen, ["ignore", "pipe", "ignore"]);
     const [number] = await once(display.stdout, "data");
     this.env.DISPLAY = `:${String(number).trim()}`;

@@ -51,8 +51,12 @@ type Change = "review" | "checkAgain" | "deleteRun";
 export function useChange<Name extends Change>(name: Name) {
   return useMutation<Output<Name>, Error, Input<Name>>({
     mutationFn: (input) => call(name, input),
-    onSuccess: () => queryClient.invalidateQueries({ queryKey: ["runs"] }),
+    onSuccess: refreshRuns,
   });
+}
+
+export function refreshRuns(): Promise<void> {
+  return queryClient.invalidateQueries({ queryKey: ["runs"] });
 }
 
 export function forgetRun(runId: string): void {

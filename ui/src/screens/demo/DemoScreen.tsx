@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { ErrorState, LoadingState } from "../../components/States";
+import { refreshRuns } from "../../lib/queries";
 import { call } from "../../platform";
 import { redirect } from "../../shell/navigation";
 import { RUNS, runRoute } from "../../shell/routes";
@@ -10,7 +11,9 @@ export function DemoScreen() {
   const demo = useQuery({ queryKey: ["demo"], queryFn: () => call("demo", {}), gcTime: 0 });
   const runIds = demo.data?.runIds;
   useEffect(() => {
-    if (runIds) redirect(runIds[0] ? runRoute(runIds[0]) : RUNS);
+    if (!runIds) return;
+    void refreshRuns();
+    redirect(runIds[0] ? runRoute(runIds[0]) : RUNS);
   }, [runIds]);
 
   if (demo.error) {

@@ -50,9 +50,7 @@ function DeleteButton({ runId }: { runId: string }) {
       <dialog ref={dialog} aria-labelledby="delete-title">
         <div className="stack">
           <h2 id="delete-title">Delete this run?</h2>
-          <p className="muted">
-            Its review and its stored diff go for good. The repo stays as it is.
-          </p>
+          <p className="muted">This cannot be undone. The repo stays as it is.</p>
           {deletion.error && <ErrorNotice error={deletion.error} />}
           <div className="row">
             <button className="button" onClick={() => dialog.current?.close()}>

@@ -40,7 +40,7 @@ export function RiskCard({ runId, risk }: { runId: string; risk: Risk }) {
       </div>
       {others.length > 0 && (
         <details className="small">
-          <summary className="muted">{count(others.length, "more line")}</summary>
+          <summary className="muted">{count(others.length, "more cited line")}</summary>
           <LongList items={others} first={20} className="more-citations">
             {(citation) => <CitationLink runId={runId} citation={citation} />}
           </LongList>
