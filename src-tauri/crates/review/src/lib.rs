@@ -112,7 +112,7 @@ pub fn review(inputs: &Inputs<'_>, steps: &mut Steps<'_>) -> Review {
             lenses: lenses.in_use(&leads),
             security_questions,
             regression_scope: impact.regression_scope.clone(),
-            notes: notes.chain(lenses.notes).collect(),
+            notes: notes.chain(lenses.notes).chain(impact::unmapped_note(&files, map)).collect(),
             owner_notes: config.owner_notes,
             engine: if options.enabled {
                 "Rule-based review, no model"

@@ -8,7 +8,7 @@ mod reach;
 use std::collections::BTreeSet;
 
 use localdost_codemap::{CodeMap, Route, is_mapped};
-use localdost_domain::{AreaSource, Cache, FileClass, Scope};
+use localdost_domain::{AreaSource, Cache, FileClass, Scope, words};
 use rayon::prelude::*;
 
 pub(crate) use placement::Placement;
@@ -17,6 +17,7 @@ use placement::Placer;
 use crate::{config::RepoConfig, edits::EditedFile};
 
 const MOST_AREAS_IN_REGRESSION_SCOPE: usize = 12;
+const MOST_UNMAPPED_NAMED: usize = 5;
 
 pub(crate) struct Impact {
     /// One for each changed file, in the change's order.
@@ -107,6 +108,22 @@ fn regression_scope(
         .filter(|name| impacts.iter().all(|impact| impact.area.name != *name))
         .collect();
     names.into_iter().take(MOST_AREAS_IN_REGRESSION_SCOPE).collect()
+}
+
+/// Says which changed files the map could not read. Unchanged ones would repeat in every review.
+pub(crate) fn unmapped_note(files: &[EditedFile<'_>], map: Option<&CodeMap<'_>>) -> Option<String> {
+    let skipped: BTreeSet<&str> = map?.skipped().into_iter().collect();
+    let edited = files.iter().filter(|file| !file.edits.is_empty()).map(EditedFile::path);
+    let mut paths = edited.filter(|path| skipped.contains(path));
+    let mut named: Vec<String> = paths.by_ref().take(MOST_UNMAPPED_NAMED).map(Into::into).collect();
+    named.extend(Some(paths.count()).filter(|more| *more > 0).map(|more| format!("{more} more")));
+    (!named.is_empty()).then(|| {
+        format!(
+            "The code map skipped {} as minified, too large or too hard to parse. Routes, imports \
+             and tests there are unknown.",
+            words::list(&named)
+        )
+    })
 }
 
 /// `/cart` for a page, `POST /api/orders` for an API.
