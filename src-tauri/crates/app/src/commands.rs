@@ -53,3 +53,27 @@ fn encode<T: Serialize>(output: T) -> Result<Value> {
         Error::system(format!("The result could not be encoded: {error}."), "Please report this.")
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use localdost_domain::ErrorKind;
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_command_is_found_by_name_and_its_input_is_checked() {
+        let folder = tempfile::tempdir().unwrap();
+        let app = App::open_at(folder.path()).unwrap();
+        let listed = app.dispatch("listRuns", json!({ "offset": 0, "limit": 5 }));
+        assert_eq!(listed, Ok(json!({ "runs": [], "total": 0 })));
+
+        let unknown = app.dispatch("listRun", json!({})).unwrap_err();
+        assert_eq!(unknown.kind, ErrorKind::NotFound);
+        assert!(unknown.hint.contains("listRuns"), "{unknown}");
+
+        let wrong = app.dispatch("listRuns", json!({ "offset": 0 })).unwrap_err();
+        assert_eq!(wrong.kind, ErrorKind::BadInput);
+        assert!(wrong.message.contains("`limit`"), "{wrong}");
+    }
+}

@@ -1,0 +1,28 @@
+//! The sample shop.
+
+use serde_json::Value;
+
+use crate::world::*;
+
+#[test]
+fn the_demo_reviews_its_branches_and_reuses_its_repo() {
+    let world = World::new();
+    let runs = world.run(&["demo", "--format", "json"]).exits(0).json();
+    let risks_of = |branch: &str| -> Vec<&str> {
+        let run = list(&runs).iter().find(|run| run["subject"]["headName"] == branch).unwrap();
+        shown_risks(run).iter().map(|risk| text(&risk["kind"])).collect()
+    };
+    assert!(risks_of("promo-stacking").contains(&"money"));
+    assert!(risks_of("faster-refunds").contains(&"response_shape"));
+    assert!(risks_of("one-click-pay").contains(&"concurrency"));
+    assert_eq!(risks_of("tidy-promo"), [""; 0]);
+    for run in list(&runs) {
+        let failed = list(&run["readability"]).iter().filter(|check| check["passed"] != true);
+        assert_eq!(failed.collect::<Vec<_>>(), Vec::<&Value>::new());
+    }
+
+    world.write("data/demo/trail-shop/my-notes.txt", "mine");
+    let again = world.run(&["demo"]).exits(0);
+    assert_has(&again.stdout, "Let members stack a promo code");
+    assert!(world.path("data/demo/trail-shop/my-notes.txt").exists());
+}

@@ -1,0 +1,41 @@
+//! Changes that are larger than a review can read, or than a comment can hold.
+
+use crate::world::*;
+
+#[test]
+fn a_file_too_large_to_read_is_listed_and_makes_the_review_incomplete() {
+    let world = World::new();
+    let shop = world.shop();
+    let line = format!("// {}\n", "x".repeat(1020));
+    shop.commit("Add a table", &[("src/table.js", &line.repeat(6000))]);
+
+    let review = shop.review(&["--format", "json"]).exits(3).json();
+    assert_eq!(each(&review["files"], "path"), [TOTAL, "src/table.js"]);
+    assert_eq!(review["files"][1]["added"], 6000);
+    assert_has(text(&review["incomplete"][0]), "src/table.js is too large");
+    assert_eq!(shown_risks(&review)[0]["kind"], "money");
+    assert_has(&shop.review(&[]).exits(3).stdout, "src/table.js is too large");
+}
+
+#[test]
+fn a_changed_file_that_the_code_map_skips_is_named() {
+    let world = World::new();
+    let shop = world.shop();
+    let line = format!("export const sizes = [{}];\n", "1000000,".repeat(140_000));
+    shop.commit("Add a table", &[("src/sizes.js", &line)]);
+    assert_has(&shop.reviewed(&[])["notes"].to_string(), "src/sizes.js");
+}
+
+#[test]
+fn a_change_to_hundreds_of_areas_still_fits_one_comment() {
+    let world = World::new();
+    let repo = world.repo("shop", &[]);
+    for (first, second) in ('a'..='z').flat_map(|first| ('a'..='t').map(move |it| (first, it))) {
+        repo.write(&format!("src/shop{first}{second}/total.js"), NEW_TOTAL);
+    }
+    repo.commit("Open every shop", &[]);
+    let review = repo.reviewed(&[]);
+    assert_eq!(list(&review["files"]).len(), 520);
+    assert!(text(&review["comment"]).len() <= 64_000);
+    assert!(list(&review["readability"]).iter().all(|check| check["passed"] == true));
+}
