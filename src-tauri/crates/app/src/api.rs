@@ -1,6 +1,6 @@
 //! What the commands take and give, beyond the shared types.
 
-use localdost_domain::{ReviewOptions, Run, RunSummary};
+use localdost_domain::{ReviewOptions, Run, RunSummary, TestOptions};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -69,6 +69,9 @@ pub struct ReviewRequest {
     #[serde(default)]
     #[ts(as = "Option<ReviewOptions>", optional)]
     pub options: ReviewOptions,
+    #[serde(default)]
+    #[ts(as = "Option<TestOptions>", optional)]
+    pub tests: TestOptions,
 }
 
 #[derive(Debug, Serialize, TS)]

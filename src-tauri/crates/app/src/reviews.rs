@@ -117,6 +117,7 @@ impl App {
             worktree: subject.origin == Origin::Worktree,
             description: subject.described_by_user.then_some(subject.description),
             options: review.options,
+            tests: review.test_options,
         })
     }
 }

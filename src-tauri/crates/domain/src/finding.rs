@@ -171,12 +171,31 @@ pub struct Check {
     pub on_purpose: bool,
     /// The risks that it tests. Empty for a general idea about a changed area.
     pub risk_ids: Vec<String>,
+    /// An automated test that does what the item asks.
+    pub existing_test: Option<ExistingTest>,
+    /// Set once a result has settled it.
+    pub result: Option<CheckResult>,
 }
 
 impl Check {
+    /// Whether a person still has to try it.
     pub fn is_task(&self) -> bool {
-        !self.steps.is_empty() || self.expected.is_some()
+        self.result.is_none() && (!self.steps.is_empty() || self.expected.is_some())
     }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct ExistingTest {
+    pub file: String,
+    /// `None` for every test in the file.
+    pub title: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct CheckResult {
+    pub passed: bool,
+    /// Where the result comes from, as a whole sentence.
+    pub note: String,
 }
 
 /// A finding with no concrete expected result.
@@ -214,7 +233,7 @@ pub enum Evidence {
     Reading,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Attempts {
     pub failed: u32,
     pub total: u32,
@@ -233,6 +252,8 @@ pub struct BehaviorChange {
     pub after: String,
     pub shown: bool,
     pub reproducer: Option<Reproducer>,
+    /// The base's test that shows it, where one does.
+    pub test_id: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -12,7 +12,9 @@ mod report;
 mod review;
 mod run;
 mod source;
+mod test_run;
 mod testing;
+mod watcher;
 pub mod words;
 
 pub use change::*;
@@ -24,4 +26,6 @@ pub use report::*;
 pub use review::*;
 pub use run::*;
 pub use source::*;
+pub use test_run::*;
 pub use testing::*;
+pub use watcher::*;

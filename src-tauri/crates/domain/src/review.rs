@@ -2,8 +2,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    BehaviorChange, Bug, Check, FileClass, FileStat, Question, ReviewOptions, Risk, Signal,
-    Subject, TestAtRisk, TestGap, TestResult,
+    Artifact, BehaviorChange, Bug, Check, FileClass, FileCoverage, FileStat, Question,
+    ReviewOptions, Risk, Signal, Subject, SuiteRun, TestAtRisk, TestGap, TestOptions, TestResult,
 };
 
 /// Everything that a review found, before any of it is worded as a report.
@@ -31,6 +31,14 @@ pub struct Review {
     pub tests: Vec<TestResult>,
     /// Why no test ran, as a whole sentence.
     pub tests_not_run: Option<String>,
+    pub suites: Vec<SuiteRun>,
+    /// What the tests ran in: `bubblewrap`, `sandbox-exec` or `no sandbox`.
+    pub sandbox: Option<String>,
+    /// One for each changed product file. Empty when no coverage was collected.
+    pub coverage: Vec<FileCoverage>,
+    pub artifacts: Vec<Artifact>,
+    /// What the tests suggest to the author, each in whole sentences.
+    pub suggestions: Vec<String>,
     pub tests_at_risk: Vec<TestAtRisk>,
     pub test_gaps: Vec<TestGap>,
     pub signals: Vec<Signal>,
@@ -47,6 +55,7 @@ pub struct Review {
     /// What looked for risks, such as `Rule-based review, no model`.
     pub engine: String,
     pub options: ReviewOptions,
+    pub test_options: TestOptions,
 }
 
 impl Review {

@@ -1,5 +1,7 @@
 //! The two seams through which pure code reaches files and caches.
 
+use std::path::Path;
+
 use crate::Result;
 
 /// A hash of a file's content: git's blob id.
@@ -25,6 +27,12 @@ pub trait Snapshot: Send + Sync {
     /// One file's text: decoded, with no BOM, `\n` line ends and its secrets masked.
     /// `None` when the file is absent, binary, no regular file or too large.
     fn read(&self, path: &str) -> Result<Option<String>>;
+
+    /// One regular file's own bytes, for a scratch checkout. Never quote them.
+    fn unmasked(&self, path: &str) -> Option<Vec<u8>>;
+
+    /// Writes every file into an empty folder. A submodule becomes an empty folder.
+    fn export(&self, folder: &Path) -> Result<()>;
 }
 
 /// Bytes that can be computed again. A cache that fails only misses.

@@ -3,25 +3,80 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::Citation;
+use crate::{Attempts, Citation};
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct TestResult {
+    /// From its file, suites and title, so it holds across runs.
+    pub id: String,
+    /// Empty when its framework does not say.
     pub file: String,
     /// The test's own name, without its suites.
     pub title: String,
+    /// The outermost first.
+    pub suites: Vec<String>,
+    /// What it checks in plain words, such as `Checkout: a coupon lowers the total`.
+    pub label: String,
+    /// The name of the suite run that it came from.
+    pub source: String,
     pub outcome: Outcome,
     /// `None` when it was not run on the base.
     pub on_base: Option<BaseOutcome>,
+    pub ms: Option<f64>,
+    /// Set for a failed or a flaky test.
+    pub failure: Option<TestFailure>,
+    /// Set when it has been flaky in earlier runs of this repo.
+    pub history: Option<TestHistory>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct TestFailure {
+    pub blame: Blame,
+    /// Why it is read that way, in whole sentences.
+    pub verdict: String,
+    pub attempts: Attempts,
+    pub message: String,
+    /// From the assertion.
+    pub expected: Option<String>,
+    pub actual: Option<String>,
+    /// The stack trace, and what the test printed.
+    pub output: String,
+    /// The bug that it shows.
+    pub bug_id: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Blame {
+    /// It passes on the base, and fails each time with the change.
+    Regression,
+    /// The change adds or edits it, and the new code does not do what it asks.
+    NewTest,
+    /// It fails on the base too.
+    OldFailure,
+    Flaky,
+    /// The test or its set-up is at fault, and not the product.
+    TestFault,
+    /// It is not judged yet, or could not be run on the base.
+    #[default]
+    Unknown,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct TestHistory {
+    pub runs: u32,
+    pub flaky: u32,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Outcome {
     Passed,
     Failed,
     Flaky,
+    #[default]
     Skipped,
 }
 

@@ -9,6 +9,7 @@ mod attributes;
 mod compare;
 mod disk;
 mod errors;
+mod export;
 mod hunks;
 mod mask;
 mod new_repo;

@@ -1,12 +1,12 @@
 //! The files of a commit, read only when asked for.
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 use git2::Oid;
 use localdost_domain::{BlobId, Result, Snapshot, SourceFile};
 
 use crate::{
-    decode, mask,
+    decode, export, mask,
     objects::{Blob, Blobs, Entry, Listing, MAX_FILE_BYTES, Mode, Objects},
     text::path_text,
     trees,
@@ -45,6 +45,15 @@ impl Snapshot for TreeSnapshot {
 
     fn read(&self, path: &str) -> Result<Option<String>> {
         read_text(self.find(path)?, &*self.objects)
+    }
+
+    fn unmasked(&self, path: &str) -> Option<Vec<u8>> {
+        export::unmasked(self.find(path).ok()?, &*self.objects)
+    }
+
+    fn export(&self, folder: &Path) -> Result<()> {
+        let Some(root) = self.root else { return Ok(()) };
+        export::export(&trees::flatten(&self.objects, root)?, &*self.objects, folder)
     }
 }
 

@@ -61,6 +61,8 @@ fn check(
         expected: Some(trial.expected.clone()),
         on_purpose: members.iter().all(|member| member.guess.on_purpose),
         risk_ids: members.iter().map(|member| member.risk.id.clone()).collect(),
+        existing_test: None,
+        result: None,
     }
 }
 
@@ -117,6 +119,8 @@ fn general_idea(
         expected: Some("Only the intended things differ.".to_owned()),
         on_purpose: false,
         risk_ids: Vec::new(),
+        existing_test: None,
+        result: None,
     })
 }
 

@@ -82,6 +82,14 @@ impl Snapshot for Files {
             text => Ok(text.filter(|text| *text != NOT_FETCHED).cloned()),
         }
     }
+
+    fn unmasked(&self, _: &str) -> Option<Vec<u8>> {
+        unreachable!("the map reads masked text only")
+    }
+
+    fn export(&self, _: &std::path::Path) -> Result<()> {
+        unreachable!("the map writes nothing")
+    }
 }
 
 #[derive(Default)]

@@ -15,7 +15,7 @@ use localdost_domain::{BlobId, Result, Snapshot, SourceFile};
 
 use crate::{
     attributes::Attributes,
-    disk,
+    disk, export,
     objects::{Blob, Blobs, Listing, Objects},
     snapshot,
 };
@@ -80,6 +80,14 @@ impl Snapshot for WorkTree {
 
     fn read(&self, path: &str) -> Result<Option<String>> {
         snapshot::read_text(snapshot::look_up(&self.listing, path), self)
+    }
+
+    fn unmasked(&self, path: &str) -> Option<Vec<u8>> {
+        export::unmasked(snapshot::look_up(&self.listing, path), self)
+    }
+
+    fn export(&self, folder: &Path) -> Result<()> {
+        export::export(&self.listing, self, folder)
     }
 }
 

@@ -68,6 +68,8 @@ pub fn risk(id: &str) -> Risk {
 
 pub fn check(id: &str, risk_ids: &[&str]) -> Check {
     Check {
+        existing_test: None,
+        result: None,
         id: id.into(),
         title: "Check the order total".into(),
         area: "Checkout".into(),
@@ -98,7 +100,16 @@ pub fn bug(id: &str, evidence: Evidence) -> Bug {
 
 pub fn tests(outcome: Outcome, count: usize) -> Vec<TestResult> {
     let title = "discount applied at checkout".into();
-    vec![TestResult { file: "tests/checkout.spec.ts".into(), title, outcome, on_base: None }; count]
+    vec![
+        TestResult {
+            file: "tests/checkout.spec.ts".into(),
+            label: title.clone(),
+            title,
+            outcome,
+            ..Default::default()
+        };
+        count
+    ]
 }
 
 pub fn stale_test(id: &str) -> TestAtRisk {
@@ -144,6 +155,12 @@ pub fn empty() -> Review {
         behavior_changes: vec![],
         tests: vec![],
         tests_not_run: Some("This review only reads the code.".into()),
+        suites: Vec::new(),
+        sandbox: None,
+        coverage: Vec::new(),
+        artifacts: Vec::new(),
+        suggestions: Vec::new(),
+        test_options: Default::default(),
         tests_at_risk: vec![],
         test_gaps: vec![],
         signals: vec![],
@@ -260,6 +277,7 @@ pub fn failing() -> Review {
             after: "10.00".into(),
             shown: true,
             reproducer: None,
+            test_id: None,
         }],
         tests_at_risk: vec![stale_test("test-4e5f6a7b")],
         ..quiet()

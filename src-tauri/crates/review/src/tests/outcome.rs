@@ -78,7 +78,7 @@ fn only_evidence_fails_a_check_and_only_tests_pass_it() {
         crate::conclusion::conclude(&mut review);
         review.conclusion
     };
-    let test = |outcome| TestResult { file: "a".into(), title: "b".into(), outcome, on_base: None };
+    let test = |outcome| TestResult { outcome, ..TestResult::default() };
     assert_eq!(guessed.conclusion, Conclusion::Neutral);
     assert_eq!(concluded(&|it| it.risks[0].status = RiskStatus::Confirmed), Conclusion::Failure);
     assert_eq!(concluded(&|it| it.tests = vec![test(Outcome::Failed)]), Conclusion::Failure);

@@ -1,0 +1,146 @@
+//! How tests are run, and the record of what ran.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Error, Result, Side};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase", default)]
+pub struct TestOptions {
+    pub scope: TestScope,
+    pub allow_network: bool,
+    /// Run the tests even where no sandbox works, without asking.
+    pub allow_unsandboxed: bool,
+    /// A running environment for browser tests, in place of starting the app.
+    pub app_url: Option<String>,
+    /// For each command. Default: that of the `tests:` block, or else 600.
+    pub timeout_seconds: Option<u32>,
+    /// For each command with all that it starts.
+    pub memory_mb: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum TestScope {
+    None,
+    Selected,
+    All,
+}
+
+impl Default for TestOptions {
+    fn default() -> Self {
+        Self {
+            scope: TestScope::Selected,
+            allow_network: false,
+            allow_unsandboxed: false,
+            app_url: None,
+            timeout_seconds: None,
+            memory_mb: 6144,
+        }
+    }
+}
+
+impl TestOptions {
+    pub fn validate(&self) -> Result<()> {
+        if let Some(url) = self.app_url.as_deref().filter(|url| !is_web_address(url)) {
+            return Err(Error::bad_input(
+                format!("appUrl is {url:?}, which is no web address."),
+                "Give one that starts with http:// or https://.",
+            ));
+        }
+        if self.timeout_seconds == Some(0) {
+            return Err(Error::bad_input("timeoutSeconds is 0.", "Give at least 1 second."));
+        }
+        if self.memory_mb < 64 {
+            let message = format!("memoryMb is {}, which no test can run in.", self.memory_mb);
+            return Err(Error::bad_input(message, "Give at least 64."));
+        }
+        Ok(())
+    }
+}
+
+pub fn is_web_address(url: &str) -> bool {
+    let rest = url.strip_prefix("http://").or_else(|| url.strip_prefix("https://"));
+    rest.is_some_and(|rest| !rest.is_empty() && !rest.contains(char::is_whitespace))
+}
+
+/// The `tests:` block of `.localdost/review.yml`. Commands are shell lines, run from the root.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct TestSetup {
+    /// Runs once in each checkout, after the dependencies are in place.
+    pub setup: Option<String>,
+    /// Replaces the frameworks that would be detected.
+    pub command: Option<String>,
+    /// Globs of the reports that `command` writes.
+    pub junit: Vec<String>,
+    pub coverage: Vec<String>,
+    pub env: BTreeMap<String, String>,
+    /// In seconds.
+    pub timeout: Option<u32>,
+    /// Starts the app for browser tests. It is ready when `ready_url` answers.
+    pub start: Option<String>,
+    pub ready_url: Option<String>,
+}
+
+/// What one framework was asked to run in one folder, or one JUnit report that was read.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct SuiteRun {
+    /// Such as `pytest`, `Vitest in packages/web` or a report's file name.
+    pub name: String,
+    /// Why every test ran, as a whole sentence. `None` when `selected` ran.
+    pub whole_because: Option<String>,
+    pub selected: Vec<SelectedTest>,
+    /// Why none of its tests ran, in whole sentences.
+    pub not_run: Option<String>,
+    /// Whole sentences: a fallback, a file that could not load.
+    pub notes: Vec<String>,
+    /// The first run at head, without the install.
+    pub ms: f64,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct SelectedTest {
+    pub file: String,
+    /// A whole sentence.
+    pub reason: String,
+}
+
+/// Whether tests ran a file's added lines. A line that cannot run is in neither list.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct FileCoverage {
+    pub path: String,
+    /// `false` when no report names the file: its lines are neither covered nor uncovered.
+    pub known: bool,
+    pub covered: Vec<u32>,
+    pub uncovered: Vec<u32>,
+}
+
+/// A file that a test left, kept with the run.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Artifact {
+    /// Its name in the run's folder. Letters, digits, `-` and one `.` only.
+    pub id: String,
+    pub kind: ArtifactKind,
+    pub test_id: String,
+    /// The test's label.
+    pub title: String,
+    /// The name that the test gave it.
+    pub file_name: String,
+    /// `old` for the base, `new` for the head.
+    pub side: Side,
+    pub bytes: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum ArtifactKind {
+    /// A PNG or a JPEG.
+    Screenshot,
+    Trace,
+    Video,
+}

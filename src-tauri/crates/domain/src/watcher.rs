@@ -1,0 +1,28 @@
+//! How a run tells of its progress, and hears from the person who waits for it.
+
+use crate::{Step, TestResult};
+
+/// All text is masked. Calls come often, so each must be quick.
+pub trait Watcher: Sync {
+    fn step_started(&self, _name: &str) {}
+
+    fn step_ended(&self, _step: &Step) {}
+
+    fn log(&self, _line: &str) {}
+
+    /// A result at head. One with the same id may follow, once a failure is judged.
+    fn test_ended(&self, _test: &TestResult) {}
+
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+
+    /// Asked once where no sandbox works, with the reason. It may wait for an answer.
+    fn allows_unsandboxed(&self, _reason: &str) -> bool {
+        false
+    }
+}
+
+pub struct Unwatched;
+
+impl Watcher for Unwatched {}

@@ -1,0 +1,134 @@
+//! The one format in which our reporters tell of tests: a JSON object on each line of the file
+//! that `LOCALDOST_EVENTS` names. Results survive a crash, and show as they come.
+
+use std::path::PathBuf;
+
+use localdost_domain::words::shorten;
+use serde::Deserialize;
+
+use crate::{
+    Case, Command, Ending, Failure, Fault, Finished, Line, Result, Results, Status, Stop, TestId,
+    Workspace, output::plain,
+};
+
+const LONGEST_DETAIL: usize = 16_000;
+const LONGEST_VALUE: usize = 4_000;
+
+#[derive(Deserialize)]
+#[serde(tag = "event", rename_all = "kebab-case")]
+enum Event {
+    /// Optional. It lets a hang or a crash be pinned on a test.
+    Start(Name),
+    End {
+        #[serde(flatten)]
+        name: Name,
+        status: Status,
+        ms: Option<f64>,
+        failure: Option<Failure>,
+        #[serde(default)]
+        attachments: Vec<PathBuf>,
+    },
+    /// Every test that was asked for has its result.
+    Done,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Name {
+    /// Absolute, or from the command's folder.
+    file: String,
+    suites: Vec<String>,
+    title: String,
+}
+
+/// `framework` opens the sentences that say what went wrong. With no result at all and no `done`,
+/// the tests did not run.
+pub fn run_with_events(
+    workspace: &Workspace<'_>,
+    command: &Command,
+    framework: &str,
+) -> Result<Results> {
+    let (mut cases, mut running, mut is_done) = (Vec::new(), Vec::new(), false);
+    let id_of = |name: Name| TestId {
+        file: repo_path(workspace, &command.folder, &name.file),
+        suites: name.suites.iter().map(|it| tidy(workspace, it, LONGEST_VALUE)).collect(),
+        title: tidy(workspace, &name.title, LONGEST_VALUE),
+    };
+    let finished = workspace.stream(command, &mut |line| match line {
+        Line::Output(text) => workspace.log(text),
+        Line::Event(json) => match serde_json::from_str(json) {
+            Ok(Event::Start(name)) => running.push(id_of(name)),
+            Ok(Event::End { name, status, ms, failure, attachments }) => {
+                let failure = failure.or_else(|| (status == Status::Failed).then(Failure::default));
+                let failure = failure.map(|it| it.tidied(workspace));
+                let case = Case { id: id_of(name), status, ms, failure, attachments };
+                running.retain(|id| *id != case.id);
+                workspace.lab.observer.case(&case);
+                cases.push(case);
+            }
+            Ok(Event::Done) => is_done = true,
+            Err(error) => workspace.log(&format!("localdost could not read a result: {error}")),
+        },
+    })?;
+    if is_done && matches!(finished.ending, Ending::Exited(_)) {
+        return Ok(Results { cases, ..Results::default() });
+    }
+    Results::ended_early(cases, running, &finished, framework)
+}
+
+impl Results {
+    /// For a run that never came to its end. `running` are the tests that had started.
+    pub fn ended_early(
+        mut cases: Vec<Case>,
+        running: Vec<TestId>,
+        finished: &Finished,
+        framework: &str,
+    ) -> Result<Self> {
+        let reason = finished.explain(framework);
+        let fail = |id, fault, message: &str| {
+            let start = finished.output.len().saturating_sub(LONGEST_DETAIL);
+            let detail = finished.output[finished.output.ceil_char_boundary(start)..].to_owned();
+            Case::failed(
+                id,
+                Failure { fault, message: message.into(), detail, ..Failure::default() },
+            )
+        };
+        match (finished.ending, <[TestId; 1]>::try_from(running)) {
+            (Ending::AppNotReady, _) => {
+                let id = TestId { suites: vec!["the app".to_owned()], ..TestId::default() };
+                let cause = finished.telling_line().unwrap_or_default();
+                cases.push(fail(id, Fault::Load, &format!("The app did not start: {cause}")));
+            }
+            (Ending::TimedOut(_), Ok([id])) => cases.push(fail(id, Fault::Timeout, &reason)),
+            (_, Ok([id])) => cases.push(fail(id, Fault::Error, &reason)),
+            _ if cases.is_empty() => return Err(Stop::NotRun(reason)),
+            _ => {}
+        }
+        Ok(Self { cases, cut_short: Some(reason), ..Self::default() })
+    }
+}
+
+impl Failure {
+    /// Without colours and scratch paths, and of bounded length.
+    pub fn tidied(self, workspace: &Workspace<'_>) -> Self {
+        Self {
+            fault: self.fault,
+            message: tidy(workspace, &self.message, LONGEST_VALUE),
+            detail: tidy(workspace, &self.detail, LONGEST_DETAIL),
+            expected: self.expected.map(|it| tidy(workspace, &it, LONGEST_VALUE)),
+            actual: self.actual.map(|it| tidy(workspace, &it, LONGEST_VALUE)),
+        }
+    }
+}
+
+fn tidy(workspace: &Workspace<'_>, text: &str, limit: usize) -> String {
+    shorten(&workspace.relative(&plain(text)), limit)
+}
+
+fn repo_path(workspace: &Workspace<'_>, folder: &str, file: &str) -> String {
+    if file.is_empty() {
+        return String::new();
+    }
+    let whole: PathBuf = workspace.root().join(folder).join(file).components().collect();
+    workspace.relative(&whole.to_string_lossy())
+}

@@ -1,0 +1,46 @@
+//! Runs a repo's tests, which may be a stranger's code, and reads their results.
+//!
+//! A [`Lab`] is one run's scratch space. Each [`Workspace`] in it holds one checkout and starts
+//! every command inside the sandbox. A [`Suite`] knows one test framework in one folder.
+//! No text that leaves this crate is masked yet.
+
+mod command;
+mod events;
+mod lab;
+mod machine;
+mod output;
+mod process;
+mod results;
+mod sandbox;
+mod scratch;
+mod suites;
+#[cfg(test)]
+mod tests;
+mod workspace;
+
+pub use command::{Access, Command, Download, Ending, Finished, Line};
+pub use events::run_with_events;
+pub use lab::{Lab, Observer};
+pub use machine::{Machine, Tool};
+pub use results::*;
+pub use sandbox::Sandbox;
+pub use suites::{Pick, Sides, Suite, detect};
+pub use workspace::Workspace;
+
+pub type Result<T, E = Stop> = std::result::Result<T, E>;
+
+/// Why no test could run. It is never a failed test.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Stop {
+    Cancelled,
+    /// Whole sentences: the cause, then what to do about it.
+    NotRun(String),
+}
+
+impl From<std::io::Error> for Stop {
+    fn from(error: std::io::Error) -> Self {
+        Self::NotRun(format!(
+            "The scratch checkout could not be used: {error}. Check that the disk has room."
+        ))
+    }
+}

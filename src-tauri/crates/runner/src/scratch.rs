@@ -1,0 +1,68 @@
+//! A folder that goes away with its run, even when the app is killed.
+
+use std::{
+    fs::{self, File},
+    io::{self, Write},
+    os::unix::process::CommandExt,
+    path::{Path, PathBuf},
+    process::{Child, Command, Stdio},
+    time::Duration,
+};
+
+const JANITOR: &str = include_str!("../drivers/janitor.sh");
+const LOCK: &str = "lock";
+/// A younger folder may belong to a run that has not taken its lock yet.
+const OLD_ENOUGH_TO_SWEEP: Duration = Duration::from_secs(60);
+
+pub(crate) struct Scratch {
+    path: PathBuf,
+    janitor: Child,
+    _lock: File,
+}
+
+impl Scratch {
+    pub fn new(parent: &Path) -> io::Result<Self> {
+        fs::create_dir_all(parent)?;
+        sweep(parent);
+        let folder = tempfile::Builder::new().prefix("run-").tempdir_in(parent.canonicalize()?)?;
+        let lock = File::create(folder.path().join(LOCK))?;
+        lock.lock()?;
+        let janitor = start_janitor(folder.path())?;
+        Ok(Self { path: folder.keep(), janitor, _lock: lock })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Tells the janitor which process group to end if we die. 0 means none.
+    pub fn running(&self, group: u32) {
+        // Without a janitor, the sandbox still dies with us and the next run sweeps.
+        let _ = self.janitor.stdin.as_ref().map(|mut input| writeln!(input, "{group}"));
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        // Waiting closes its input.
+        let _ = self.janitor.wait();
+    }
+}
+
+fn start_janitor(folder: &Path) -> io::Result<Child> {
+    let mut shell = Command::new("/bin/sh");
+    shell.args(["-c", JANITOR, "localdost-janitor"]).arg(folder);
+    shell.env_clear().env("PATH", "/usr/bin:/bin:/run/current-system/sw/bin").current_dir("/");
+    shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0).spawn()
+}
+
+/// Removes what a power cut left.
+fn sweep(parent: &Path) {
+    for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
+        let age = entry.metadata().and_then(|it| it.modified()).map(|it| it.elapsed());
+        let is_held = File::open(entry.path().join(LOCK)).is_ok_and(|it| it.try_lock().is_err());
+        if !is_held && matches!(age, Ok(Ok(age)) if age > OLD_ENOUGH_TO_SWEEP) {
+            let _ = start_janitor(&entry.path()).and_then(|mut janitor| janitor.wait());
+        }
+    }
+}

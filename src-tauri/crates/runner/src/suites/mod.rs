@@ -1,0 +1,55 @@
+//! The test frameworks. Each is one module behind [`Suite`].
+
+use localdost_domain::{Snapshot, TestSetup};
+
+use crate::{Result, Results, TestId, Workspace};
+
+/// One framework in one folder, as one side of a change has it.
+pub trait Suite {
+    /// As its users write it: `pytest`, `Vitest`, `go test`.
+    fn framework(&self) -> &'static str;
+
+    /// From the repo's root, which is `""`.
+    fn folder(&self) -> &str;
+
+    /// The files that [`Pick::Files`] may name, from the repo's root. Empty when the suite can
+    /// only run whole.
+    fn test_files(&self) -> &[String];
+
+    /// Whether a change to this file, a manifest or a setting, may affect every test.
+    fn depends_on(&self, path: &str) -> bool;
+
+    /// Whether its tests drive a browser against a running app.
+    fn uses_browser(&self) -> bool {
+        false
+    }
+
+    /// Gives a fresh checkout its tools and dependencies. Returns whole sentences on anything
+    /// that a reader should know, such as a fallback. Several suites may share one workspace.
+    fn prepare(&self, workspace: &mut Workspace<'_>, sides: &Sides<'_>) -> Result<Vec<String>>;
+
+    /// Runs tests against the sources as they are now. They may have been edited since the last
+    /// call, so it first builds whatever the tests load.
+    fn run(&self, workspace: &Workspace<'_>, pick: Pick<'_>, coverage: bool) -> Result<Results>;
+}
+
+pub struct Sides<'a> {
+    /// What the workspace holds.
+    pub own: &'a dyn Snapshot,
+    /// Registry settings come from here, whichever side is being prepared.
+    pub base: &'a dyn Snapshot,
+}
+
+/// A suite may run more than was picked, and leaves out the results of tests that it filtered
+/// away. A picked file or test that does not exist is no error.
+#[derive(Debug, Clone, Copy)]
+pub enum Pick<'a> {
+    All,
+    Files(&'a [String]),
+    Tests(&'a [TestId]),
+}
+
+/// Reads no file but the repo's manifests and settings, and runs nothing.
+pub fn detect(_files: &dyn Snapshot, _setup: &TestSetup) -> Vec<Box<dyn Suite>> {
+    Vec::new()
+}
