@@ -7,7 +7,7 @@ use std::{
 
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish};
-use localdost_domain::{Error, Result, Run};
+use localdost_domain::{Error, Result, Run, Watcher};
 use localdost_report::terminal_safe;
 
 use crate::args::Format;
@@ -49,12 +49,20 @@ pub fn print_error(error: &Error) {
 }
 
 /// Shows on a terminal only, and clears itself.
-pub fn with_progress<T>(work: impl FnOnce(&dyn Fn(&str)) -> T) -> T {
+pub fn with_progress<T>(work: impl FnOnce(&dyn Watcher) -> T) -> T {
     let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
     if !spinner.is_hidden() {
         spinner.enable_steady_tick(Duration::from_millis(100));
     }
-    work(&|step| spinner.set_message(step.to_owned()))
+    work(&Spinner(spinner))
+}
+
+struct Spinner(ProgressBar);
+
+impl Watcher for Spinner {
+    fn step_started(&self, name: &str) {
+        self.0.set_message(name.to_owned());
+    }
 }
 
 fn width() -> usize {

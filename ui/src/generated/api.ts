@@ -38,6 +38,29 @@ untested: boolean, };
  */
 export type AreaSource = "owner-map" | "codeowners" | "route" | "import-graph" | "path" | "path-group";
 
+/**
+ * A file that a test left, kept with the run.
+ */
+export type Artifact = { 
+/**
+ * Its name in the run's folder. Letters, digits, `-` and one `.` only.
+ */
+id: string, kind: ArtifactKind, testId: string, 
+/**
+ * The test's label.
+ */
+title: string, 
+/**
+ * The name that the test gave it.
+ */
+fileName: string, 
+/**
+ * `old` for the base, `new` for the head.
+ */
+side: Side, bytes: number, };
+
+export type ArtifactKind = "screenshot" | "trace" | "video";
+
 export type Attempts = { failed: number, total: number, };
 
 export type BaseOutcome = "passed" | "failed" | "absent";
@@ -45,7 +68,13 @@ export type BaseOutcome = "passed" | "failed" | "absent";
 /**
  * One input for which the old and the new code give different results.
  */
-export type BehaviorChange = { id: string, title: string, path: string, line: number, input: string, before: string, after: string, shown: boolean, reproducer: Reproducer | null, };
+export type BehaviorChange = { id: string, title: string, path: string, line: number, input: string, before: string, after: string, shown: boolean, reproducer: Reproducer | null, 
+/**
+ * The base's test that shows it, where one does.
+ */
+testId: string | null, };
+
+export type Blame = "regression" | "new-test" | "old-failure" | "flaky" | "test-fault" | "unknown";
 
 export type Bug = { id: string, title: string, severity: Severity, areas: Array<string>, expected: string, actual: string, steps: Array<string>, evidence: Evidence, 
 /**
@@ -98,7 +127,21 @@ onPurpose: boolean,
 /**
  * The risks that it tests. Empty for a general idea about a changed area.
  */
-riskIds: Array<string>, };
+riskIds: Array<string>, 
+/**
+ * An automated test that does what the item asks.
+ */
+existingTest: ExistingTest | null, 
+/**
+ * Set once a result has settled it.
+ */
+result: CheckResult | null, };
+
+export type CheckResult = { passed: boolean, 
+/**
+ * Where the result comes from, as a whole sentence.
+ */
+note: string, };
 
 export type CheckText = { 
 /**
@@ -145,11 +188,26 @@ text: string, };
 
 export type DiffQuery = { runId: string, paths: Array<string>, };
 
-export type ErrorKind = "bad-input" | "not-found" | "system";
+export type ErrorKind = "bad-input" | "not-found" | "system" | "cancelled";
 
 export type Evidence = "test" | "reproducer" | "reading";
 
+export type ExistingTest = { file: string, 
+/**
+ * `None` for every test in the file.
+ */
+title: string | null, };
+
 export type FileClass = "source" | "ui" | "style" | "migration" | "config" | "test" | "test_config" | "build" | "lock" | "generated" | "docs" | "asset";
+
+/**
+ * Whether tests ran a file's added lines. A line that cannot run is in neither list.
+ */
+export type FileCoverage = { path: string, 
+/**
+ * `false` when no report names the file: its lines are neither covered nor uncovered.
+ */
+known: boolean, covered: Array<number>, uncovered: Array<number>, };
 
 /**
  * One file's hunks, as they are stored with a run and sent to the window.
@@ -259,7 +317,7 @@ head?: string,
 /**
  * Review the uncommitted work in place of `head`.
  */
-worktree?: boolean, description?: string, options?: ReviewOptions, };
+worktree?: boolean, description?: string, options?: ReviewOptions, tests?: TestOptions, };
 
 export type ReviewedFile = { class: FileClass, area: string, 
 /**
@@ -351,7 +409,19 @@ checks: Array<Check>, questions: Array<Question>, bugs: Array<Bug>, behaviorChan
 /**
  * Why no test ran, as a whole sentence.
  */
-testsNotRun: string | null, testsAtRisk: Array<TestAtRisk>, testGaps: Array<TestGap>, signals: Array<Signal>, 
+testsNotRun: string | null, suites: Array<SuiteRun>, 
+/**
+ * What the tests ran in: `bubblewrap`, `sandbox-exec` or `no sandbox`.
+ */
+sandbox: string | null, 
+/**
+ * One for each changed product file. Empty when no coverage was collected.
+ */
+coverage: Array<FileCoverage>, artifacts: Array<Artifact>, 
+/**
+ * What the tests suggest to the author, each in whole sentences.
+ */
+suggestions: Array<string>, testsAtRisk: Array<TestAtRisk>, testGaps: Array<TestGap>, signals: Array<Signal>, 
 /**
  * The lenses that matched, most specific first.
  */
@@ -375,7 +445,7 @@ ownerNotes: string | null,
 /**
  * What looked for risks, such as `Rule-based review, no model`.
  */
-engine: string, options: ReviewOptions, headline: Headline, 
+engine: string, options: ReviewOptions, testOptions: TestOptions, headline: Headline, 
 /**
  * The sticky comment's Markdown.
  */
@@ -407,6 +477,12 @@ export type RunSummary = { runId: string, startedAt: string, repoName: string, b
 result: string, fileCount: number, shownRisks: number, };
 
 export type SecurityQuestion = { id: string, question: string, };
+
+export type SelectedTest = { file: string, 
+/**
+ * A whole sentence.
+ */
+reason: string, };
 
 export type Severity = "info" | "low" | "medium" | "high" | "critical";
 
@@ -455,6 +531,31 @@ baseName: string | null, headName: string | null, title: string,
 description: string, describedByUser: boolean, };
 
 /**
+ * What one framework was asked to run in one folder, or one JUnit report that was read.
+ */
+export type SuiteRun = { 
+/**
+ * Such as `pytest`, `Vitest in packages/web` or a report's file name.
+ */
+name: string, 
+/**
+ * Why every test ran, as a whole sentence. `None` when `selected` ran.
+ */
+wholeBecause: string | null, selected: Array<SelectedTest>, 
+/**
+ * Why none of its tests ran, in whole sentences.
+ */
+notRun: string | null, 
+/**
+ * Whole sentences: a fallback, a file that could not load.
+ */
+notes: Array<string>, 
+/**
+ * The first run at head, without the install.
+ */
+ms: number, };
+
+/**
  * A test that the change leaves alone and may break.
  */
 export type TestAtRisk = { id: string, file: string, 
@@ -475,6 +576,24 @@ needsUpdate: boolean,
  */
 citation: Citation, };
 
+export type TestFailure = { blame: Blame, 
+/**
+ * Why it is read that way, in whole sentences.
+ */
+verdict: string, attempts: Attempts, message: string, 
+/**
+ * From the assertion.
+ */
+expected: string | null, actual: string | null, 
+/**
+ * The stack trace, and what the test printed.
+ */
+output: string, 
+/**
+ * The bug that it shows.
+ */
+bugId: string | null, };
+
 /**
  * A changed line that no test guards.
  */
@@ -484,15 +603,65 @@ export type TestGap = { path: string, line: number, reason: GapReason, area: str
  */
 detail: string, };
 
-export type TestResult = { file: string, 
+export type TestHistory = { runs: number, flaky: number, };
+
+export type TestOptions = { scope: TestScope, allowNetwork: boolean, 
+/**
+ * Run the tests even where no sandbox works, without asking.
+ */
+allowUnsandboxed: boolean, 
+/**
+ * A running environment for browser tests, in place of starting the app.
+ */
+appUrl: string | null, 
+/**
+ * For each command. Default: that of the `tests:` block, or else 600.
+ */
+timeoutSeconds: number | null, 
+/**
+ * For each command with all that it starts.
+ */
+memoryMb: number, };
+
+export type TestResult = { 
+/**
+ * From its file, suites and title, so it holds across runs.
+ */
+id: string, 
+/**
+ * Empty when its framework does not say.
+ */
+file: string, 
 /**
  * The test's own name, without its suites.
  */
-title: string, outcome: Outcome, 
+title: string, 
+/**
+ * The outermost first.
+ */
+suites: Array<string>, 
+/**
+ * What it checks in plain words, such as `Checkout: a coupon lowers the total`.
+ */
+label: string, 
+/**
+ * The name of the suite run that it came from.
+ */
+source: string, outcome: Outcome, 
 /**
  * `None` when it was not run on the base.
  */
-onBase: BaseOutcome | null, };
+onBase: BaseOutcome | null, ms: number | null, 
+/**
+ * Set for a failed or a flaky test.
+ */
+failure: TestFailure | null, 
+/**
+ * Set when it has been flaky in earlier runs of this repo.
+ */
+history: TestHistory | null, };
+
+export type TestScope = "none" | "selected" | "all";
 
 export type ToolMode = "none" | "read";
 

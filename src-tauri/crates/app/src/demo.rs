@@ -6,7 +6,7 @@ use std::{
 };
 
 use include_dir::{Dir, include_dir};
-use localdost_domain::{Error, Result, ReviewOptions, Run};
+use localdost_domain::{Error, Result, ReviewOptions, Run, Unwatched, Watcher};
 use localdost_repo::{NewRepo, Repo};
 
 use crate::{
@@ -32,7 +32,7 @@ const BRANCHES: [(&str, &str); 4] = [
 
 impl App {
     pub fn demo(&self, _: Nothing) -> Result<Demo> {
-        let runs = self.run_demo(&|_| {})?;
+        let runs = self.run_demo(&Unwatched)?;
         Ok(Demo {
             repo_path: self.demo_repo().to_string_lossy().into_owned(),
             run_ids: runs.into_iter().map(|run| run.run_id).collect(),
@@ -44,7 +44,7 @@ impl App {
     }
 
     /// Makes the shop if it is not there, and reviews each of its branches.
-    pub fn run_demo(&self, on_step: &dyn Fn(&str)) -> Result<Vec<Run>> {
+    pub fn run_demo(&self, watcher: &dyn Watcher) -> Result<Vec<Run>> {
         let repo = self.demo_repo();
         if !repo.exists() {
             make_shop(&repo)?;
@@ -57,7 +57,7 @@ impl App {
         let review = |(branch, _): &(&str, &str)| {
             let source = Source::Commits { repo: &repo, base: Some(MAIN), head: Some(branch) };
             let job = Job { source, description: None, options: &ReviewOptions::default() };
-            self.run_review(&job, &|step| on_step(&format!("{branch}: {step}")))
+            self.run_review(&job, watcher)
         };
         // Last to first, so that the list of runs opens with the most telling one.
         let mut runs = BRANCHES.iter().rev().map(review).collect::<Result<Vec<_>>>()?;

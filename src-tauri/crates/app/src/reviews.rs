@@ -4,11 +4,11 @@ use std::{path::Path, time::Instant};
 
 use localdost_domain::{
     Error, FileDiff, Origin, REVIEW_SCHEMA, ReadabilityCheck, RepoInfo, Result, ReviewOptions, Run,
-    Scope, words,
+    Scope, Steps, TestOptions, TestScope, Testing, Unwatched, Watcher, words,
 };
 use localdost_repo::Repo;
 use localdost_report::Delivery;
-use localdost_review::{Inputs, Steps};
+use localdost_review::Inputs;
 
 use crate::{
     App,
@@ -46,16 +46,30 @@ impl Job<'_> {
 }
 
 impl App {
-    /// `on_step` hears the name of each step as it starts.
-    pub fn run_review(&self, job: &Job<'_>, on_step: &dyn Fn(&str)) -> Result<Run> {
+    pub fn run_review(&self, job: &Job<'_>, watcher: &dyn Watcher) -> Result<Run> {
         job.options.validate()?;
         let (started_at, clock) = (jiff::Timestamp::now(), Instant::now());
-        let mut steps = Steps::new(on_step);
+        let mut steps = Steps::new(watcher);
         let scope = steps.run("Scope", || job.scope(), describe_scope)?;
         let lenses = lens_files::read(&self.data_dir);
-        let inputs =
-            Inputs { scope: &scope, options: job.options, lenses: &lenses, cache: &self.cache };
-        let review = localdost_review::review(&inputs, &mut steps);
+        let run_id = uuid::Uuid::new_v4().to_string();
+        let testing = Testing {
+            options: &TestOptions { scope: TestScope::None, ..TestOptions::default() },
+            data_dir: &self.data_dir,
+            artifacts_dir: &self.data_dir.join("runs").join(&run_id),
+            junit: &[],
+            coverage: &[],
+            ask_login_shell: false,
+            flaky_before: &Default::default,
+        };
+        let inputs = Inputs {
+            scope: &scope,
+            options: job.options,
+            lenses: &lenses,
+            cache: &self.cache,
+            testing: &testing,
+        };
+        let review = localdost_review::review(&inputs, &mut steps)?;
         let timings = steps.done().to_vec();
         let report = steps.run(
             "Report",
@@ -69,7 +83,7 @@ impl App {
         );
         let run = Run {
             schema: REVIEW_SCHEMA.to_owned(),
-            run_id: uuid::Uuid::new_v4().to_string(),
+            run_id,
             started_at: format!("{started_at:.3}"),
             took_ms: u32::try_from(clock.elapsed().as_millis()).unwrap_or(u32::MAX),
             review,
@@ -97,7 +111,7 @@ impl App {
         };
         let job =
             Job { source, description: request.description.as_deref(), options: &request.options };
-        Ok(RunRef { run_id: self.run_review(&job, &|_| {})?.run_id })
+        Ok(RunRef { run_id: self.run_review(&job, &Unwatched)?.run_id })
     }
 
     /// Reviews the same branches as they are now.

@@ -23,6 +23,8 @@ pub enum ErrorKind {
     NotFound,
     /// The machine let us down: a disk, a damaged repo, a locked database.
     System,
+    /// The user stopped the work.
+    Cancelled,
 }
 
 impl Error {
@@ -32,6 +34,12 @@ impl Error {
 
     pub fn not_found(message: impl Into<String>, hint: impl Into<String>) -> Self {
         Self { kind: ErrorKind::NotFound, message: message.into(), hint: hint.into() }
+    }
+
+    pub fn cancelled() -> Self {
+        let (message, hint) =
+            ("The review was cancelled.".into(), "Start it again when you need it.".into());
+        Self { kind: ErrorKind::Cancelled, message, hint }
     }
 
     pub fn system(message: impl Into<String>, hint: impl Into<String>) -> Self {

@@ -1,11 +1,30 @@
 //! How tests are run, and the record of what ran.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::{BTreeMap, HashMap},
+    path::{Path, PathBuf},
+};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Error, Result, Side};
+use crate::{Error, Result, Side, TestHistory};
+
+/// All that a review needs to run tests.
+pub struct Testing<'a> {
+    pub options: &'a TestOptions,
+    /// Holds the scratch checkouts and the installed dependencies.
+    pub data_dir: &'a Path,
+    /// Made when the first artifact is kept.
+    pub artifacts_dir: &'a Path,
+    /// Reports made elsewhere.
+    pub junit: &'a [PathBuf],
+    pub coverage: &'a [PathBuf],
+    /// The app came from a desktop launcher, so the login shell knows better where tools are.
+    pub ask_login_shell: bool,
+    /// This repo's tests that have been flaky before, by id.
+    pub flaky_before: &'a (dyn Fn() -> HashMap<String, TestHistory> + Sync),
+}
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase", default)]

@@ -13,15 +13,18 @@ mod pattern;
 mod rules;
 mod security;
 mod signals;
-mod steps;
+
 mod summary;
 mod test_data;
 #[cfg(test)]
 mod tests;
 
 use localdost_codemap::CodeMap;
-use localdost_domain::{Cache, Conclusion, Result, Review, ReviewOptions, Scope, words::count};
+use localdost_domain::{
+    Cache, Conclusion, Result, Review, ReviewOptions, Scope, Steps, Testing, words::count,
+};
 
+pub use self::lenses::LensFile;
 use self::{
     config::RepoConfig,
     edits::EditedFile,
@@ -29,7 +32,6 @@ use self::{
     lenses::Lenses,
     signals::untouched_tests,
 };
-pub use self::{lenses::LensFile, steps::Steps};
 
 pub struct Inputs<'a> {
     pub scope: &'a Scope,
@@ -37,9 +39,11 @@ pub struct Inputs<'a> {
     /// The user's own lenses.
     pub lenses: &'a [LensFile],
     pub cache: &'a dyn Cache,
+    pub testing: &'a Testing<'a>,
 }
 
-pub fn review(inputs: &Inputs<'_>, steps: &mut Steps<'_>) -> Review {
+/// Fails only when it is cancelled.
+pub fn review(inputs: &Inputs<'_>, steps: &mut Steps<'_>) -> Result<Review> {
     let Inputs { scope, options, cache, .. } = *inputs;
     let change = &scope.change;
     let mut incomplete: Vec<String> =
@@ -111,7 +115,7 @@ pub fn review(inputs: &Inputs<'_>, steps: &mut Steps<'_>) -> Review {
             coverage: Vec::new(),
             artifacts: Vec::new(),
             suggestions: Vec::new(),
-            test_options: Default::default(),
+            test_options: inputs.testing.options.clone(),
             tests_at_risk: untouched_tests::tests_at_risk(&context, &leads),
             test_gaps: untouched_tests::gaps(&context),
             signals: leads.iter().map(rules::signal).collect(),
@@ -131,7 +135,7 @@ pub fn review(inputs: &Inputs<'_>, steps: &mut Steps<'_>) -> Review {
         conclusion::conclude(&mut review);
         review
     };
-    steps.run("Summary", summarize, |review| count(review.areas.len(), "area"))
+    Ok(steps.run("Summary", summarize, |review| count(review.areas.len(), "area")))
 }
 
 /// Nothing asks the map about a change that edits no product code, so it is not built then.

@@ -99,7 +99,7 @@ pub fn bug(id: &str, evidence: Evidence) -> Bug {
 }
 
 pub fn tests(outcome: Outcome, count: usize) -> Vec<TestResult> {
-    let title = "discount applied at checkout".into();
+    let title = "discount applied at checkout".to_owned();
     vec![
         TestResult {
             file: "tests/checkout.spec.ts".into(),

@@ -9,10 +9,12 @@ mod own_lenses;
 mod security;
 mod signals;
 
-use localdost_domain::{NoCache, Review, ReviewOptions, Risk, Scope};
+use localdost_domain::{
+    NoCache, Review, ReviewOptions, Risk, Scope, Steps, TestOptions, TestScope, Testing, Unwatched,
+};
 use localdost_repo::{NewRepo, Repo};
 
-use crate::{Inputs, LensFile, Steps};
+use crate::{Inputs, LensFile};
 
 type Files<'a> = &'a [(&'a str, &'a str)];
 
@@ -21,6 +23,8 @@ struct Setup {
     options: ReviewOptions,
     lenses: Vec<LensFile>,
     message: &'static str,
+    /// Default: none run.
+    tests: Option<TestOptions>,
 }
 
 impl Setup {
@@ -43,9 +47,27 @@ impl Setup {
     }
 
     fn review_scope(&self, scope: &Scope) -> Review {
-        let inputs =
-            Inputs { scope, options: &self.options, lenses: &self.lenses, cache: &NoCache };
-        let review = crate::review(&inputs, &mut Steps::new(&|_| {}));
+        let data = tempfile::tempdir().unwrap();
+        let testing = Testing {
+            options: &self
+                .tests
+                .clone()
+                .unwrap_or(TestOptions { scope: TestScope::None, ..TestOptions::default() }),
+            data_dir: data.path(),
+            artifacts_dir: data.path(),
+            junit: &[],
+            coverage: &[],
+            ask_login_shell: false,
+            flaky_before: &Default::default,
+        };
+        let inputs = Inputs {
+            scope,
+            options: &self.options,
+            lenses: &self.lenses,
+            cache: &NoCache,
+            testing: &testing,
+        };
+        let review = crate::review(&inputs, &mut Steps::new(&Unwatched)).unwrap();
         assert_sound(&review, scope);
         review
     }

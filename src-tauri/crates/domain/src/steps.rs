@@ -1,17 +1,17 @@
-//! Times each step of a run, and tells a watcher when one starts.
+//! Times each step of a run, and tells the watcher.
 
 use std::time::Instant;
 
-use localdost_domain::Step;
+use crate::{Step, Watcher};
 
 pub struct Steps<'a> {
     done: Vec<Step>,
-    on_start: &'a dyn Fn(&str),
+    pub watcher: &'a dyn Watcher,
 }
 
 impl<'a> Steps<'a> {
-    pub fn new(on_start: &'a dyn Fn(&str)) -> Self {
-        Self { done: Vec::new(), on_start }
+    pub fn new(watcher: &'a dyn Watcher) -> Self {
+        Self { done: Vec::new(), watcher }
     }
 
     /// `describe` says in a few words what the step found.
@@ -21,11 +21,13 @@ impl<'a> Steps<'a> {
         work: impl FnOnce() -> T,
         describe: impl FnOnce(&T) -> String,
     ) -> T {
-        (self.on_start)(name);
+        self.watcher.step_started(name);
         let start = Instant::now();
         let result = work();
         let ms = (start.elapsed().as_secs_f64() * 10_000.0).round() / 10.0;
-        self.done.push(Step { name: name.to_owned(), ms, detail: describe(&result) });
+        let step = Step { name: name.to_owned(), ms, detail: describe(&result) };
+        self.watcher.step_ended(&step);
+        self.done.push(step);
         result
     }
 
