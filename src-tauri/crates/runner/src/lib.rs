@@ -6,6 +6,7 @@
 
 mod command;
 mod events;
+pub mod formats;
 mod lab;
 mod machine;
 mod output;
