@@ -8,7 +8,8 @@ use crate::text::without_bom;
 
 const ESCAPE: u8 = 0x1B;
 
-/// The patch with no BOM, UTF-16, bare CR line ends or colour codes. Its lines keep their numbers.
+/// The patch with no BOM, UTF-16, bare CR line ends, colour codes or padding. Its lines keep their
+/// numbers.
 pub(super) fn plain(bytes: &[u8]) -> Cow<'_, [u8]> {
     let encoding = match (Encoding::for_bom(bytes), bytes) {
         (Some((encoding, _)), _) => encoding,
@@ -27,7 +28,21 @@ pub(super) fn plain(bytes: &[u8]) -> Cow<'_, [u8]> {
     // In a patch without colour, a code can only follow a line's marker, and is the file's own.
     let is_coloured = bytes.contains(&ESCAPE)
         && bytes.split(|&byte| byte == b'\n').any(|line| line.starts_with(&[ESCAPE, b'[']));
-    if is_coloured { Cow::Owned(without_colour(&bytes)) } else { bytes }
+    without_padding(if is_coloured { Cow::Owned(without_colour(&bytes)) } else { bytes })
+}
+
+/// A copy from a terminal may end each line in spaces. No diff program ends a `@@` line so.
+fn without_padding(bytes: Cow<'_, [u8]>) -> Cow<'_, [u8]> {
+    let lines = || bytes.split(|&byte| byte == b'\n');
+    if !lines().find(|line| line.starts_with(b"@@ -")).is_some_and(|line| line.ends_with(b" ")) {
+        return bytes;
+    }
+    // `-- ` opens a mail's signature.
+    let trimmed = lines().map(|line| match line.trim_ascii_end() {
+        b"--" => &line[..line.len().min(3)],
+        text => text,
+    });
+    Cow::Owned(trimmed.collect::<Vec<_>>().join(&b'\n'))
 }
 
 fn without_colour(bytes: &[u8]) -> Vec<u8> {

@@ -50,6 +50,7 @@ fn every_way_to_save_a_change_reads_as_the_clone_does() {
             format!("\u{FEFF}{windows}").into_bytes(),
             utf16(&windows),
             saved.replace('\n', "\r").into_bytes(),
+            saved.replace('\n', "   \n").into_bytes(),
             saved.replace("\n-- \n", "\n--  \n").into_bytes(),
             saved.into_bytes(),
         ] {
