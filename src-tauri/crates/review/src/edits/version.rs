@@ -10,7 +10,10 @@ use super::{
     syntax::Syntax,
 };
 
-use crate::pattern::identifiers;
+use crate::{identity::steady_id, pattern::identifiers};
+
+/// Past this a line is data or minified code, which every rule would read again to no use.
+const MOST_LINE_BYTES: usize = 4000;
 
 #[derive(Default)]
 pub(crate) struct Version {
@@ -57,14 +60,14 @@ impl Version {
     }
 
     fn append(&mut self, first: u32, text: &str, syntax: Syntax, fragment: bool) {
-        let marks = mark(text, syntax, fragment);
+        let (text, marks) = &cut_long_lines(text, &mark(text, syntax, fragment));
         let mut start = self.text.len();
         for (number, line) in (first..u32::MAX).zip(text.split_inclusive('\n')) {
             self.lines.push((number, start..start + line.trim_end_matches('\n').len()));
             start += line.len();
         }
-        self.code += &blank(text, &marks, |mark| matches!(mark, Mark::Text | Mark::Comment));
-        self.uncommented += &blank(text, &marks, |mark| mark == Mark::Comment);
+        self.code += &blank(text, marks, |mark| matches!(mark, Mark::Text | Mark::Comment));
+        self.uncommented += &blank(text, marks, |mark| mark == Mark::Comment);
         self.text += text;
         self.marks.extend(marks);
     }
@@ -168,6 +171,23 @@ impl Version {
         }
         text
     }
+}
+
+/// A hash stands for the part that is cut, so that an edit there still makes the line differ.
+fn cut_long_lines(text: &str, marks: &[Mark]) -> (String, Vec<Mark>) {
+    let mut kept = (String::with_capacity(text.len()), Vec::with_capacity(marks.len()));
+    let mut start = 0;
+    for line in text.split_inclusive('\n') {
+        let (head, rest) = line.split_at(line.floor_char_boundary(MOST_LINE_BYTES));
+        kept.0 += head;
+        kept.1.extend(&marks[start..start + head.len()]);
+        if !rest.is_empty() {
+            kept.0 += &(steady_id(" ", &[rest]) + "\n");
+            kept.1.resize(kept.0.len(), marks[start + head.len()]);
+        }
+        start += line.len();
+    }
+    kept
 }
 
 fn blank(text: &str, marks: &[Mark], is_blanked: impl Fn(Mark) -> bool) -> String {
