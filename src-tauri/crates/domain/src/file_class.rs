@@ -152,7 +152,8 @@ impl<'a> FileName<'a> {
     fn is_test(&self) -> bool {
         let in_test_folder = self.under(
             "test tests __tests__ __mocks__ __snapshots__ __fixtures__ e2e cypress testdata \
-             androidtest integration-tests integration_tests",
+             androidtest integration-tests integration_tests testutil testutils test-utils \
+             test_utils testhelpers test-helpers",
         );
         let named_as_test = [".test.", ".spec.", ".cy.", ".e2e.", "_test.", "_spec.", "-spec."]
             .iter()
@@ -216,7 +217,7 @@ mod tests {
             (Migration, "db/migrations/001_add.sql app/migrations/0002_x.py prisma/schema.prisma"),
             (Config, "config/flags.json .env.production"),
             (Test, "a_test.go test_cart.py src/a.spec.ts src/test/java/A.java src/CartTest.kt"),
-            (Test, "tests/data/users.json spec/cart_spec.rb"),
+            (Test, "tests/data/users.json spec/cart_spec.rb pkg/testutil/port.go"),
             (TestConfig, "jest.config.js tests/conftest.py"),
             (Build, "package.json .github/workflows/ci.yml Dockerfile requirements-dev.txt"),
             (Build, "vite.config.ts .localdost/review.md"),

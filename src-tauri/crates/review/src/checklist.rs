@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use localdost_domain::{AreaSource, Check, Question, ReviewOptions, words};
+use localdost_domain::{AreaSource, Check, FileClass, Question, ReviewOptions, words};
 
 use crate::{
     identity::steady_id,
@@ -152,8 +152,8 @@ fn known_start(impact: &FileImpact, clues: &str) -> Option<String> {
 fn feature_in_words(finding: &Finding<'_>, context: &Context<'_>) -> Option<String> {
     let (file, cited) = (&context.files[finding.file], &finding.risk.citations[0]);
     let symbol = file.version(cited.side).facts.symbol_at(cited.line)?;
-    let name =
-        in_words(&symbol.name).filter(|name| name.contains(' ') && file.class.is_product_code())?;
+    let is_feature = matches!(file.class, FileClass::Source | FileClass::Ui);
+    let name = in_words(&symbol.name).filter(|name| is_feature && name.contains(' '))?;
     Some(format!("the feature behind \"{}\"", name.to_lowercase()))
 }
 

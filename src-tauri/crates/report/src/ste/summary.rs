@@ -14,6 +14,7 @@ use crate::{
 };
 
 const NAMED_AREAS: usize = 3;
+const API_PREFIXES: [&str; 4] = ["api", "v1", "v2", "v3"];
 
 /// The first three sentences of `draft` that break no rule. With fewer than two, a template.
 pub fn summary(draft: Option<&str>, areas: &[Area]) -> String {
@@ -111,16 +112,20 @@ fn ways_in(product: &[&Area]) -> Option<String> {
 }
 
 /// `/account/orders/:id` is "the account orders page", and `POST /api/orders` "the orders API".
+/// `POST /rm` has no name: without its prefix, a request's path is often a mere verb.
 fn screen(route: &str) -> Option<String> {
     let path = route.rsplit(' ').next()?;
     if route == "/" {
         return Some("the home page".to_owned());
     }
     let is_api = path != route || path.split('/').any(|segment| segment == "api");
+    if is_api && !path.split('/').any(|segment| among(segment, &API_PREFIXES)) {
+        return None;
+    }
     let words: Vec<&str> = path
         .split('/')
         .filter(|segment| segment.starts_with(char::is_alphabetic))
-        .filter(|segment| !among(segment, &["api", "v1", "v2", "v3"]))
+        .filter(|segment| !among(segment, &API_PREFIXES))
         .flat_map(parts)
         .collect();
     let name = plain_name(&words.join(" ").to_lowercase())?;

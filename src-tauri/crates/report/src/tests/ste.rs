@@ -55,7 +55,9 @@ fn a_draft_keeps_up_to_three_good_sentences() {
 fn templates() {
     let product = |name: &str| area(name, AreaSource::Path, RiskLevel::Low);
     let orders = Area {
-        routes: vec!["POST /api/v1/orders/:id".into(), "/account/[id]/orders".into()],
+        routes: ["POST /rm", "POST /api/v1/orders/:id", "/account/[id]/orders"]
+            .map(Into::into)
+            .into(),
         ..area("order_history", AreaSource::Route, RiskLevel::High)
     };
     let changes = [

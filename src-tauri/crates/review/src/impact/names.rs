@@ -23,6 +23,7 @@ const LAST_RESORTS: &str = "api server client web frontend backend ui middleware
 const TEAM_WORDS: &str = "team teams squad owners owner codeowners maintainers reviewers devs dev \
     developers engineers engineering eng admins approvers core all frontend backend";
 const ROUTE_VERBS: &str = "get list new add create update edit set save delete remove rm all";
+const FILE_VERBS: &str = "use get set add create update refresh fetch handle delete remove";
 const SPELLED_OUT: [(&str, &str); 12] = [
     ("auth", "authentication"),
     ("db", "database"),
@@ -86,7 +87,11 @@ pub(super) fn from_file_name(path: &str) -> Option<String> {
     while parts.len() > 1 && parts.last().is_some_and(|last| among(last, ROLES)) {
         parts.pop();
     }
-    if parts.len() > 1 && parts[0] == "use" {
+    // `updateAddress` is about addresses, but `addToCart` is not about "to cart".
+    if let [verb, noun, ..] = parts[..]
+        && among(verb, FILE_VERBS)
+        && !among(noun, "to from for by in on up of all")
+    {
         parts.remove(0);
     }
     let name = parts.join(" ");
@@ -133,6 +138,8 @@ mod tests {
             ("server/controllers/giftCardController.js", "Gift card"),
             ("app/(shop)/[id]/reviews/page.tsx", "Reviews"),
             ("src/hooks/useWishlist.ts", "Wishlist"),
+            ("src/handlers/updateAddress.ts", "Address"),
+            ("src/addToCart.ts", "Add to cart"),
             ("internal/db/pool.go", "Database"),
             ("src/02-pdf_export/a.py", "PDF export"),
         ] {

@@ -29,9 +29,13 @@ impl Placer<'_> {
             || matches!(class, FileClass::Style | FileClass::Config | FileClass::Asset);
         let from = |source| move |name| Placement { name, source };
         let by_product = || {
-            (self.by_name(path, routes))
-                .or_else(|| self.by_importers(path).map(from(AreaSource::ImportGraph)))
-                .or_else(|| names::last_resort(path).map(from(AreaSource::Path)))
+            self.by_name(path, routes).or_else(|| {
+                let users = self.areas_that_import(path);
+                let shared = (users.len() > 1).then(|| "Shared code".to_owned());
+                (only(users).map(from(AreaSource::ImportGraph)))
+                    .or_else(|| names::last_resort(path).map(from(AreaSource::Path)))
+                    .or_else(|| shared.map(from(AreaSource::ImportGraph)))
+            })
         };
         (self.by_owner_map(path))
             .or_else(|| is_product.then(by_product).flatten())
@@ -70,12 +74,12 @@ impl Placer<'_> {
         }
     }
 
-    /// A helper with no telling name belongs to the one area that uses it.
-    fn by_importers(&self, path: &str) -> Option<String> {
-        let importers = self.map?.importers(path).into_iter();
+    /// A helper with no telling name is named for what uses it.
+    fn areas_that_import(&self, path: &str) -> BTreeSet<String> {
+        let importers = self.map.into_iter().flat_map(|map| map.importers(path));
         let users = importers.filter(|user| FileClass::of(user).is_product_code());
         let placed = users.filter_map(|it| self.by_owner_map(it).or_else(|| self.by_name(it, &[])));
-        only(placed.map(|placement| placement.name).collect())
+        placed.map(|placement| placement.name).collect()
     }
 }
 

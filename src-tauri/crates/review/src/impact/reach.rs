@@ -5,13 +5,17 @@ use std::collections::BTreeSet;
 use localdost_codemap::{CodeMap, Route};
 use localdost_domain::FileClass;
 
-use crate::{config::OwnedArea, edits::EditedFile};
+use crate::{config::OwnedArea, edits::EditedFile, pattern::among};
 
 /// A test this many imports away still runs the file. Only whole-app tests are further.
 const TEST_DEPTH: u32 = 12;
 /// Past this, a route is too far from the file to be a fair place to start.
 const ROUTE_DEPTH: u32 = 3;
+/// A page shows all that it imports, but a request runs only some of it.
+const API_DEPTH: u32 = 2;
 const MOST_ROUTES: usize = 5;
+/// Requests that watch a server. No user makes them.
+const FOR_OPERATORS: &str = "debug healthz readyz livez ping";
 
 /// The routes whose handlers hold the file's edits, or else all that the file serves.
 pub(super) fn own_routes<'a>(
@@ -42,6 +46,9 @@ pub(super) fn routes_leading_to<'a>(file: &EditedFile<'_>, map: &'a CodeMap<'_>)
         symbols.iter().take(10).flat_map(|symbol| map.callers(file.path(), symbol)).collect();
     let mut found: Vec<(bool, u32, &Route)> = Vec::new();
     for (user, depth) in map.dependents(file.path(), ROUTE_DEPTH) {
+        if is_example(user) && !is_example(file.path()) {
+            continue;
+        }
         let served = map.routes_served_by(user);
         let calls_inside = |route: &Route| {
             let lines = route.line..=route.end_line;
@@ -51,12 +58,20 @@ pub(super) fn routes_leading_to<'a>(file: &EditedFile<'_>, map: &'a CodeMap<'_>)
         let is_router = served.len() > 2;
         let leading = served.into_iter().filter(|route| !is_router || calls_inside(route));
         // `/*` and `/list` say nothing without the prefix that another file mounts them under.
-        let leading =
-            leading.filter(|route| route.page || super::names::from_route(&route.path).is_some());
+        let is_telling = |route: &Route| {
+            super::names::from_route(&route.path).is_some_and(|it| !among(&it, FOR_OPERATORS))
+        };
+        let leading = leading.filter(|it| it.page || (depth <= API_DEPTH && is_telling(it)));
         found.extend(leading.map(|route| (!route.page, depth, route)));
     }
     found.sort_by_key(|(is_api, depth, route)| (*is_api, *depth, route.path.len()));
     found.into_iter().map(|(.., route)| route).take(MOST_ROUTES).collect()
+}
+
+/// A library's sample apps use its code, but their routes are no way into the product.
+fn is_example(path: &str) -> bool {
+    // In Java, `com/example` is a package and no sample.
+    path.split('/').take_while(|it| *it != "src").any(|it| among(it, "example examples samples"))
 }
 
 pub(super) struct ReachingTests {

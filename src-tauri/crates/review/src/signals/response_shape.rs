@@ -17,6 +17,8 @@ static MEMBER: Pattern = Pattern::new(
     r"^\s*(?:pub )?(\w+)\??:|^\s*(?:private|public) (?:final )?[\w<>, \[\]]+ (\w+)\s*[;=]",
 );
 const SHAPING_NAMES: &str = "serialize serializer response dto json dict resource";
+/// Go tags these types for JSON too, though no response holds them.
+const NEVER_SENT: &str = "log config request";
 
 pub(super) fn find(context: &Context<'_>) -> Vec<Lead> {
     let mut leads = Vec::new();
@@ -35,11 +37,13 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Lead> {
 
 /// The fields that a line puts in a response.
 fn fields<'a>(file: &EditedFile<'_>, edit: &Edit, line: Line<'a>) -> Vec<&'a str> {
-    if line.text.contains("json:\"") {
-        return JSON_TAG.capture(line.text).into_iter().collect();
-    }
     let version = file.version(edit.side);
     let symbol = version.facts.symbol_at(edit.line);
+    if line.text.contains("json:\"") {
+        let is_other = |name| mentions(name, NEVER_SENT) && !mentions(name, SHAPING_NAMES);
+        let is_sent = symbol.is_none_or(|symbol| !is_other(&symbol.name));
+        return JSON_TAG.capture(line.text).filter(|_| is_sent).into_iter().collect();
+    }
     let is_shaping = symbol.is_some_and(|symbol| mentions(&symbol.name, SHAPING_NAMES));
     if is_shaping
         && symbol.is_some_and(|it| !it.kind.is_callable())

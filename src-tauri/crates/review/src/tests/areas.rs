@@ -22,7 +22,9 @@ fn the_strongest_source_names_each_file() {
         ("server/index.js", "+app.get('/api/gift-cards/:id', (req, res) => res.end());"),
         ("lib/wishlist/list.js", " import { d } from '../utils.js';"),
         ("lib/utils.js", "+export const d = 1;"),
-        ("lib/stock/e.js", "+e();"),
+        ("lib/stock/e.js", "+import '../core.js';"),
+        ("lib/returns/e.js", " import '../core.js';"),
+        ("lib/core.js", "+e();"),
         ("main.js", "+f();"),
         ("README.md", "+g"),
         ("test/h.test.js", "+h();"),
@@ -35,6 +37,7 @@ fn the_strongest_source_names_each_file() {
         ("server/index.js", ("Gift cards", AreaSource::Route)),
         ("lib/utils.js", ("Wishlist", AreaSource::ImportGraph)),
         ("lib/stock/e.js", ("Stock", AreaSource::Path)),
+        ("lib/core.js", ("Shared code", AreaSource::ImportGraph)),
         ("main.js", ("Other code", AreaSource::PathGroup)),
         ("README.md", ("Documentation", AreaSource::PathGroup)),
         ("test/h.test.js", ("Automated tests", AreaSource::PathGroup)),
@@ -76,6 +79,34 @@ fn with_no_flow_a_check_starts_at_the_page_that_uses_the_code() {
     assert_eq!(review.checks[0].start_at.as_deref(), Some("the /cart page"));
     assert_eq!(review.checks[0].test_data.as_deref(), Some("2 before, 3 now"));
     assert_eq!(review.regression_scope, ["Cart"]);
+}
+
+#[test]
+fn sample_apps_and_distant_or_debug_requests_are_no_way_in() {
+    let routes = |server: &str, through: &str| {
+        let serves = format!(
+            " import '../{through}.js';\n app.get('/cart', (req, res) => res.end());\n app.get('/debug', dump);"
+        );
+        let review = review(&[
+            (server, &serves),
+            ("far.js", " import './near.js';"),
+            ("near.js", " import './billing/due.js';"),
+            ("billing/due.js", "+export const due = 1;"),
+        ]);
+        review.areas[0].routes.clone()
+    };
+    assert_eq!(routes("shop/app.js", "near"), ["GET /cart"]);
+    assert_eq!(routes("shop/app.js", "far"), [""; 0]);
+    assert_eq!(routes("examples/app.js", "near"), [""; 0]);
+}
+
+#[test]
+fn an_edit_at_the_end_of_a_very_long_line_is_an_edit() {
+    let start = format!("export const names = '{}", "é".repeat(3000));
+    let change = format!("-{start}a';\n+{start}b';\n+const due = price * 2;");
+    let review = review(&[("src/cart/a.js", &change)]);
+    assert_eq!(review.test_gaps[0].line, 1);
+    assert_eq!(shown_risk(&review, "lens:qa-money").citations[0].line, 2);
 }
 
 #[test]

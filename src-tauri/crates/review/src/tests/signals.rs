@@ -172,6 +172,7 @@ fn response_shape() {
             "src/a.js",
             " function one(req, res) {\n-  res.json({ id });\n+  res.json({ id, nick });\n }",
         ),
+        ("a.go", " package a\n type LogLine struct {\n-\tHost string `json:\"host\"`\n }"),
         ("src/a.js", " function style() {\n   draw({\n-    color: 'red',\n   });\n }"),
     ]);
 }
