@@ -48,6 +48,11 @@ fn wrong_flags() {
     shop.review(&["--format", "pdf"]).refuses("pdf", "markdown");
     shop.review(&["--block-on", "awful"]).refuses("awful", "critical");
     shop.review(&["--min-confidence", "60"]).refuses("60", "from 0 to 1");
+    shop.review(&["--junit", "absent.xml"]).refuses("absent.xml", "Check the path");
+    shop.review(&["--coverage", "absent.info"]).refuses("absent.info", "Check the path");
+    shop.review(&["--app-url", "shop"]).refuses("no web address", "http://");
+    shop.review(&["--test-timeout", "0"]).refuses("is 0", "at least 1 second");
+    shop.review(&["--test-memory", "1"]).refuses("is 1", "at least 64");
     shop.review(&["--worktree", "--head", "topic"]).refuses("cannot be used with", "--help");
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use localdost_domain::Severity;
+use localdost_domain::{Severity, TestOptions};
 
 const EXIT_STATUS: &str = "Exit status: 0 nothing failed, 1 the check failed, 2 the command could \
     not do its job, 3 the review is incomplete.";
@@ -73,9 +73,9 @@ pub struct ReviewArgs {
     pub description: Option<String>,
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
-    /// Which tests to run. This version runs none, and each report says so
-    #[arg(long, value_enum, default_value_t)]
-    pub tests: Tests,
+    /// Print the run's log to standard error
+    #[arg(long)]
+    pub verbose: bool,
     /// The most seconds for mutants and probes. This version runs none
     #[arg(long, value_name = "SECONDS", default_value_t = 60)]
     pub budget: u32,
@@ -91,6 +91,37 @@ pub struct ReviewArgs {
     /// The lowest confidence that shows, from 0 to 1. A lens can raise it [default: 0.6]
     #[arg(long, value_name = "NUMBER")]
     pub min_confidence: Option<f64>,
+    #[command(flatten)]
+    pub testing: TestArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Tests")]
+pub struct TestArgs {
+    /// Which tests to run: none, those that the change can reach, or all
+    #[arg(long, value_enum, default_value_t)]
+    pub tests: Tests,
+    /// Read test results from a JUnit report. Can be repeated
+    #[arg(long, value_name = "FILE")]
+    pub junit: Vec<PathBuf>,
+    /// Read coverage from an LCOV, Cobertura or Go report. Can be repeated
+    #[arg(long, value_name = "FILE")]
+    pub coverage: Vec<PathBuf>,
+    /// Let the tests use the network
+    #[arg(long)]
+    pub allow_network: bool,
+    /// Where no sandbox works, run the tests without one and do not ask
+    #[arg(long)]
+    pub allow_unsandboxed: bool,
+    /// A running environment for browser tests, in place of starting the app
+    #[arg(long, value_name = "URL")]
+    pub app_url: Option<String>,
+    /// The time limit of each test command [default: that of .localdost/review.yml, or 600]
+    #[arg(long, value_name = "SECONDS")]
+    pub test_timeout: Option<u32>,
+    /// The memory limit of each test command, with all that it starts
+    #[arg(long, value_name = "MB", default_value_t = TestOptions::default().memory_mb)]
+    pub test_memory: u32,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]

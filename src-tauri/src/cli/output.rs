@@ -1,13 +1,9 @@
 //! Everything that the command prints.
 
-use std::{
-    io::{ErrorKind, Write},
-    time::Duration,
-};
+use std::io::{ErrorKind, Write};
 
 use anstyle::{AnsiColor, Style};
-use indicatif::{ProgressBar, ProgressFinish};
-use localdost_domain::{Error, Result, Run, Watcher};
+use localdost_domain::{Error, Result, Run};
 use localdost_report::terminal_safe;
 
 use crate::args::Format;
@@ -48,21 +44,9 @@ pub fn print_error(error: &Error) {
     anstream::eprintln!("{red}error:{red:#} {message}\n{hint}");
 }
 
-/// Shows on a terminal only, and clears itself.
-pub fn with_progress<T>(work: impl FnOnce(&dyn Watcher) -> T) -> T {
-    let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
-    if !spinner.is_hidden() {
-        spinner.enable_steady_tick(Duration::from_millis(100));
-    }
-    work(&Spinner(spinner))
-}
-
-struct Spinner(ProgressBar);
-
-impl Watcher for Spinner {
-    fn step_started(&self, name: &str) {
-        self.0.set_message(name.to_owned());
-    }
+pub fn print_log_line(line: &str) {
+    // The review goes on when nobody reads its log.
+    let _ = writeln!(anstream::stderr(), "{}", terminal_safe(line));
 }
 
 fn width() -> usize {

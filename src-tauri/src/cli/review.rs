@@ -8,11 +8,15 @@ use std::{
 };
 
 use localdost_app::{App, Job, Source};
-use localdost_domain::{Conclusion, Error, Result, Review, ReviewOptions, Run};
+use localdost_domain::{
+    Conclusion, Error, Result, Review, ReviewOptions, Run, TestOptions, TestScope,
+};
 
 use crate::{
-    args::{Format, ListFormat, ReviewArgs},
-    output, runs,
+    args::{Format, ListFormat, ReviewArgs, TestArgs, Tests},
+    output,
+    progress::Terminal,
+    runs,
 };
 
 const LARGEST_PATCH_MB: u64 = 256;
@@ -41,10 +45,32 @@ pub fn review(app: &App, args: &ReviewArgs) -> Result<ExitCode> {
         None if args.worktree => Source::Worktree { repo, base },
         None => Source::Commits { repo, base, head: args.head.as_deref() },
     };
-    let job = Job { source, description: args.description.as_deref(), options: &options };
-    let run = output::with_progress(|on_step| app.run_review(&job, on_step))?;
+    let job = Job {
+        source,
+        description: args.description.as_deref(),
+        options,
+        tests: test_options(&args.testing),
+        junit: args.testing.junit.clone(),
+        coverage: args.testing.coverage.clone(),
+    };
+    let run = Terminal::watch(args.verbose, |terminal| app.run_review(&job, terminal))?;
     output::print_run(&run, args.format)?;
     Ok(exit_status(&run.review))
+}
+
+fn test_options(args: &TestArgs) -> TestOptions {
+    TestOptions {
+        scope: match args.tests {
+            Tests::None => TestScope::None,
+            Tests::Selected => TestScope::Selected,
+            Tests::All => TestScope::All,
+        },
+        allow_network: args.allow_network,
+        allow_unsandboxed: args.allow_unsandboxed,
+        app_url: args.app_url.clone(),
+        timeout_seconds: args.test_timeout,
+        memory_mb: args.test_memory,
+    }
 }
 
 fn exit_status(review: &Review) -> ExitCode {
@@ -80,7 +106,7 @@ fn read_patch(path: &Path) -> Result<(String, Vec<u8>)> {
 }
 
 pub fn demo(app: &App, format: ListFormat) -> Result<()> {
-    let reviewed = output::with_progress(|on_step| app.run_demo(on_step))?;
+    let reviewed = Terminal::watch(false, |terminal| app.run_demo(terminal))?;
     if let ListFormat::Json = format {
         return output::print_json(&reviewed);
     }

@@ -13,7 +13,7 @@ fn app() -> Result<&'static App> {
     static APP: OnceLock<App> = OnceLock::new();
     match APP.get() {
         Some(app) => Ok(app),
-        None => App::open().map(|app| APP.get_or_init(|| app)),
+        None => App::open().map(|app| APP.get_or_init(|| app.with_login_shell())),
     }
 }
 

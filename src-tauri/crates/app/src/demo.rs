@@ -6,7 +6,7 @@ use std::{
 };
 
 use include_dir::{Dir, include_dir};
-use localdost_domain::{Error, Result, ReviewOptions, Run, Unwatched, Watcher};
+use localdost_domain::{Error, Result, Run, Unwatched, Watcher};
 use localdost_repo::{NewRepo, Repo};
 
 use crate::{
@@ -56,8 +56,7 @@ impl App {
         Repo::open(&repo).map_err(start_again)?;
         let review = |(branch, _): &(&str, &str)| {
             let source = Source::Commits { repo: &repo, base: Some(MAIN), head: Some(branch) };
-            let job = Job { source, description: None, options: &ReviewOptions::default() };
-            self.run_review(&job, watcher)
+            self.run_review(&Job::new(source), watcher)
         };
         // Last to first, so that the list of runs opens with the most telling one.
         let mut runs = BRANCHES.iter().rev().map(review).collect::<Result<Vec<_>>>()?;

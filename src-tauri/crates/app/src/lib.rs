@@ -7,6 +7,7 @@ mod commands;
 mod demo;
 mod lens_files;
 mod reviews;
+mod run_folder;
 mod runs;
 
 use std::path::{Path, PathBuf};
@@ -14,7 +15,7 @@ use std::path::{Path, PathBuf};
 use localdost_domain::{Error, Result};
 use localdost_store::{DiskCache, Store};
 
-pub use self::reviews::{Job, Source};
+pub use self::reviews::{FIRST_STEP, Job, Source};
 
 const DATA_DIR_VARIABLE: &str = "LOCALDOST_DATA_DIR";
 
@@ -22,6 +23,7 @@ pub struct App {
     data_dir: PathBuf,
     store: Store,
     cache: DiskCache,
+    ask_login_shell: bool,
 }
 
 impl App {
@@ -40,6 +42,12 @@ impl App {
 
     pub fn open_at(data_dir: &Path) -> Result<Self> {
         let data_dir = std::path::absolute(data_dir).unwrap_or_else(|_| data_dir.to_owned());
-        Ok(Self { store: Store::open(&data_dir)?, cache: DiskCache::open(&data_dir), data_dir })
+        let (store, cache) = (Store::open(&data_dir)?, DiskCache::open(&data_dir));
+        Ok(Self { data_dir, store, cache, ask_login_shell: false })
+    }
+
+    /// A desktop launcher gives its programs a bare `PATH`, so tests look on the login shell's.
+    pub fn with_login_shell(self) -> Self {
+        Self { ask_login_shell: true, ..self }
     }
 }

@@ -1,10 +1,14 @@
 //! From a change to a stored run. The window, the terminal and the demo all come through here.
 
-use std::{path::Path, time::Instant};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    time::Instant,
+};
 
 use localdost_domain::{
     Error, FileDiff, Origin, REVIEW_SCHEMA, ReadabilityCheck, RepoInfo, Result, ReviewOptions, Run,
-    Scope, Steps, TestOptions, TestScope, Testing, Unwatched, Watcher, words,
+    Scope, Steps, TestOptions, Testing, Unwatched, Watcher, words,
 };
 use localdost_repo::Repo;
 use localdost_report::Delivery;
@@ -14,13 +18,20 @@ use crate::{
     App,
     api::{FolderRef, ReviewRequest, RunRef},
     lens_files,
+    run_folder::RunFolder,
 };
+
+pub const FIRST_STEP: &str = "Scope";
 
 pub struct Job<'a> {
     pub source: Source<'a>,
     /// Replaces the commit messages as the account of what the change is for.
     pub description: Option<&'a str>,
-    pub options: &'a ReviewOptions,
+    pub options: ReviewOptions,
+    pub tests: TestOptions,
+    /// Reports made elsewhere.
+    pub junit: Vec<PathBuf>,
+    pub coverage: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy)]
@@ -30,7 +41,28 @@ pub enum Source<'a> {
     Patch { name: &'a str, bytes: &'a [u8] },
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    pub fn new(source: Source<'a>) -> Self {
+        let (options, tests, junit, coverage) = Default::default();
+        Self { source, description: None, options, tests, junit, coverage }
+    }
+
+    fn validate(&self) -> Result<()> {
+        self.options.validate()?;
+        self.tests.validate()?;
+        for (kind, paths) in [("JUnit", &self.junit), ("coverage", &self.coverage)] {
+            for path in paths {
+                fs::metadata(path).map_err(|error| {
+                    Error::bad_input(
+                        format!("The {kind} report {} cannot be read: {error}.", path.display()),
+                        "Check the path, and that the tests wrote their report.",
+                    )
+                })?;
+            }
+        }
+        Ok(())
+    }
+
     fn scope(&self) -> Result<Scope> {
         let mut scope = match self.source {
             Source::Commits { repo, base, head } => Repo::open(repo)?.between(base, head),
@@ -47,29 +79,38 @@ impl Job<'_> {
 
 impl App {
     pub fn run_review(&self, job: &Job<'_>, watcher: &dyn Watcher) -> Result<Run> {
-        job.options.validate()?;
+        job.validate()?;
         let (started_at, clock) = (jiff::Timestamp::now(), Instant::now());
         let mut steps = Steps::new(watcher);
-        let scope = steps.run("Scope", || job.scope(), describe_scope)?;
+        let scope = steps.run(FIRST_STEP, || job.scope(), describe_scope)?;
         let lenses = lens_files::read(&self.data_dir);
         let run_id = uuid::Uuid::new_v4().to_string();
+        let folder = RunFolder::of(&self.data_dir, &run_id);
+        let repo_path = scope.change.subject.repo_path.as_deref();
         let testing = Testing {
-            options: &TestOptions { scope: TestScope::None, ..TestOptions::default() },
+            options: &job.tests,
             data_dir: &self.data_dir,
-            artifacts_dir: &self.data_dir.join("runs").join(&run_id),
-            junit: &[],
-            coverage: &[],
-            ask_login_shell: false,
-            flaky_before: &Default::default,
+            artifacts_dir: folder.path(),
+            junit: &job.junit,
+            coverage: &job.coverage,
+            ask_login_shell: self.ask_login_shell,
+            // A database that cannot be read is reported when the run is saved.
+            flaky_before: &|| {
+                repo_path.and_then(|path| self.store.flaky_tests(path).ok()).unwrap_or_default()
+            },
         };
         let inputs = Inputs {
             scope: &scope,
-            options: job.options,
+            options: &job.options,
             lenses: &lenses,
             cache: &self.cache,
             testing: &testing,
         };
-        let review = localdost_review::review(&inputs, &mut steps)?;
+        let review = localdost_review::review(&inputs, &mut steps)
+            .and_then(
+                |review| if watcher.is_cancelled() { Err(Error::cancelled()) } else { Ok(review) },
+            )
+            .inspect_err(|_| drop(folder.remove()))?;
         let timings = steps.done().to_vec();
         let report = steps.run(
             "Report",
@@ -109,8 +150,12 @@ impl App {
         } else {
             Source::Commits { repo, base, head: request.head.as_deref() }
         };
-        let job =
-            Job { source, description: request.description.as_deref(), options: &request.options };
+        let job = Job {
+            description: request.description.as_deref(),
+            options: request.options,
+            tests: request.tests,
+            ..Job::new(source)
+        };
         Ok(RunRef { run_id: self.run_review(&job, &Unwatched)?.run_id })
     }
 
@@ -131,7 +176,8 @@ impl App {
             worktree: subject.origin == Origin::Worktree,
             description: subject.described_by_user.then_some(subject.description),
             options: review.options,
-            tests: review.test_options,
+            // The consent was for the code as it was then.
+            tests: TestOptions { allow_unsandboxed: false, ..review.test_options },
         })
     }
 }

@@ -1,10 +1,11 @@
 //! Stored runs.
 
-use localdost_domain::{FileDiff, Result, Run};
+use localdost_domain::{Error, FileDiff, Result, Run};
 
 use crate::{
     App,
     api::{DiffQuery, RunList, RunPage, RunQuery, RunRef},
+    run_folder::RunFolder,
 };
 
 impl App {
@@ -28,6 +29,13 @@ impl App {
     }
 
     pub fn delete_run(&self, RunRef { run_id }: RunRef) -> Result<()> {
+        let folder = RunFolder::of(&self.data_dir, &self.run(&run_id)?.run_id);
+        folder.remove().map_err(|error| {
+            Error::system(
+                format!("The folder {} could not be removed: {error}.", folder.path().display()),
+                "Remove it by hand, then delete the run again.",
+            )
+        })?;
         self.store.delete_run(&run_id)
     }
 }

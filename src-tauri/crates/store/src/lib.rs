@@ -5,6 +5,7 @@
 mod cache;
 mod database;
 mod fault;
+mod history;
 mod runs;
 
 pub use cache::DiskCache;

@@ -8,7 +8,7 @@ use std::{
 use localdost_domain::{Error, FileDiff, Result, Run, RunSummary};
 use rusqlite::{OptionalExtension, Transaction, params};
 
-use crate::{database::Database, fault::Fault};
+use crate::{database::Database, fault::Fault, history};
 
 pub(crate) const MIGRATIONS: &[&str] = &[include_str!("../migrations/store/001_runs.sql")];
 
@@ -46,7 +46,7 @@ impl Store {
             for diff in diffs {
                 insert.execute(params![number, diff.path, serde_json::to_string(&diff.hunks)?])?;
             }
-            Ok(())
+            history::record(sql, &run.review)
         })
     }
 
@@ -103,11 +103,14 @@ impl Store {
         })?
     }
 
-    fn read<T>(&self, work: impl FnOnce(&Transaction) -> Result<T, Fault>) -> Result<T> {
+    pub(crate) fn read<T>(&self, work: impl FnOnce(&Transaction) -> Result<T, Fault>) -> Result<T> {
         self.database().read(work).map_err(|fault| fault.explain(&self.path))
     }
 
-    fn write<T>(&self, work: impl FnOnce(&Transaction) -> Result<T, Fault>) -> Result<T> {
+    pub(crate) fn write<T>(
+        &self,
+        work: impl FnOnce(&Transaction) -> Result<T, Fault>,
+    ) -> Result<T> {
         self.database().write(work).map_err(|fault| fault.explain(&self.path))
     }
 

@@ -19,3 +19,18 @@ CREATE TABLE file_diffs (
     hunks TEXT NOT NULL, -- a list of Hunks, as JSON
     PRIMARY KEY (run, path)
 ) STRICT;
+
+CREATE TABLE repos (
+    number INTEGER PRIMARY KEY,
+    path   TEXT NOT NULL UNIQUE
+) STRICT;
+
+-- One short row for each test, however often it has run.
+CREATE TABLE test_history (
+    repo    INTEGER NOT NULL REFERENCES repos ON DELETE CASCADE,
+    test    TEXT NOT NULL,
+    runs    INTEGER NOT NULL, -- how many bits of `flakes` count
+    flakes  INTEGER NOT NULL, -- a bit for each recent run, the newest lowest: 1 when it was flaky
+    last_on INTEGER NOT NULL, -- days since 1970
+    PRIMARY KEY (repo, test)
+) STRICT, WITHOUT ROWID;

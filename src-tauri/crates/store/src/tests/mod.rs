@@ -1,22 +1,36 @@
 mod cache;
 mod database;
+mod history;
 mod runs;
 
-use localdost_domain::{DiffLine, FileDiff, Hunk, Run};
+use localdost_domain::{DiffLine, FileDiff, Hunk, Outcome, Run, TestResult};
 use serde_json::json;
+use tempfile::TempDir;
+
+use crate::Store;
+
+fn store() -> (TempDir, Store) {
+    let folder = TempDir::new().unwrap();
+    let store = Store::open(folder.path()).unwrap();
+    (folder, store)
+}
+
+fn test(id: &str, outcome: Outcome) -> TestResult {
+    TestResult { id: id.to_owned(), outcome, ..TestResult::default() }
+}
 
 fn run(id: &str, started_at: &str) -> Run {
     let mut run = json!({
         "schema": "review/v1", "runId": id, "startedAt": started_at, "tookMs": 12,
         "subject": {"origin": "patch", "repoName": "shop", "title": "It's 100% 💥", "description": "", "describedByUser": false},
-        "conclusion": "neutral", "engine": "Rules", "options": {}, "comment": "**Done**",
+        "conclusion": "neutral", "engine": "Rules", "options": {}, "testOptions": {}, "comment": "**Done**",
         "summary": {"text": "", "size": "small", "added": 1, "removed": 0, "nothingToReview": false},
         "headline": {"result": "Nothing blocks.", "counts": ""},
         "check": {"title": "Passed", "summary": "", "text": "", "annotations": []},
     });
     let lists = "incomplete files areas risks checks questions bugs behaviorChanges tests \
                  testsAtRisk testGaps signals lenses securityQuestions regressionScope notes \
-                 readability steps";
+                 readability steps suites coverage artifacts suggestions";
     for list in lists.split(' ') {
         run[list] = json!([]);
     }

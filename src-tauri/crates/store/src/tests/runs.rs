@@ -1,14 +1,6 @@
 use localdost_domain::ErrorKind;
-use tempfile::TempDir;
 
 use super::*;
-use crate::Store;
-
-fn store() -> (TempDir, Store) {
-    let folder = TempDir::new().unwrap();
-    let store = Store::open(folder.path()).unwrap();
-    (folder, store)
-}
 
 #[test]
 fn a_run_and_its_diffs_come_back_after_a_restart() {
