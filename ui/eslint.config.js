@@ -1,4 +1,4 @@
-// ESLint runs from the repo's root, so that it also reaches tests/window.
+// ESLint runs from the repo's root, so that it also reaches tests/window and the test reporters.
 import js from "@eslint/js";
 import reactHooks from "eslint-plugin-react-hooks";
 import { defineConfig } from "eslint/config";
@@ -8,7 +8,7 @@ import typescript from "typescript-eslint";
 export default defineConfig(
   { ignores: ["ui/dist", "ui/src/generated", "**/fixtures"] },
   js.configs.recommended,
-  { files: ["**/*.{js,mjs}"], languageOptions: { globals: globals.node } },
+  { files: ["**/*.{js,cjs,mjs}"], languageOptions: { globals: globals.node } },
   // These send functions to the page, to run there.
   { files: ["tests/window/**"], languageOptions: { globals: globals.browser } },
   { files: ["ui/*.ts"], extends: [typescript.configs.strict] },

@@ -1,5 +1,7 @@
 //! The test frameworks. Each is one module behind [`Suite`].
 
+mod node;
+
 use localdost_domain::{Snapshot, TestSetup};
 
 use crate::{Result, Results, TestId, Workspace};
@@ -50,6 +52,6 @@ pub enum Pick<'a> {
 }
 
 /// Reads no file but the repo's manifests and settings, and runs nothing.
-pub fn detect(_files: &dyn Snapshot, _setup: &TestSetup) -> Vec<Box<dyn Suite>> {
-    Vec::new()
+pub fn detect(files: &dyn Snapshot, _setup: &TestSetup) -> Vec<Box<dyn Suite>> {
+    node::detect(files)
 }

@@ -1,5 +1,6 @@
 //! Every test here starts real programs in the real sandbox.
 
+mod node;
 mod sandbox;
 
 use std::{

@@ -41,7 +41,10 @@ impl Workspace<'_> {
         if self.lab.observer.is_cancelled() {
             return Err(Stop::Cancelled);
         }
-        let shown = shlex::try_join(command.words.iter().map(String::as_str)).unwrap_or_default();
+        let shown = match &command.words[..] {
+            [shell, flag, script] if shell == "/bin/sh" && flag == "-c" => script.clone(),
+            words => shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default(),
+        };
         self.log(&format!("$ {}", shorten(&self.relative(&shown), 400)));
         let events = self.out("events.jsonl");
         let watch = process::Watch {

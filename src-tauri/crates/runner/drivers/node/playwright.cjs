@@ -1,0 +1,88 @@
+// A reporter for Playwright Test.
+const { start, end, done, failFile, plain, valuesIn } = require("./events.cjs");
+
+/** @param {any} result */
+const failedInHook = (result) =>
+  result.steps.find((/** @type {any} */ step) => step.error)?.category === "hook";
+
+/**
+ * @param {any} result
+ * @returns {import("./events.cjs").Failure}
+ */
+function failure(result) {
+  const [error] = result.errors;
+  const message = plain(error?.message ?? error?.value ?? "The test was expected to fail.");
+  const texts = result.errors.map((/** @type {any} */ it) => it.stack ?? it.message);
+  const detail = plain(texts.join("\n\n"));
+  if (failedInHook(result)) return { fault: "setup", message, detail };
+  if (result.status === "timedOut") return { fault: "timeout", message, detail };
+  if (!/\bexpect\(/.test(message)) return { fault: "error", message, detail };
+  const own = message.split("\nCall log:")[0]?.trim() ?? "";
+  return { fault: "assertion", message: own.replace(/^Error: /, ""), detail, ...valuesIn(own) };
+}
+
+module.exports = class Reporter {
+  /** @type {any[]} */
+  errors = [];
+  ended = 0;
+
+  /** @param {{ hasProjects: boolean }} options */
+  constructor({ hasProjects }) {
+    this.hasProjects = hasProjects;
+  }
+
+  /** @param {any} test */
+  nameOf(test) {
+    const [, project, , ...suites] = test.titlePath().slice(0, -1);
+    let file = test.parent;
+    while (file.parent?.parent?.parent) file = file.parent;
+    return {
+      file: file.location.file,
+      suites: this.hasProjects ? [project, ...suites] : suites,
+      title: test.title,
+    };
+  }
+
+  /** @param {any} test */
+  onTestBegin(test) {
+    start(this.nameOf(test));
+  }
+
+  /** @type {(test: any, result: any) => void} */
+  onTestEnd(test, result) {
+    this.ended += 1;
+    const name = this.nameOf(test);
+    const attachments = result.attachments.flatMap((/** @type {any} */ it) => it.path ?? []);
+    const outcome = { ms: result.duration, attachments };
+    if (result.status === "skipped") {
+      end(name, "skipped");
+    } else if (result.status === test.expectedStatus) {
+      const passed = result.retry > 0 ? "flaky" : "passed";
+      end(name, result.status === "passed" ? passed : "skipped", outcome);
+    } else if (result.retry >= test.retries) {
+      end(name, "failed", { ...outcome, failure: failure(result) });
+    }
+  }
+
+  /** @param {any} error */
+  onError(error) {
+    if (!/No tests found/.test(error.message)) this.errors.push(error);
+  }
+
+  /** @param {{ status: string }} result */
+  onEnd({ status }) {
+    for (const { location, message, value, stack } of this.errors) {
+      const fault = this.ended > 0 ? "error" : "load";
+      failFile(location?.file ?? "", {
+        fault,
+        message: plain(message ?? value),
+        detail: plain(stack),
+      });
+    }
+    if (status === "passed" || status === "failed") done();
+  }
+
+  printsToStdio() {
+    return false;
+  }
+};

@@ -1,0 +1,96 @@
+use super::*;
+
+/// Such as `Jest in web: web/a.test.js`.
+fn found(files: &[(&str, &str)]) -> Vec<String> {
+    let suites = detect(&Files::of(files), &TestSetup::default());
+    let line = |it: Box<dyn Suite>| {
+        format!("{} in {}: {}", it.framework(), it.folder(), it.test_files().join(" "))
+    };
+    suites.into_iter().map(line).collect()
+}
+
+fn with_script(script: &str) -> Vec<String> {
+    let scripts = serde_json::json!({ "scripts": {
+        "test": script, "lint": "node lint.js", "test:unit": "mocha test/unit", "again": "npm test",
+    } });
+    let sources = ["src/a.test.ts", "test/top.js", "test/unit/b.spec.js"].map(|path| (path, ""));
+    found(&[&[("package.json", &*scripts.to_string())], &sources[..]].concat())
+}
+
+#[test]
+fn scripts_are_followed_to_the_framework() {
+    let unit = "Mocha in : test/unit/b.spec.js";
+    for (script, expected) in [
+        ("npm run lint && npm run -s test:unit", unit),
+        ("run-s lint test:*", unit),
+        ("npm run again; yarn test:unit", unit),
+        ("concurrently 'npm:lint' 'npm:test:unit'", unit),
+        ("cross-env A='b c' nyc --reporter lcov mocha -t 500 -r ./hook", "Mocha in : test/top.js"),
+        (
+            "istanbul cover _mocha -- --recursive | cat",
+            "Mocha in : test/top.js test/unit/b.spec.js",
+        ),
+        ("pnpm mocha 'src/**/*.@(test|spec).ts'", "Mocha in : src/a.test.ts"),
+        ("node --no-warnings node_modules/jest/bin/jest.js src", "Jest in : src/a.test.ts"),
+        ("vitest run --coverage unit", "Vitest in : test/unit/b.spec.js"),
+        ("node --import tsx --test src/*.test.ts", "node:test in : src/a.test.ts"),
+    ] {
+        let suites = with_script(script);
+        assert!(suites.contains(&expected.to_owned()), "{script}: {suites:?}");
+    }
+}
+
+#[test]
+fn a_script_that_tests_nothing_is_no_suite() {
+    for script in [
+        r#"echo \"Error: no test specified\" && exit 1"#,
+        "eslint . && tsc --noEmit",
+        "pnpm -r test",
+    ] {
+        let manifest = format!(r#"{{ "scripts": {{ "test": "{script}" }} }}"#);
+        assert_eq!(found(&[("package.json", &manifest), ("test/a.js", "")]), [""; 0], "{script}");
+    }
+}
+
+#[test]
+fn each_file_goes_to_one_package_and_framework() {
+    let suites = found(&[
+        (
+            "package.json",
+            r#"{ "scripts": { "test": "vitest" }, "devDependencies": { "@playwright/test": "1" } }"#,
+        ),
+        ("playwright.config.ts", "export default { testDir: './e2e' };"),
+        ("e2e/buy.spec.ts", ""),
+        ("src/a.test.ts", ""),
+        ("web/package.json", r#"{ "scripts": { "test": "vitest" } }"#),
+        ("web/b.test.ts", ""),
+        ("examples/app/package.json", r#"{ "scripts": { "test": "jest" } }"#),
+        ("examples/app/c.test.js", ""),
+    ]);
+    assert_eq!(
+        suites,
+        [
+            "Playwright in : e2e/buy.spec.ts",
+            "Vitest in : src/a.test.ts",
+            "Vitest in web: web/b.test.ts"
+        ]
+    );
+}
+
+#[test]
+fn settings_name_the_files_and_affect_every_test() {
+    let files = Files::of(&[
+        ("api/package.json", r#"{ "scripts": { "test": "jest -c tools/unit.js" } }"#),
+        (
+            "api/tools/unit.js",
+            "module.exports = { rootDir: '..', testMatch: ['<rootDir>/checks/*.[jt]s'] };",
+        ),
+        ("api/checks/a.ts", ""),
+        ("api/b.test.js", ""),
+    ]);
+    let suite = only_suite(&files);
+    assert_eq!(suite.test_files(), ["api/checks/a.ts"]);
+    let paths =
+        ["yarn.lock", "api/tools/unit.js", "api/tsconfig.json", "web/package.json", "api/a.js"];
+    assert_eq!(paths.map(|it| suite.depends_on(it)), [true, true, true, false, false]);
+}
