@@ -40,6 +40,9 @@ pub struct Sides<'a> {
     pub own: &'a dyn Snapshot,
     /// Registry settings come from here, whichever side is being prepared.
     pub base: &'a dyn Snapshot,
+    /// When the head was committed, in Unix seconds, for both sides. An old change gets the
+    /// dependency versions of its time. `None` gives today's.
+    pub date: Option<i64>,
 }
 
 /// A suite may run more than was picked, and leaves out the results of tests that it filtered
