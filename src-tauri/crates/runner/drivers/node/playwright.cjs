@@ -25,6 +25,8 @@ module.exports = class Reporter {
   /** @type {any[]} */
   errors = [];
   ended = 0;
+  /** @type {Map<string, import("./events.cjs").Failure>} The latest of each file. */
+  failures = new Map();
 
   /** @param {{ hasProjects: boolean }} options */
   constructor({ hasProjects }) {
@@ -52,15 +54,25 @@ module.exports = class Reporter {
   onTestEnd(test, result) {
     this.ended += 1;
     const name = this.nameOf(test);
-    const attachments = result.attachments.flatMap((/** @type {any} */ it) => it.path ?? []);
+    const attachments = result.attachments.flatMap((/** @type {any} */ it) =>
+      it.path && (it.name === "trace" || /^(image|video)\//.test(it.contentType)) ? [it.path] : [],
+    );
     const outcome = { ms: result.duration, attachments };
-    if (result.status === "skipped") {
+    const earlier = this.failures.get(name.file);
+    if (
+      result.status === "skipped" &&
+      test.expectedStatus !== "skipped" &&
+      earlier?.fault === "setup"
+    ) {
+      end(name, "failed", { failure: earlier });
+    } else if (result.status === "skipped") {
       end(name, "skipped");
     } else if (result.status === test.expectedStatus) {
       const passed = result.retry > 0 ? "flaky" : "passed";
       end(name, result.status === "passed" ? passed : "skipped", outcome);
     } else if (result.retry >= test.retries) {
-      end(name, "failed", { ...outcome, failure: failure(result) });
+      this.failures.set(name.file, failure(result));
+      end(name, "failed", { ...outcome, failure: this.failures.get(name.file) });
     }
   }
 
@@ -73,7 +85,10 @@ module.exports = class Reporter {
   onEnd({ status }) {
     for (const { location, message, value, stack } of this.errors) {
       const fault = this.ended > 0 ? "error" : "load";
-      failFile(location?.file ?? "", {
+      // The outermost frame of the repo's is the test file, where a helper has thrown.
+      const frames = plain(stack).match(/(?<=^\s+at (?:.*\()?(?:file:\/\/)?)\/.*?(?=:\d+:\d+)/gm);
+      const file = frames?.findLast((it) => !it.includes("/node_modules/")) ?? location?.file;
+      failFile(file ?? "", {
         fault,
         message: plain(message ?? value),
         detail: plain(stack),

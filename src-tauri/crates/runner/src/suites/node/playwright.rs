@@ -10,7 +10,7 @@ use super::{
     package::{join, parent},
     run::{self, Job},
 };
-use crate::{Command, Machine, Result, Stop, Workspace};
+use crate::{Case, Command, Fault, Machine, Result, Results, Stop, Workspace};
 
 const CHROMIUMS: [&str; 4] =
     ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
@@ -88,6 +88,33 @@ pub fn write_settings(workspace: &Workspace<'_>, target: &Target) -> Result<Stri
         workspace.write(&path, code.as_bytes())?;
     }
     Ok(path)
+}
+
+/// Playwright runs no test once a file has failed to load, so the others get a run of their own.
+pub fn past_load_faults(
+    workspace: &Workspace<'_>,
+    target: &Target,
+    job: Job<'_>,
+    mut first: Results,
+) -> Result<Results> {
+    let is_load = |case: &Case| case.failure.as_ref().is_some_and(|it| it.fault == Fault::Load);
+    if first.cases.is_empty() || !first.cases.iter().all(is_load) {
+        return Ok(first);
+    }
+    let asked = job.files.map_or_else(|| target.files.in_checkout(workspace), <[_]>::to_vec);
+    let (broken, rest): (Vec<_>, Vec<_>) =
+        asked.into_iter().partition(|file| first.cases.iter().any(|it| it.id.file == *file));
+    if broken.is_empty() {
+        first
+            .cut_short
+            .get_or_insert_with(|| "Playwright stopped before its first test.".to_owned());
+    } else if !rest.is_empty() {
+        let second = run::run_call(workspace, target, Job { files: Some(&rest), ..job })?;
+        first.cases.retain(|it| broken.contains(&it.id.file));
+        first.cases.extend(second.cases);
+        first.cut_short = second.cut_short;
+    }
+    Ok(first)
 }
 
 pub fn with_browser(workspace: &Workspace<'_>, command: Command) -> Command {

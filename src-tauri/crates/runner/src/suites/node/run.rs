@@ -106,7 +106,7 @@ fn merge(all: &mut Results, results: Results, variables: &str) {
     all.cut_short = all.cut_short.take().or(results.cut_short);
 }
 
-fn run_call(workspace: &Workspace<'_>, target: &Target, job: Job<'_>) -> Result<Results> {
+pub fn run_call(workspace: &Workspace<'_>, target: &Target, job: Job<'_>) -> Result<Results> {
     let folder = workspace.out("node-coverage");
     workspace.remove(&folder)?;
     let mut command = command(workspace, target, job)?;
@@ -117,6 +117,9 @@ fn run_call(workspace: &Workspace<'_>, target: &Target, job: Job<'_>) -> Result<
         command = command.env("NODE_V8_COVERAGE", folder.to_string_lossy());
     }
     let mut results = run_with_events(workspace, &command, framework.name())?;
+    if framework == Framework::Playwright {
+        return playwright::past_load_faults(workspace, target, job, results);
+    }
     if from_v8 {
         let driver = workspace.lab.driver("node/v8-coverage.cjs");
         workspace
@@ -205,15 +208,8 @@ pub fn command(workspace: &Workspace<'_>, target: &Target, job: Job<'_>) -> Resu
             None
         }
         Framework::NodeTest => {
-            let listed = || {
-                workspace
-                    .files_in(&start.folder)
-                    .into_iter()
-                    .map(|it| it.to_string_lossy().into_owned())
-            };
-            files = files.or_else(|| {
-                Some(listed().filter(|it| target.files.contains(&workspace.relative(it))).collect())
-            });
+            files = files
+                .or_else(|| Some(target.files.in_checkout(workspace).iter().map(whole).collect()));
             start.words.splice(..0, ["node", &driver("node-test.cjs")].map(Word::literal));
             Some(Vec::new())
         }

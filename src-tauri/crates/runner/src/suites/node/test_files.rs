@@ -9,6 +9,7 @@ use super::{
     package::{Package, below, globs, join, parent},
     settings::{Settings, mocha_options},
 };
+use crate::Workspace;
 
 const SCRIPTS: [&str; 9] = ["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "coffee"];
 const BY_NAME: &str = "**/*.{test,spec}.*";
@@ -151,6 +152,13 @@ impl TestFiles {
             ignored_globs: globs(ignored),
             ignored_patterns: RegexSet::new(ignored_patterns).unwrap_or_default(),
         }
+    }
+
+    /// As the checkout is now, with what a build has written.
+    pub fn in_checkout(&self, workspace: &Workspace<'_>) -> Vec<String> {
+        let all = workspace.files_in(&self.folder);
+        let paths = all.iter().filter_map(|it| it.strip_prefix(workspace.root()).ok()?.to_str());
+        paths.filter(|it| self.contains(it)).map(str::to_owned).collect()
     }
 
     /// `path` is from the repo's root.

@@ -1,5 +1,7 @@
 mod detection;
 mod frameworks;
+mod install;
+mod playwright;
 
 use localdost_domain::TestSetup;
 

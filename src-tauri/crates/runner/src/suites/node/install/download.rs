@@ -7,17 +7,17 @@ use std::{
 
 use localdost_domain::words::{list, shorten};
 use regex::bytes::{NoExpand, Regex};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{
-    super::package::join,
+    super::package::{DEPENDENCY_FIELDS, join},
     NOTES, WRITABLE,
     manager::{Manager, Program},
     manifests::Manifests,
     real_folder,
     registry::{Registry, SETTINGS_FILES},
 };
-use crate::{Command, Ending, Lab, Line, Result, Stop, Workspace};
+use crate::{Command, Ending, Finished, Lab, Line, Result, Stop, Workspace};
 
 /// They record each package's address, and an address may hold a password.
 const RECORDS: [&str; 5] = [
@@ -94,8 +94,20 @@ impl Install<'_> {
         if matches!(self.manager, Manager::Yarn | Manager::Berry) {
             self.point_yarn_at_npms_registry(workspace, &mut registry, &store)?;
         }
+        let download = |command| registry.download(workspace, folder, command, shared.clone());
         let attempt = |is_frozen| {
-            registry.download(workspace, folder, self.command(&store, is_frozen), shared.clone())
+            let command = self.command(&store, is_frozen);
+            if self.manager != Manager::Npm || is_frozen {
+                return download(command);
+            }
+            // Weighing peer versions takes npm minutes for an old commit, or fails. So it is left out,
+            // unless a peer then is missing.
+            let finished = download(command.clone().args(["--legacy-peer-deps"]))?;
+            if finished.succeeded() && self.lacks_a_peer(workspace) {
+                download(command.args(["--force"]))
+            } else {
+                Ok(finished)
+            }
         };
         let has_lock =
             self.manager.lock_files().iter().any(|it| files.contains_key(&join(folder, it)));
@@ -103,7 +115,7 @@ impl Install<'_> {
         if first.succeeded() {
             return Ok(None);
         }
-        let cause = first.explain(&format!("{name} install"));
+        let cause = with_cause_alone(&first).explain(&format!("{name} install"));
         if !has_lock || !matches!(first.ending, Ending::Exited(_)) || !attempt(false)?.succeeded() {
             return Err(Stop::NotRun(cause));
         }
@@ -113,14 +125,32 @@ impl Install<'_> {
         ))
     }
 
+    fn lacks_a_peer(&self, workspace: &Workspace<'_>) -> bool {
+        let lock =
+            workspace.read(join(&self.manifests.folder, "package-lock.json")).unwrap_or_default();
+        let lock: Value = serde_json::from_slice(&lock).unwrap_or_default();
+        let installed = |name: &str| &lock["packages"][format!("node_modules/{name}")];
+        let names = |field: &Value| {
+            Vec::from_iter(field.as_object().into_iter().flat_map(|it| it.keys().cloned()))
+        };
+        let own = &lock["packages"][""];
+        let direct = DEPENDENCY_FIELDS.iter().flat_map(|field| names(&own[field]));
+        direct.map(|name| installed(&name)).chain([own]).any(|package| {
+            let is_optional =
+                |peer: &String| package["peerDependenciesMeta"][peer]["optional"] == true;
+            names(&package["peerDependencies"])
+                .iter()
+                .any(|it| installed(it).is_null() && !is_optional(it))
+        })
+    }
+
     fn command(&self, store: &Path, is_frozen: bool) -> Command {
         let store = store.to_string_lossy();
         let either = |frozen: &'static str, loose: &'static str| {
             if is_frozen { frozen } else { loose }.split(' ')
         };
         match self.manager {
-            // Today's npm refuses peer versions that the npm of an old commit let pass.
-            Manager::Npm => Command::new(["npm"]).args(either("ci", "install --force")).args([
+            Manager::Npm => Command::new(["npm"]).args(either("ci --force", "install")).args([
                 "--ignore-scripts",
                 "--include=dev",
                 "--prefer-offline",
@@ -190,6 +220,15 @@ impl Install<'_> {
         workspace
             .write(lock, &public.replace_all(&bytes, NoExpand(format!("{address}/").as_bytes())))
     }
+}
+
+/// A manager ends with advice and the path of its log, which say nothing of the cause.
+fn with_cause_alone(finished: &Finished) -> Finished {
+    let error =
+        r"(?m)^(?:npm (?:error|ERR!)|error|\W*ERR_PNPM_\w+|\W*YN00(?:01|35|82):)\W*(\S+ \S+ \S.*)";
+    let error = regex::Regex::new(error).expect("a valid pattern");
+    let cause = error.captures(&finished.output).map(|it| it[1].to_owned());
+    Finished { output: cause.unwrap_or_else(|| finished.output.clone()), ..finished.clone() }
 }
 
 /// A dependency on a local folder is installed as a copy, with our settings files in it.

@@ -129,15 +129,21 @@ impl Program {
             }
             None => _ = workspace.use_tool(self.name)?,
         }
-        STAY_AS_YOU_ARE.iter().for_each(|(name, value)| workspace.set_env(name, *value));
+        for (name, value) in stay_as_you_are(self.name) {
+            workspace.set_env(name, *value);
+        }
         Ok(())
     }
 }
 
 /// Keeps a manager from switching to the version that the repo names.
-pub const STAY_AS_YOU_ARE: [(&str, &str); 4] = [
-    ("YARN_IGNORE_PATH", "1"),
-    ("SKIP_YARN_COREPACK_CHECK", "1"),
-    ("COREPACK_ENABLE_STRICT", "0"),
-    ("npm_config_manage_package_manager_versions", "false"),
-];
+pub fn stay_as_you_are(manager: &str) -> &'static [(&'static str, &'static str)] {
+    match manager {
+        "yarn" => &[("YARN_IGNORE_PATH", "1"), ("SKIP_YARN_COREPACK_CHECK", "1")],
+        "pnpm" => &[
+            ("COREPACK_ENABLE_STRICT", "0"),
+            ("npm_config_manage_package_manager_versions", "false"),
+        ],
+        _ => &[],
+    }
+}

@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 
 use super::{
     super::package::{join, text, yaml},
-    manager::STAY_AS_YOU_ARE,
+    manager::stay_as_you_are,
 };
 use crate::{Access, Command, Download, Finished, Machine, Result, Workspace};
 
@@ -131,11 +131,8 @@ impl Registry {
         command.env.extend(self.variables.iter().filter(|(name, _)| fits(name)).cloned());
         let quiet = ["audit", "fund", "update_notifier"]
             .map(|it| (format!("npm_config_{it}"), "false".to_owned()));
-        command.env.extend(
-            quiet
-                .into_iter()
-                .chain(STAY_AS_YOU_ARE.map(|(name, value)| (name.into(), value.into()))),
-        );
+        let pinned = stay_as_you_are(&command.words[0]).iter().map(|it| (it.0.into(), it.1.into()));
+        command.env.extend(quiet.into_iter().chain(pinned));
         let command = command
             .env("NODE_OPTIONS", guard)
             .env("npm_config_logs_max", "0")
