@@ -2,14 +2,13 @@
 
 use std::{collections::BTreeMap, path::PathBuf, time::SystemTime};
 
-use localdost_domain::Snapshot;
 use sha2::{Digest, Sha256};
 
 use super::{
     NodeSuite, Tests, command_for,
     framework::Framework,
     imports::Imports,
-    package::{Package, below, join},
+    package::{Package, below, join, strings},
     project::Project,
     scripts::{self, Step},
     test_files::is_script,
@@ -18,14 +17,14 @@ use crate::{
     Access, Case, Ending, Failure, Fault, Finished, Result, Results, Stop, Suite, TestId, Workspace,
 };
 
-const OUTPUT_FOLDERS: [&str; 7] = ["dist", "build", "lib", "out", "cjs", "esm", "es"];
+const OUTPUT_FOLDERS: [&str; 6] = ["dist", "build", "out", "cjs", "esm", "es"];
 
 /// The test script's own steps, and the builds that it takes for granted.
 pub fn plan(
     suite: &NodeSuite,
     project: &Project,
     imports: &Imports,
-    files: &dyn Snapshot,
+    files: &[String],
 ) -> Vec<Step> {
     let package = &suite.package;
     let members = project.needed_by(package).into_iter();
@@ -34,7 +33,10 @@ pub fn plan(
     let mut steps: Vec<_> = members.flat_map(build_steps).collect();
     let loads_itself = imports.paths.contains(&package.folder)
         || package.name().is_some_and(|name| imports.packages.contains(name));
-    let loads_output = imports.paths.iter().any(|it| is_output(package, it, files))
+    let programs = strings(&package.json["bin"]).into_iter().map(|it| join(&package.folder, &it));
+    let mut started = programs.filter(|_| imports.starts_programs);
+    let loads_output = started.any(|it| is_output(package, &it, files))
+        || imports.paths.iter().any(|it| is_output(package, it, files))
         || (loads_itself && package.entries().iter().any(|it| is_output(package, it, files)))
         || (suite.files.is_empty() && matches!(suite.tests, Tests::Known(..)));
     let own = build_steps(package);
@@ -51,20 +53,25 @@ fn build_steps(package: &Package) -> Vec<Step> {
     steps.into_iter().filter(|it| Framework::called_by(it).is_none()).collect()
 }
 
-/// Whether a build writes this file, though a copy may be committed.
-fn is_output(package: &Package, path: &str, files: &dyn Snapshot) -> bool {
+/// Whether a build writes this file, though a copy may be committed. `files` are sorted.
+fn is_output(package: &Package, path: &str, files: &[String]) -> bool {
     let Some(inside) = below(&package.folder, path) else { return false };
-    let is_source = [".ts", ".tsx", ".mts"].iter().any(|end| path.ends_with(end));
-    let is_missing = || {
-        ["", ".js", ".ts", "/index.js"]
-            .iter()
-            .all(|end| files.blob_id(&format!("{path}{end}")).is_none())
+    let any_starts = |start: &str| {
+        files
+            .get(files.partition_point(|it| it.as_str() < start))
+            .is_some_and(|it| it.starts_with(start))
     };
-    let is_in_output = inside.split('/').next().is_some_and(|it| OUTPUT_FOLDERS.contains(&it));
+    let is_source = [".ts", ".tsx", ".mts"].iter().any(|end| path.ends_with(end));
+    let is_missing = !any_starts(path);
+    let is_in_output = match inside.split('/').next().unwrap_or_default() {
+        // Many packages are written in `lib`.
+        "lib" => is_missing || any_starts(&format!("{}/", join(&package.folder, "src"))),
+        folder => OUTPUT_FOLDERS.contains(&folder),
+    };
     !is_source
         && (is_in_output
             || inside.ends_with(".min.js")
-            || (package.entries().contains(path) && is_missing()))
+            || (is_missing && package.entries().contains(path)))
 }
 
 fn plan_path(workspace: &Workspace<'_>, suite: &NodeSuite) -> PathBuf {

@@ -27,6 +27,7 @@ pub struct Imports {
     pub paths: BTreeSet<String>,
     /// Whether code may be loaded that was not followed.
     pub is_partial: bool,
+    pub starts_programs: bool,
 }
 
 impl Imports {
@@ -65,6 +66,7 @@ impl Imports {
         let length = if import.starts_with('@') { 2 } else { 1 };
         let name = import.split('/').take(length).collect::<Vec<_>>().join("/");
         let bare = name.trim_start_matches("node:");
+        self.starts_programs |= ["child_process", "execa", "tinyexec"].contains(&bare);
         self.is_partial |= ["", "child_process", "worker_threads", "module"].contains(&bare);
         if !name.is_empty() && bare == name && !BUILT_IN.split_whitespace().any(|it| it == name) {
             self.packages.insert(name);

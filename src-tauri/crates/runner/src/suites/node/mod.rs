@@ -17,7 +17,7 @@ mod test_files;
 
 use std::sync::LazyLock;
 
-use localdost_domain::file_name;
+use localdost_domain::{FileClass, file_name};
 use regex::Regex;
 
 pub use self::detect::detect;
@@ -102,8 +102,11 @@ impl Suite for NodeSuite {
         // Scripts and tests often call these, but not all do.
         let _ = ["npm", "npx"].map(|name| workspace.use_tool(name));
         let project = Project::around(sides.own, &self.package);
-        let imports = Imports::from(&self.files, &|path| sides.own.unmasked(path));
-        let builds = build::plan(self, &project, &imports, sides.own);
+        let paths: Vec<_> =
+            sides.own.files().unwrap_or_default().into_iter().map(|it| it.path).collect();
+        let imports =
+            Imports::from(&self.sources_of_tests(&paths), &|path| sides.own.unmasked(path));
+        let builds = build::plan(self, &project, &imports, &paths);
         let mut notes = Vec::new();
         if !self.needs_only_node(&imports) || !builds.is_empty() {
             notes = install::provide(workspace, sides, &project)?;
@@ -133,6 +136,17 @@ impl NodeSuite {
         }
     }
 
+    /// Its test files, or what looks like them where it has no list.
+    fn sources_of_tests(&self, paths: &[String]) -> Vec<String> {
+        if !self.files.is_empty() {
+            return self.files.clone();
+        }
+        let is_test = |it: &&String| {
+            package::below(self.folder(), it).is_some() && FileClass::of(it) == FileClass::Test
+        };
+        paths.iter().filter(is_test).cloned().collect()
+    }
+
     fn needs_only_node(&self, imports: &Imports) -> bool {
         let is_plain = |call: &Call| {
             let loaders = ["-r", "--require", "--import", "--loader", "--experimental-loader"];
@@ -153,7 +167,12 @@ fn command_for(workspace: &Workspace<'_>, step: &Step, access: Access) -> Comman
     let programs =
         upwards(&step.folder).map(|it| workspace.root().join(it).join("node_modules/.bin"));
     let programs: Vec<_> = programs.map(|it| it.to_string_lossy().into_owned()).collect();
+    let manifest = workspace.read(package::join(&step.folder, "package.json")).unwrap_or_default();
+    let manifest: serde_json::Value = serde_json::from_slice(&manifest).unwrap_or_default();
+    let field = |name: &str| manifest[name].as_str().unwrap_or_default();
     Command::shell(&format!("PATH=$LOCALDOST_BIN:$PATH; {}", step.line()))
+        .env("npm_package_name", field("name"))
+        .env("npm_package_version", field("version"))
         .folder(&step.folder)
         .env("LOCALDOST_BIN", programs.join(":"))
         .env("npm_config_update_notifier", "false")

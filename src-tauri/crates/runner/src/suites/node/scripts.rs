@@ -23,7 +23,7 @@ const CHORES: &str = "eslint tslint oxlint biome xo standard semistandard ts-sta
     typedoc jsdoc git docker docker-compose open echo date exit true nodemon turbo lerna nx wsrun";
 static CHORE_SCRIPT: LazyLock<Regex> = LazyLock::new(|| {
     let names = "lint|eslint|format|fmt|prettier|watch|publish|release|deploy|size|docs?|man|reset\
-        |typecheck|type-check|check-types|update|debug|ui|bench|benchmark|audit|spellcheck";
+        |typecheck|type-check|check-types|update|debug|ui|bench|benchmark|readme|audit|spellcheck";
     Regex::new(&format!(r"(^|[:_.-])({names})($|[:_.-])|^(test|check):types?$"))
         .expect("a valid pattern")
 });
@@ -142,7 +142,12 @@ impl Walk<'_> {
             }
             "npm" | "pnpm" | "yarn" | "bun" | "node" if is_here => {
                 if let Some((name, arguments)) = called_script(&step) {
-                    if self.package.script(name).is_some() || step.has(&["--if-present"]) {
+                    if let Some(pattern) =
+                        name.strip_prefix('/').and_then(|it| Regex::new(it.strip_suffix('/')?).ok())
+                    {
+                        let names = self.package.script_names().filter(|it| pattern.is_match(it));
+                        return names.for_each(|it| self.script(it, &step.env, &arguments));
+                    } else if self.package.script(name).is_some() || step.has(&["--if-present"]) {
                         return self.script(name, &step.env, &arguments);
                     } else if ["pnpm", "yarn"].contains(&step.program())
                         && !name.starts_with("workspace")
@@ -210,7 +215,7 @@ fn unwrapped(mut step: Step) -> Step {
                 1
             }
             ("cross-env" | "cross-env-shell" | "env", _) => 1,
-            ("npx", _) => 1 + flags(1),
+            ("npx" | "bunx" | "pnpx", _) => 1 + flags(1),
             ("npm" | "pnpm" | "yarn", "exec") => 2 + flags(2),
             ("nyc" | "c8" | "istanbul", _) => return unwrapped(without_coverage_tool(step)),
             _ => break,

@@ -27,7 +27,7 @@ impl Word {
 
     /// Whether the command's own arguments end here, at a pipe or a redirection.
     pub fn ends_arguments(&self) -> bool {
-        self.raw.trim_start_matches(['1', '2']).starts_with(['|', '>', '<'])
+        self.raw.trim_start_matches(['1', '2']).starts_with(['|', '&', '>', '<'])
     }
 }
 

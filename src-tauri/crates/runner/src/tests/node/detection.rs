@@ -23,6 +23,7 @@ fn scripts_are_followed_to_the_framework() {
     for (script, expected) in [
         ("npm run lint && npm run -s test:unit", unit),
         ("run-s lint test:*", unit),
+        ("pnpm run '/^test:/'", unit),
         ("npm run again; yarn test:unit", unit),
         ("concurrently 'npm:lint' 'npm:test:unit'", unit),
         ("cross-env A='b c' nyc --reporter lcov mocha -t 500 -r ./hook", "Mocha in : test/top.js"),
@@ -37,6 +38,7 @@ fn scripts_are_followed_to_the_framework() {
     ] {
         let suites = with_script(script);
         assert!(suites.contains(&expected.to_owned()), "{script}: {suites:?}");
+        assert!(suites.iter().all(|it| !it.starts_with("npm test")), "{script}");
     }
 }
 

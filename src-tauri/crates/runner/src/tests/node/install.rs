@@ -157,7 +157,10 @@ fn check(manager: &str, link: &str) {
     let lab = world.lab();
     let run = |own: &Files| {
         let (suite, mut workspace) = (only_suite(own), checkout(&lab, own));
-        assert_eq!(suite.prepare(&mut workspace, &Sides { own, base: &base }), Ok(Vec::new()));
+        assert_eq!(
+            suite.prepare(&mut workspace, &Sides { own, base: &base, date: None }),
+            Ok(Vec::new())
+        );
         let results = suite.run(&workspace, Pick::All, false).unwrap();
         results.cases.into_iter().map(|it| it.id.title).collect::<Vec<_>>()
     };
@@ -190,6 +193,21 @@ fn yarn_berry_installs_by_the_rules() {
 }
 
 #[test]
+fn an_old_commit_gets_the_versions_of_its_time_where_there_are_any() {
+    let registry = Registry::start();
+    let manifest =
+        r#"{ "scripts": { "test": "node --test" }, "dependencies": { "greeter": "*" } }"#;
+    let own = &registry.settings().with(&[("package.json", manifest), ("a.test.js", USES_GREETER)]);
+    let world = world_with_token();
+    let lab = world.lab();
+    // July 2017, before the package's only version.
+    let sides = Sides { own, base: own, date: Some(1_500_000_000) };
+    assert_eq!(only_suite(own).prepare(&mut checkout(&lab, own), &sides), Ok(Vec::new()));
+    let log = world.log.lock().unwrap();
+    assert!(log.contains("--before=2017-11") && log.contains("ENOVERSIONS"));
+}
+
+#[test]
 fn a_failed_install_falls_back_to_what_the_tests_import() {
     let registry = Registry::start();
     let manifest = json!({
@@ -210,7 +228,7 @@ fn a_failed_install_falls_back_to_what_the_tests_import() {
     assert_eq!(outcomes(&results), ["a.test.js > offline, token false: Passed"]);
 
     let own = &files.with(&[("a.test.js", "require('withdrawn');")]);
-    let failed = suite.prepare(&mut checkout(&lab, own), &Sides { own, base: own });
+    let failed = suite.prepare(&mut checkout(&lab, own), &Sides { own, base: own, date: None });
     assert!(matches!(failed, Err(Stop::NotRun(why)) if why.contains("withdrawn")));
 
     registry.take_requests();

@@ -23,7 +23,8 @@ fn only_suite(files: &Files) -> Box<dyn Suite> {
 
 fn prepared<'a>(lab: &'a Lab<'a>, files: &Files) -> (Box<dyn Suite>, Workspace<'a>, Vec<String>) {
     let (suite, mut workspace) = (only_suite(files), checkout(lab, files));
-    let notes = suite.prepare(&mut workspace, &Sides { own: files, base: files }).unwrap();
+    let notes =
+        suite.prepare(&mut workspace, &Sides { own: files, base: files, date: None }).unwrap();
     (suite, workspace, notes)
 }
 

@@ -36,6 +36,8 @@ pub struct Install<'i> {
     pub manifests: &'i Manifests,
     /// Whether the manifests are the base's, so that the shared store may be written to.
     pub is_trusted: bool,
+    /// A month, such as `2020-08`. No version from then on is installed.
+    pub before: Option<&'i str>,
 }
 
 impl Install<'_> {
@@ -44,8 +46,8 @@ impl Install<'_> {
         let Manifests { folder, npmrc, berry_settings, files, .. } = self.manifests;
         let (version, addresses) = (&self.program.version, self.registry.addresses());
         let settings = format!(
-            "{node:?} {:?} {version} {addresses} {folder} {npmrc} {berry_settings:?}",
-            self.manager
+            "{node:?} {:?} {version} {addresses} {folder} {npmrc} {berry_settings:?} {:?}",
+            self.manager, self.before
         );
         let files = files.iter().flat_map(|(path, bytes)| [path.as_bytes(), bytes]);
         let key: Vec<_> = [settings.as_bytes()].into_iter().chain(files).collect();
@@ -109,8 +111,7 @@ impl Install<'_> {
                 Ok(finished)
             }
         };
-        let has_lock =
-            self.manager.lock_files().iter().any(|it| files.contains_key(&join(folder, it)));
+        let has_lock = self.manifests.has_lock(self.manager);
         let first = attempt(has_lock)?;
         if first.succeeded() {
             return Ok(None);
@@ -150,14 +151,17 @@ impl Install<'_> {
             if is_frozen { frozen } else { loose }.split(' ')
         };
         match self.manager {
-            Manager::Npm => Command::new(["npm"]).args(either("ci --force", "install")).args([
-                "--ignore-scripts",
-                "--include=dev",
-                "--prefer-offline",
-                "--loglevel=error",
-                "--cache",
-                &store,
-            ]),
+            Manager::Npm => Command::new(["npm"])
+                .args(either("ci --force", "install"))
+                .args(self.before.map(|month| format!("--before={month}")))
+                .args([
+                    "--ignore-scripts",
+                    "--include=dev",
+                    "--prefer-offline",
+                    "--loglevel=error",
+                    "--cache",
+                    &store,
+                ]),
             Manager::Pnpm(_) => {
                 Command::new(["pnpm", "install", "--ignore-scripts", "--ignore-pnpmfile"])
                     .args(either("--frozen-lockfile", "--no-frozen-lockfile"))

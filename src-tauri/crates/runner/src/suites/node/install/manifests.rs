@@ -80,6 +80,10 @@ impl Manifests {
         all
     }
 
+    pub fn has_lock(&self, manager: Manager) -> bool {
+        manager.lock_files().iter().any(|it| self.files.contains_key(&join(&self.folder, it)))
+    }
+
     fn add_package(
         &mut self,
         files: &dyn Snapshot,

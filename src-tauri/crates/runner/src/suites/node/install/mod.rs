@@ -9,6 +9,7 @@ mod registry;
 use std::{
     fs,
     path::{Path, PathBuf},
+    time::UNIX_EPOCH,
 };
 
 use localdost_domain::words::list;
@@ -37,7 +38,10 @@ pub fn provide(
     let of_base = super::package::Package::read(sides.base, &root.folder)
         .map(|it| Manifests::of(sides.base, &Project::at(sides.base, it), manager, &|_| true));
     let lab = workspace.lab;
+    let is_loose = manager == Manager::Npm && !manifests.has_lock(manager);
+    let before = sides.date.filter(|_| is_loose).and_then(month_after);
     let install = Install {
+        before: before.as_deref(),
         manager,
         program: &manager.find(lab)?,
         registry: &Registry::of(lab.machine, sides.base, &root.folder),
@@ -51,13 +55,19 @@ pub fn provide(
             list(&Vec::from_iter(&manifests.left_out))
         ));
     }
-    let entry = match install.cached(lab) {
+    // A registry may not know when its packages were published.
+    let undated = Install { before: None, ..install };
+    let full = match install.cached(lab) {
+        Err(Stop::NotRun(_)) if before.is_some() => undated.cached(lab),
+        other => other,
+    };
+    let entry = match full {
         Err(Stop::NotRun(cause)) => {
             let needed = needed::packages(sides.own, project);
             let fewer = Manifests::of(sides.own, project, manager, &|name| needed.contains(name));
             let advice =
                 "Check that the packages install on this machine, with your registry settings.";
-            let retried = Install { manifests: &fewer, is_trusted: false, ..install };
+            let retried = Install { manifests: &fewer, is_trusted: false, ..undated };
             notes.push(format!("{cause} So only the packages that the tests need were installed."));
             match (fewer != manifests).then(|| retried.cached(lab)) {
                 Some(Ok(entry)) => entry,
@@ -73,6 +83,15 @@ pub fn provide(
     install.program.show_in(workspace)?;
     notes.extend(hand_over(workspace, project, &entry)?);
     Ok(notes)
+}
+
+/// A month soon after `date`, the same for a whole quarter, so that commits share an install. `None` if
+/// that is still to come.
+fn month_after(date: i64) -> Option<String> {
+    const MONTH_SECONDS: i64 = 2_629_746;
+    let months = (date / MONTH_SECONDS / 3 + 1) * 3 + 1;
+    let now: i64 = UNIX_EPOCH.elapsed().ok()?.as_secs().try_into().ok()?;
+    (months * MONTH_SECONDS < now).then(|| format!("{}-{:02}", 1970 + months / 12, months % 12 + 1))
 }
 
 fn hand_over(
