@@ -1,8 +1,11 @@
 //! Builds what the tests load, again whenever a file has changed.
 
-use std::{collections::BTreeMap, path::PathBuf, time::SystemTime};
-
-use sha2::{Digest, Sha256};
+use std::{
+    collections::BTreeMap,
+    hash::{DefaultHasher, Hash, Hasher},
+    path::PathBuf,
+    time::SystemTime,
+};
 
 use super::{
     NodeSuite, Tests, command_for,
@@ -93,7 +96,7 @@ pub fn then(
     if steps.is_empty() {
         return tests();
     }
-    let stamp = workspace.out(&format!("node-built-{}", digest(&steps)));
+    let stamp = workspace.out(&format!("node-built-{}", digest(&saved)));
     let before = file_times(workspace);
     let is_current = workspace.read(&stamp).is_some_and(|it| it == digest(&before).as_bytes());
     workspace.remove(&stamp)?;
@@ -162,6 +165,8 @@ fn file_times(workspace: &Workspace<'_>) -> BTreeMap<PathBuf, Option<(SystemTime
     workspace.files_in("").into_iter().map(|path| (path.clone(), time(&path))).collect()
 }
 
-fn digest(value: &impl std::fmt::Debug) -> String {
-    Sha256::digest(format!("{value:?}"))[..12].iter().map(|byte| format!("{byte:02x}")).collect()
+pub fn digest(value: &(impl Hash + ?Sized)) -> String {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
 }

@@ -208,6 +208,29 @@ fn an_old_commit_gets_the_versions_of_its_time_where_there_are_any() {
 }
 
 #[test]
+fn a_locked_package_at_a_dead_address_is_left_out() {
+    let registry = Registry::start();
+    let dead = format!("{}/archives/extra", registry.address);
+    let manifest =
+        json!({ "scripts": { "test": "node --test" }, "dependencies": { "greeter": "1.0.0" } });
+    let lock = json!({ "lockfileVersion": 3, "packages": {
+        "": { "dependencies": manifest["dependencies"] },
+        "node_modules/greeter": { "version": "1.0.0", "dependencies": { "extra": dead } },
+        "node_modules/extra": { "version": "1.0.0", "resolved": dead },
+    } });
+    let files = registry.settings().with(&[
+        ("package.json", &manifest.to_string()),
+        ("package-lock.json", &lock.to_string()),
+        ("a.test.js", USES_GREETER),
+    ]);
+    let world = world_with_token();
+    let lab = world.lab();
+    let (suite, workspace, notes) = prepared(&lab, &files);
+    assert!(notes[0].contains(&dead) && notes[1].ends_with("not installed: extra."), "{notes:?}");
+    assert_eq!(suite.run(&workspace, Pick::All, false).unwrap().cases[0].status, Status::Passed);
+}
+
+#[test]
 fn a_failed_install_falls_back_to_what_the_tests_import() {
     let registry = Registry::start();
     let manifest = json!({
@@ -221,7 +244,7 @@ fn a_failed_install_falls_back_to_what_the_tests_import() {
     let lab = world.lab();
     let (suite, workspace, notes) = prepared(&lab, &files);
     assert!(
-        notes[0].ends_with("not installed: outside.") && notes[1].contains("withdrawn"),
+        notes[1].ends_with("not installed: outside.") && notes[0].contains("withdrawn"),
         "{notes:?}"
     );
     let results = suite.run(&workspace, Pick::All, false).unwrap();

@@ -7,14 +7,14 @@ use std::{
 
 use localdost_domain::words::{list, shorten};
 use regex::bytes::{NoExpand, Regex};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{
-    super::package::{DEPENDENCY_FIELDS, join},
+    super::{build::digest, package::join},
     NOTES, WRITABLE,
     manager::{Manager, Program},
     manifests::Manifests,
-    real_folder,
+    npm_lock, real_folder,
     registry::{Registry, SETTINGS_FILES},
 };
 use crate::{Command, Ending, Finished, Lab, Line, Result, Stop, Workspace};
@@ -51,7 +51,16 @@ impl Install<'_> {
         );
         let files = files.iter().flat_map(|(path, bytes)| [path.as_bytes(), bytes]);
         let key: Vec<_> = [settings.as_bytes()].into_iter().chain(files).collect();
-        lab.cached("node", &key, |workspace| self.fill(workspace))
+        // What has failed for one side is not tried again for the other.
+        let failure = lab.scratch.path().join(format!("failed-install-{}", digest(&key)));
+        if let Ok(cause) = fs::read_to_string(&failure) {
+            return Err(Stop::NotRun(cause));
+        }
+        let entry = lab.cached("node", &key, |workspace| self.fill(workspace));
+        if let Err(Stop::NotRun(cause)) = &entry {
+            fs::write(failure, cause)?;
+        }
+        entry
     }
 
     fn fill(&self, workspace: &mut Workspace<'_>) -> Result<()> {
@@ -105,44 +114,22 @@ impl Install<'_> {
             // Weighing peer versions takes npm minutes for an old commit, or fails. So it is left out,
             // unless a peer then is missing.
             let finished = download(command.clone().args(["--legacy-peer-deps"]))?;
-            if finished.succeeded() && self.lacks_a_peer(workspace) {
+            let lock = workspace.read(join(folder, "package-lock.json")).unwrap_or_default();
+            if finished.succeeded() && npm_lock::lacks_a_peer(&lock) {
                 download(command.args(["--force"]))
             } else {
                 Ok(finished)
             }
         };
         let has_lock = self.manifests.has_lock(self.manager);
-        let first = attempt(has_lock)?;
-        if first.succeeded() {
-            return Ok(None);
+        let mut finished = attempt(has_lock)?;
+        let is_loosened = has_lock && matches!(finished.ending, Ending::Exited(1..));
+        if is_loosened {
+            finished = attempt(false)?;
         }
-        let cause = with_cause_alone(&first).explain(&format!("{name} install"));
-        if !has_lock || !matches!(first.ending, Ending::Exited(_)) || !attempt(false)?.succeeded() {
-            return Err(Stop::NotRun(cause));
-        }
-        Ok(Some(
-            "The lock file could not be used as it is, so some versions may differ from it."
-                .to_owned(),
-        ))
-    }
-
-    fn lacks_a_peer(&self, workspace: &Workspace<'_>) -> bool {
-        let lock =
-            workspace.read(join(&self.manifests.folder, "package-lock.json")).unwrap_or_default();
-        let lock: Value = serde_json::from_slice(&lock).unwrap_or_default();
-        let installed = |name: &str| &lock["packages"][format!("node_modules/{name}")];
-        let names = |field: &Value| {
-            Vec::from_iter(field.as_object().into_iter().flat_map(|it| it.keys().cloned()))
-        };
-        let own = &lock["packages"][""];
-        let direct = DEPENDENCY_FIELDS.iter().flat_map(|field| names(&own[field]));
-        direct.map(|name| installed(&name)).chain([own]).any(|package| {
-            let is_optional =
-                |peer: &String| package["peerDependenciesMeta"][peer]["optional"] == true;
-            names(&package["peerDependencies"])
-                .iter()
-                .any(|it| installed(it).is_null() && !is_optional(it))
-        })
+        with_cause_alone(finished).or_stop(&format!("{name} install"))?;
+        let note = "The lock file could not be used as it is, so some versions may differ from it.";
+        Ok(is_loosened.then(|| note.to_owned()))
     }
 
     fn command(&self, store: &Path, is_frozen: bool) -> Command {
@@ -227,12 +214,12 @@ impl Install<'_> {
 }
 
 /// A manager ends with advice and the path of its log, which say nothing of the cause.
-fn with_cause_alone(finished: &Finished) -> Finished {
+fn with_cause_alone(finished: Finished) -> Finished {
     let error =
         r"(?m)^(?:npm (?:error|ERR!)|error|\W*ERR_PNPM_\w+|\W*YN00(?:01|35|82):)\W*(\S+ \S+ \S.*)";
     let error = regex::Regex::new(error).expect("a valid pattern");
     let cause = error.captures(&finished.output).map(|it| it[1].to_owned());
-    Finished { output: cause.unwrap_or_else(|| finished.output.clone()), ..finished.clone() }
+    Finished { output: cause.unwrap_or(finished.output), ..finished }
 }
 
 /// A dependency on a local folder is installed as a copy, with our settings files in it.

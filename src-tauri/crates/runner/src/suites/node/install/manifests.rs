@@ -10,8 +10,10 @@ use super::{
     super::{
         package::{DEPENDENCY_FIELDS, Package, below, join, strings, text, yaml},
         project::Project,
+        test_files::is_script,
     },
     manager::Manager,
+    npm_lock,
 };
 
 const PACKAGE_FIELDS: &str = "name version private dependencies devDependencies \
@@ -26,6 +28,31 @@ const NPMRC_KEYS: &str = "legacy-peer-deps force auto-install-peers node-linker 
     hoist-pattern[] public-hoist-pattern[] link-workspace-packages dedupe-peer-dependents";
 const FROM_THE_REGISTRY_OR_REPO: [&str; 8] =
     ["npm:", "jsr:", "workspace:", "catalog:", "patch:", "https:", "http:", "$"];
+
+/// How much to install. Each is a fallback for the one before.
+#[derive(Clone, Copy)]
+pub enum Scope<'s> {
+    All,
+    /// Nothing from other web addresses, which a company's network often blocks.
+    Registry,
+    Only(&'s BTreeSet<String>),
+}
+
+impl Scope<'_> {
+    fn has_package(self, name: &str) -> bool {
+        !matches!(self, Self::Only(names) if !names.contains(name))
+    }
+
+    fn has_address(self, address: &str) -> bool {
+        let is_web = address.starts_with("http");
+        let is_git =
+            address.starts_with("git") || address.ends_with(".git") || address.contains(".git#");
+        // A registry keeps its archives in a folder of one of these names.
+        let is_registry = ["/-/", "/download/"].iter().any(|it| address.contains(it))
+            && !address.contains("/releases/");
+        !is_git && (!is_web || is_registry || matches!(self, Self::All))
+    }
+}
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Manifests {
@@ -42,12 +69,7 @@ pub struct Manifests {
 }
 
 impl Manifests {
-    pub fn of(
-        files: &dyn Snapshot,
-        project: &Project,
-        manager: Manager,
-        is_wanted: &dyn Fn(&str) -> bool,
-    ) -> Self {
+    pub fn of(files: &dyn Snapshot, project: &Project, manager: Manager, scope: Scope<'_>) -> Self {
         let folder = project.root().folder.clone();
         let read = |name: &str| text(files, &join(&folder, name));
         let is_layout = |line: &&str| {
@@ -62,7 +84,7 @@ impl Manifests {
             ..Self::default()
         };
         for package in &project.packages {
-            all.add_package(files, package, project.packages.len() > 1, is_wanted);
+            all.add_package(files, package, project.packages.len() > 1, scope);
         }
         if let Some(settings) = read("pnpm-workspace.yaml") {
             let kept = Value::Object(only(&yaml(&settings), PNPM_FIELDS));
@@ -77,6 +99,9 @@ impl Manifests {
         all.files.extend(
             copied.into_iter().filter_map(|path| Some((path.clone(), files.unmasked(&path)?))),
         );
+        if let Some(lock) = all.files.get_mut(&join(&folder, "package-lock.json")) {
+            all.left_out.extend(npm_lock::remove_packages(lock, &|it| !scope.has_address(it)));
+        }
         all
     }
 
@@ -89,7 +114,7 @@ impl Manifests {
         files: &dyn Snapshot,
         package: &Package,
         is_linked: bool,
-        is_wanted: &dyn Fn(&str) -> bool,
+        scope: Scope<'_>,
     ) {
         if self.package_folders.contains(&package.folder) {
             return;
@@ -101,8 +126,7 @@ impl Manifests {
             // A manager links only the programs that exist.
             let programs =
                 strings(&package.json["bin"]).into_iter().map(|it| join(&package.folder, &it));
-            let programs = programs
-                .filter(|it| !it.starts_with("..") && super::super::test_files::is_script(it));
+            let programs = programs.filter(|it| !it.starts_with("..") && is_script(it));
             self.files.extend(
                 programs
                     .filter(|it| !it.contains("/.") && !it.starts_with('.'))
@@ -116,9 +140,9 @@ impl Manifests {
             let Some(Value::Object(wanted)) = kept.get_mut(field) else { continue };
             wanted.retain(|name, source| {
                 let source = source.as_str().unwrap_or_default();
-                let can_be_had = self.add_source(files, &package.folder, source, is_wanted);
+                let can_be_had = self.add_source(files, &package.folder, source, scope);
                 self.left_out.extend((!can_be_had).then(|| name.clone()));
-                can_be_had && is_wanted(name)
+                can_be_had && scope.has_package(name)
             });
         }
         self.files.insert(
@@ -133,21 +157,19 @@ impl Manifests {
         files: &dyn Snapshot,
         folder: &str,
         source: &str,
-        is_wanted: &dyn Fn(&str) -> bool,
+        scope: Scope<'_>,
     ) -> bool {
         let local = ["file:", "link:", "portal:"].iter().find_map(|it| source.strip_prefix(it));
         let Some(local) = local.or(source.starts_with('.').then_some(source)) else {
-            let is_git =
-                source.contains(".git") || (source.starts_with("http") && source.contains('#'));
             let is_known = FROM_THE_REGISTRY_OR_REPO.iter().any(|it| source.starts_with(it));
-            return !is_git && (is_known || !source.contains([':', '/']));
+            return scope.has_address(source) && (is_known || !source.contains([':', '/']));
         };
         let path = join(folder, local);
         if local.starts_with(['/', '~']) || path.starts_with("..") {
             return false;
         }
         if let Some(package) = Package::read(files, &path) {
-            self.add_package(files, &package, true, is_wanted);
+            self.add_package(files, &package, true, scope);
             return true;
         }
         let archive = files.unmasked(&path).filter(|_| path.ends_with("gz"));

@@ -4,6 +4,7 @@ mod download;
 mod manager;
 mod manifests;
 mod needed;
+mod npm_lock;
 mod registry;
 
 use std::{
@@ -12,11 +13,21 @@ use std::{
     time::UNIX_EPOCH,
 };
 
-use localdost_domain::words::list;
+use localdost_domain::{Snapshot, words::list};
 
-use self::{download::Install, manager::Manager, manifests::Manifests, registry::Registry};
-use super::{build, package::join, project::Project, scripts};
-use crate::{Result, Sides, Stop, Workspace};
+use self::{
+    download::Install,
+    manager::Manager,
+    manifests::{Manifests, Scope},
+    registry::Registry,
+};
+use super::{
+    build,
+    package::{Package, join},
+    project::Project,
+    scripts,
+};
+use crate::{Lab, Result, Sides, Stop, Workspace};
 
 /// Where tools keep their caches within `node_modules`.
 const WRITABLE: [&str; 6] = [".cache", ".vite", ".vite-temp", ".vitest", ".tmp", ".mf"];
@@ -34,9 +45,9 @@ pub fn provide(
     }
     let root = project.root();
     let manager = Manager::of(sides.own, root);
-    let manifests = Manifests::of(sides.own, project, manager, &|_| true);
-    let of_base = super::package::Package::read(sides.base, &root.folder)
-        .map(|it| Manifests::of(sides.base, &Project::at(sides.base, it), manager, &|_| true));
+    let manifests = Manifests::of(sides.own, project, manager, Scope::All);
+    let of_base = Package::read(sides.base, &root.folder)
+        .map(|it| Manifests::of(sides.base, &Project::at(sides.base, it), manager, Scope::All));
     let lab = workspace.lab;
     let is_loose = manager == Manager::Npm && !manifests.has_lock(manager);
     let before = sides.date.filter(|_| is_loose).and_then(month_after);
@@ -48,41 +59,49 @@ pub fn provide(
         manifests: &manifests,
         is_trusted: of_base.as_ref() == Some(&manifests),
     };
-    let mut notes = Vec::new();
-    if !manifests.left_out.is_empty() {
-        notes.push(format!(
-            "These packages come from git or from outside the repo, so they were not installed: {}.",
-            list(&Vec::from_iter(&manifests.left_out))
-        ));
-    }
-    // A registry may not know when its packages were published.
-    let undated = Install { before: None, ..install };
-    let full = match install.cached(lab) {
-        Err(Stop::NotRun(_)) if before.is_some() => undated.cached(lab),
-        other => other,
-    };
-    let entry = match full {
-        Err(Stop::NotRun(cause)) => {
-            let needed = needed::packages(sides.own, project);
-            let fewer = Manifests::of(sides.own, project, manager, &|name| needed.contains(name));
-            let advice =
-                "Check that the packages install on this machine, with your registry settings.";
-            let retried = Install { manifests: &fewer, is_trusted: false, ..undated };
-            notes.push(format!("{cause} So only the packages that the tests need were installed."));
-            match (fewer != manifests).then(|| retried.cached(lab)) {
-                Some(Ok(entry)) => entry,
-                Some(Err(Stop::Cancelled)) => return Err(Stop::Cancelled),
-                _ => return Err(Stop::NotRun(format!("{cause} {advice}"))),
-            }
-        }
-        other => other?,
-    };
+    let (entry, mut notes) = with_fallbacks(lab, install, sides.own, project)?;
     notes.extend(
         fs::read_to_string(entry.join(NOTES)).unwrap_or_default().lines().map(str::to_owned),
     );
     install.program.show_in(workspace)?;
     notes.extend(hand_over(workspace, project, &entry)?);
     Ok(notes)
+}
+
+/// The cache entry, and notes on what is not in it.
+fn with_fallbacks(
+    lab: &Lab<'_>,
+    install: Install<'_>,
+    files: &dyn Snapshot,
+    project: &Project,
+) -> Result<(PathBuf, Vec<String>)> {
+    let left_out = |manifests: &Manifests| {
+        let names = list(&Vec::from_iter(&manifests.left_out));
+        let note = format!(
+            "These packages come from outside the registry, and were not installed: {names}."
+        );
+        Vec::from_iter((!names.is_empty()).then_some(note))
+    };
+    // A registry may not know when its packages were published.
+    let undated = Install { before: None, ..install };
+    let cause = match install.cached(lab).or_else(|_| undated.cached(lab)) {
+        Err(Stop::NotRun(cause)) => cause,
+        entry => return Ok((entry?, left_out(install.manifests))),
+    };
+    let needed = needed::packages(files, project);
+    for (scope, sequel) in [
+        (Scope::Registry, ""),
+        (Scope::Only(&needed), " So only the packages that the tests need were installed."),
+    ] {
+        let manifests = &Manifests::of(files, project, install.manager, scope);
+        let entry = Install { manifests, ..undated }.cached(lab);
+        if !matches!(entry, Err(Stop::NotRun(_))) {
+            return Ok((entry?, [vec![format!("{cause}{sequel}")], left_out(manifests)].concat()));
+        }
+    }
+    Err(Stop::NotRun(format!(
+        "{cause} Check that the packages install on this machine, with your registry settings."
+    )))
 }
 
 /// A month soon after `date`, the same for a whole quarter, so that commits share an install. `None` if
