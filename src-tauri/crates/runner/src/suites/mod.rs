@@ -1,6 +1,7 @@
 //! The test frameworks. Each is one module behind [`Suite`].
 
 mod node;
+mod python;
 
 use localdost_domain::{Snapshot, TestSetup};
 
@@ -56,5 +57,5 @@ pub enum Pick<'a> {
 
 /// Reads no file but the repo's manifests and settings, and runs nothing.
 pub fn detect(files: &dyn Snapshot, _setup: &TestSetup) -> Vec<Box<dyn Suite>> {
-    node::detect(files)
+    [node::detect(files), python::detect(files)].into_iter().flatten().collect()
 }

@@ -1,6 +1,7 @@
 //! Every test here starts real programs in the real sandbox.
 
 mod node;
+mod python;
 mod sandbox;
 
 use std::{

@@ -1,0 +1,1 @@
+"""Runs a checkout's tests, and tells localdost of each result."""

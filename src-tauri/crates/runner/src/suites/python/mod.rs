@@ -1,0 +1,129 @@
+//! pytest and unittest. The part that runs inside Python is in `drivers/python`.
+
+mod discover;
+mod install;
+mod read;
+
+use localdost_domain::Snapshot;
+use serde_json::json;
+
+pub(super) use self::discover::detect;
+use self::install::Venv;
+use super::{Pick, Sides, Suite};
+use crate::{Access, Command, Result, Results, Workspace, run_with_events};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Framework {
+    Pytest,
+    Unittest,
+}
+
+struct PythonSuite {
+    framework: Framework,
+    folder: String,
+    test_files: Vec<String>,
+    /// Folders below it that pytest would enter, but which hold samples or another project.
+    left_out: Vec<String>,
+    settings: read::PytestSettings,
+}
+
+impl Suite for PythonSuite {
+    fn framework(&self) -> &'static str {
+        match self.framework {
+            Framework::Pytest => "pytest",
+            Framework::Unittest => "unittest",
+        }
+    }
+
+    fn folder(&self) -> &str {
+        &self.folder
+    }
+
+    fn test_files(&self) -> &[String] {
+        &self.test_files
+    }
+
+    fn depends_on(&self, path: &str) -> bool {
+        let (folder, name) = split(path);
+        let is_above = below(folder, &self.folder).is_some() || folder == self.folder;
+        let own = below(&self.folder, path)
+            .filter(|_| !self.left_out.iter().any(|it| below(it, path).is_some()));
+        (is_above && (read::MANIFESTS.contains(&name) || read::LOCKS.contains(&name)))
+            || (name == "conftest.py" && (is_above || own.is_some()))
+            || own.is_some_and(|it| read::purpose_of_requirements(it).is_some())
+    }
+
+    fn prepare(&self, workspace: &mut Workspace<'_>, sides: &Sides<'_>) -> Result<Vec<String>> {
+        install::prepare(self, workspace, sides)
+    }
+
+    fn run(&self, workspace: &Workspace<'_>, pick: Pick<'_>, coverage: bool) -> Result<Results> {
+        let (files, tests): (Option<Vec<_>>, Option<Vec<_>>) = match pick {
+            Pick::All => (None, None),
+            Pick::Files(files) => (Some(files.iter().collect()), None),
+            Pick::Tests(tests) => (
+                Some(tests.iter().map(|it| &it.file).collect()),
+                Some(tests.iter().map(|it| (&it.file, &it.suites, &it.title)).collect()),
+            ),
+        };
+        let (request_file, hits_file) = (workspace.out("python.json"), workspace.out("hits.json"));
+        let request = json!({
+            "root": workspace.root(),
+            "framework": self.framework(),
+            "arguments": self.settings.arguments,
+            "testFiles": self.test_files,
+            "leftOut": self.left_out,
+            "files": files,
+            "tests": tests,
+            "coverage": coverage.then_some(&hits_file),
+        });
+        workspace.write(&request_file, request.to_string().as_bytes())?;
+        workspace.remove(&hits_file)?;
+        let python = Venv::of(workspace, &self.folder).python();
+        let command = Command::new([&python, "-m", "localdost_tests"])
+            .args([request_file.to_string_lossy()])
+            .folder(&self.folder)
+            // Test names made from a set must come out the same in every run.
+            .env("PYTHONHASHSEED", "0")
+            .env("PYTHONUNBUFFERED", "1")
+            .access(Access::Tests);
+        let mut results = run_with_events(workspace, &command, self.framework())?;
+        let hits = workspace.read(&hits_file).and_then(|it| serde_json::from_slice(&it).ok());
+        results.coverage = hits.unwrap_or_default();
+        Ok(results)
+    }
+}
+
+/// A file's text, or nothing. It is not masked, as a requirement may look like a secret.
+fn text(files: &dyn Snapshot, path: &str) -> String {
+    let bytes = files.unmasked(path).unwrap_or_default();
+    String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n")
+}
+
+/// A path's folder and name.
+fn split(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
+
+/// `path` from the repo's root, which it cannot leave.
+fn join(folder: &str, path: &str) -> String {
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(path.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => _ = parts.pop(),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
+/// `path` from `folder`, if it lies below it.
+fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
+    if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
+}
+
+/// The folder itself, and then each one above it, down to the repo's root.
+fn upwards(folder: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(folder), |it| (!it.is_empty()).then(|| split(it).0))
+}
