@@ -13,12 +13,12 @@ const WORDINGS: [&str; 16] = [
     r"(?m)Expecting(?: actual)?:\n\s*(?<a>.+)\n\s*to be equal to:\n\s*(?<e>.+)$",
     // Jest, Playwright, AssertJ, Hamcrest, testify, RSpec, NUnit, xUnit, Minitest
     r"(?mi)^\s*(?:\S+: )?(?:expected|want)(?: string| value| length)? *: +(?:is )?(?<e>.+)\n\s*(?:received(?: string| value| length)? *:|actual *:|got *:|but was:|but: was) +(?<a>.+)$",
-    r"(?mi)^\s*(?:\S+: )?(?:got|actual) *: +(?<a>.+)\n\s*(?:want|expected) *: +(?<e>.+)$",
+    r"(?mi)^\s*(?:\S+: )?(?:got|actual) *: +(?<a>.+?),?\n\s*(?:want|expected) *: +(?<e>.+?),?$",
     // Rust, before and since 1.73
     r"(?m)`\(left == right\)`\n\s*left: `(?<a>.*)`,\n\s*right: `(?<e>.*?)`(?:$|[:'])",
     r"(?m)`left == right` failed.*\n\s*left: (?<a>.*)\n\s*right: (?<e>.*)$",
     // node:assert
-    r"(?m)Expected values to be strictly (?:deep-)?equal:\s+(?<a>.+) !== (?<e>.+)$",
+    r"(?m)Expected values to be strictly (?:deep-)?equal:\s*(?<a>.+) !== (?<e>.+)$",
     // PHPUnit
     r"(?m)Failed asserting that (?:actual size )?(?<a>.+) (?:matches expected(?: size)?|is identical to) (?<e>.+)\.$",
     r"(?m)Failed asserting that (?<a>.+) is (?<e>true|false|null)\.$",
@@ -40,14 +40,16 @@ pub fn values(message: &str) -> Option<(String, String)> {
     static PATTERNS: LazyLock<[Regex; WORDINGS.len()]> =
         LazyLock::new(|| WORDINGS.map(|it| Regex::new(it).expect("a valid pattern")));
     let message = super::printable(message);
+    // node:test prints an error twice, and only the second time in its plain form.
+    let message = message.find("cause: AssertionError").map_or(&*message, |at| &message[at..]);
     let worded = || {
-        let found = PATTERNS.iter().find_map(|pattern| pattern.captures(&message))?;
+        let found = PATTERNS.iter().find_map(|pattern| pattern.captures(message))?;
         Some((found["e"].trim().to_owned(), found["a"].trim().to_owned()))
     };
     let is_negated = |(expected, actual): &(String, String)| {
         expected == actual || expected.starts_with("not ") || actual.ends_with(" not")
     };
-    compared(&message).or_else(|| from_diff(&message)).or_else(worded).filter(|it| !is_negated(it))
+    compared(message).or_else(|| from_diff(message)).or_else(worded).filter(|it| !is_negated(it))
 }
 
 /// pytest's `assert 2 == 1`, unittest's `2 != 1` and the `2 == 1` of node:assert.

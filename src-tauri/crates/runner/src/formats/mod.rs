@@ -6,9 +6,10 @@ pub mod junit;
 pub mod tap;
 mod xml;
 
-use std::borrow::Cow;
+use std::{borrow::Cow, sync::LazyLock};
 
 use encoding_rs::UTF_8;
+use regex::Regex;
 
 use crate::{Failure, Fault};
 
@@ -29,6 +30,15 @@ pub(crate) fn append(text: &mut String, piece: &str) {
 /// Without colours, and with no control character but line ends and tabs.
 fn printable(text: &str) -> String {
     crate::output::plain(text).replace(|c: char| c.is_control() && c != '\n' && c != '\t', "")
+}
+
+/// Whether a stack trace is that of an exception other than an assertion's.
+fn is_thrown(trace: &str) -> bool {
+    static THROWN: LazyLock<Regex> = LazyLock::new(|| {
+        let name = r"[\w.$\\]*\w(?:Error|Exception)";
+        Regex::new(&format!(r"(?m)^\s*(?:cause: )?({name})\b")).expect("a valid pattern")
+    });
+    THROWN.captures(trace).is_some_and(|it| !it[1].contains("Assert"))
 }
 
 impl Failure {

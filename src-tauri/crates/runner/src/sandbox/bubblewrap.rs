@@ -47,7 +47,10 @@ pub(super) fn command(program: &Path, policy: &Policy) -> Command {
     for temp in ["/tmp", "/var/tmp", "/dev/shm"] {
         bwrap.arg("--bind").arg(&policy.temp).arg(temp);
     }
-    for mount in &policy.mounts {
+    // A link within the system's folders is there already, and nothing can be mounted on it.
+    for mount in
+        policy.mounts.iter().filter(|it| !(is_system(&it.target) && it.target.is_symlink()))
+    {
         let flag = if mount.writable { "--bind" } else { "--ro-bind-try" };
         bwrap.arg(flag).arg(&mount.source).arg(&mount.target);
     }

@@ -1,10 +1,16 @@
 //! The test frameworks. Each is one module behind [`Suite`].
 
+mod cargo;
+mod custom;
+mod go;
+mod layout;
+mod logins;
 mod node;
 mod python;
 
 use localdost_domain::{Snapshot, TestSetup};
 
+pub use self::custom::use_named_tools;
 use crate::{Result, Results, TestId, Workspace};
 
 /// One framework in one folder, as one side of a change has it.
@@ -55,7 +61,12 @@ pub enum Pick<'a> {
     Tests(&'a [TestId]),
 }
 
-/// Reads no file but the repo's manifests and settings, and runs nothing.
-pub fn detect(files: &dyn Snapshot, _setup: &TestSetup) -> Vec<Box<dyn Suite>> {
-    [node::detect(files), python::detect(files)].into_iter().flatten().collect()
+/// Runs nothing. Reads manifests and settings, and the Rust files that may hold unit tests.
+pub fn detect(files: &dyn Snapshot, setup: &TestSetup) -> Vec<Box<dyn Suite>> {
+    if let Some(command) = custom::detect(files, setup) {
+        return vec![command];
+    }
+    let paths = layout::paths(files);
+    let compiled = [go::detect(files, &paths), cargo::detect(files, &paths)];
+    [node::detect(files), python::detect(files)].into_iter().chain(compiled).flatten().collect()
 }

@@ -1,6 +1,12 @@
 //! Every test here starts real programs in the real sandbox.
 
+mod cargo;
+mod custom;
+mod downloads;
+mod formats;
+mod go;
 mod node;
+mod outcomes;
 mod python;
 mod sandbox;
 

@@ -59,6 +59,10 @@ impl Workspace<'_> {
         let finished = process::run(child, watch, on_line);
         self.lab.scratch.running(0);
         let Finished { mut ending, output } = finished?;
+        if ending == Ending::Exited(1) && output.starts_with("bwrap: ") {
+            let cause = shorten(self.relative(&output).trim(), 240);
+            return Err(Stop::NotRun(format!("The sandbox did not start. {cause}.")));
+        }
         if ending == Ending::Exited(APP_NOT_READY.1) && output.contains(APP_NOT_READY.0) {
             ending = Ending::AppNotReady;
         }

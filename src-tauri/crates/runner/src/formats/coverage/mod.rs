@@ -7,7 +7,7 @@ mod paths;
 
 use localdost_domain::words::shorten;
 
-pub use self::paths::for_path;
+pub use self::paths::{for_path, in_repo};
 use super::xml;
 use crate::Coverage;
 

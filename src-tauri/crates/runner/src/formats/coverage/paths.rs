@@ -3,7 +3,13 @@
 //! A report's path becomes a repo's by a [`Shift`]: one prefix off, another on. Of the shifts that
 //! a path allows, the right one also explains the report's other paths.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::{
+    cell::RefCell,
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
+    rc::Rc,
+};
+
+use localdost_domain::file_name;
 
 use super::OR;
 use crate::Coverage;
@@ -22,28 +28,48 @@ pub fn for_path<'a>(
     path: &str,
     repo_files: &[&str],
 ) -> Option<&'a BTreeMap<u32, u64>> {
-    let own: Parts<'_> = path.split('/').collect();
-    let name = *own.last()?;
-    if !coverage.keys().any(|key| key.ends_with(name)) {
-        return None;
-    }
-    let files: HashSet<&str> = repo_files.iter().copied().chain([path]).collect();
-    let namesakes = files.iter().filter(|it| localdost_domain::file_name(it) == name);
+    let mut files = repo_files.to_vec();
+    files.push(path);
+    find(coverage, &files, &[path]).pop().map(|(_, hits)| hits)
+}
+
+/// Every file that [`for_path`] would find, by its path in the repo.
+pub fn in_repo(coverage: &Coverage, repo_files: &[&str]) -> Coverage {
+    let found = find(coverage, repo_files, repo_files).into_iter();
+    found.map(|(path, hits)| (path.to_owned(), hits.clone())).collect()
+}
+
+fn find<'a, 'p>(
+    coverage: &'a Coverage,
+    repo_files: &[&str],
+    wanted: &[&'p str],
+) -> Vec<(&'p str, &'a BTreeMap<u32, u64>)> {
+    let names: HashSet<&str> = wanted.iter().map(|it| file_name(it)).collect();
+    let files: HashSet<&str> = repo_files.iter().copied().collect();
+    let namesakes = files.iter().filter(|it| names.contains(file_name(it)));
     let namesakes: Vec<Parts<'_>> = namesakes.map(|it| it.split('/').collect()).collect();
-    let matcher = Matcher {
-        entries: coverage.keys().map(|key| key.split(OR).map(parts).collect()).collect(),
-        endings: namesakes.iter().flat_map(|it| (0..it.len()).map(|at| &it[at..])).collect(),
-        top_folders: files.iter().filter_map(|it| Some(it.split_once('/')?.0)).collect(),
-        namesakes: &namesakes,
-        files,
+    let mut by_ending: HashMap<_, Vec<_>> = HashMap::new();
+    for file in &namesakes {
+        (0..file.len()).for_each(|at| by_ending.entry(&file[at..]).or_default().push(&file[..]));
+    }
+    let entries: Vec<Vec<_>> =
+        coverage.keys().map(|it| it.split(OR).map(parts).collect()).collect();
+    let top_folders = files.iter().filter_map(|it| Some(it.split_once('/')?.0)).collect();
+    let explained = RefCell::default();
+    let matcher = Matcher { entries: &entries, files, top_folders, by_ending, explained };
+    let mut claims: HashMap<String, Vec<_>> = HashMap::new();
+    for (entry, hits) in entries.iter().zip(coverage.values()) {
+        if let Some(reading) = matcher.read(entry) {
+            claims.entry(reading.file.join("/")).or_default().push((reading.rank(), hits));
+        }
+    }
+    let strongest = |path: &&'p str| {
+        let mut claims = claims.remove(*path)?;
+        claims.sort_by_key(|(rank, _)| *rank);
+        let (best, hits) = claims.pop()?;
+        claims.last().is_none_or(|(next, _)| *next < best).then_some((*path, hits))
     };
-    let mut found: Vec<_> = (matcher.entries.iter().zip(coverage.values()))
-        .filter(|(entry, _)| entry.iter().any(|it| matcher.may_mean(it, &own)))
-        .filter_map(|(entry, hits)| Some((matcher.read(entry).filter(|it| it.file == own)?, hits)))
-        .collect();
-    found.sort_by_key(|(reading, _)| reading.rank());
-    let (best, hits) = found.pop()?;
-    found.last().is_none_or(|(next, _)| next.rank() < best.rank()).then_some(hits)
+    wanted.iter().filter_map(strongest).collect()
 }
 
 pub(super) fn is_absolute(path: &str) -> bool {
@@ -66,7 +92,7 @@ fn shared_ending(one: &[&str], other: &[&str]) -> usize {
     one.iter().rev().zip(other.iter().rev()).take_while(|(one, other)| one == other).count()
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Shift<'a> {
     off: &'a [&'a str],
     on: &'a [&'a str],
@@ -78,7 +104,7 @@ struct Reading<'a> {
     shift: Shift<'a>,
     shared: usize,
     /// The entries that the same shift turns into files of the repo.
-    explained: BTreeSet<usize>,
+    explained: Rc<BTreeSet<usize>>,
 }
 
 impl Reading<'_> {
@@ -90,29 +116,34 @@ impl Reading<'_> {
 
 struct Matcher<'a> {
     /// The paths that each entry of the report may have.
-    entries: Vec<Vec<Parts<'a>>>,
+    entries: &'a [Vec<Parts<'a>>],
     files: HashSet<&'a str>,
     top_folders: HashSet<&'a str>,
-    /// The repo's files with the name that is looked for, and all that their paths end in.
-    namesakes: &'a [Parts<'a>],
-    endings: HashSet<&'a [&'a str]>,
+    /// The files with a name that is looked for, by each ending of their paths.
+    by_ending: HashMap<&'a [&'a str], Vec<&'a [&'a str]>>,
+    explained: RefCell<HashMap<Shift<'a>, Rc<BTreeSet<usize>>>>,
 }
 
 impl<'a> Matcher<'a> {
-    /// Whether `reported` ends in all of `file`, or no other file shares more of its ending.
-    fn may_mean(&self, reported: &[&str], file: &[&str]) -> bool {
-        let shared = shared_ending(reported, file);
-        let longer = reported.len().checked_sub(shared + 1).map(|at| &reported[at..]);
-        shared == file.len() || (shared > 0 && longer.is_none_or(|it| !self.endings.contains(it)))
+    /// The files that share the most of its ending, and those that it ends in.
+    fn candidates(&self, reported: &'a [&'a str]) -> Vec<&'a [&'a str]> {
+        let mut found = Vec::new();
+        for ending in (0..reported.len()).map(|at| &reported[at..]) {
+            match self.by_ending.get(ending) {
+                Some(files) if found.is_empty() && files.len() <= MOST_RIVALS => {
+                    found.extend(files)
+                }
+                Some(_) if self.files.contains(&*ending.join("/")) => found.push(ending),
+                _ => {}
+            }
+        }
+        found
     }
 
     fn read(&self, entry: &'a [Parts<'a>]) -> Option<Reading<'a>> {
-        let pairs = entry.iter().flat_map(|it| self.namesakes.iter().map(move |file| (it, file)));
-        let mut pairs: Vec<_> = pairs.filter(|(it, file)| self.may_mean(it, file)).collect();
-        if pairs.len() > MOST_RIVALS {
-            pairs.retain(|(reported, file)| reported == file);
-        }
-        let readings = pairs.into_iter().map(|(reported, file)| {
+        let pairs =
+            entry.iter().flat_map(|it| self.candidates(it).into_iter().map(move |file| (it, file)));
+        let readings = pairs.map(|(reported, file)| {
             let shared = shared_ending(reported, file);
             let (off, on) = (&reported[..reported.len() - shared], &file[..file.len() - shared]);
             let shift = Shift { off, on };
@@ -131,16 +162,17 @@ impl<'a> Matcher<'a> {
         readings.iter().all(|it| it.file == best.file || is_beaten(it)).then_some(best)
     }
 
-    fn explained_by(&self, shift: Shift<'_>) -> BTreeSet<usize> {
+    fn explained_by(&self, shift: Shift<'a>) -> Rc<BTreeSet<usize>> {
         let fits = |reported: &Parts<'_>| {
             let rest = reported.strip_prefix(shift.off);
             rest.is_some_and(|rest| self.files.contains(&*[shift.on, rest].concat().join("/")))
         };
-        (0..self.entries.len()).filter(|at| self.entries[*at].iter().any(fits)).collect()
+        let all = (0..self.entries.len()).filter(|at| self.entries[*at].iter().any(fits));
+        self.explained.borrow_mut().entry(shift).or_insert_with(|| Rc::new(all.collect())).clone()
     }
 
     /// Whether the entry could as well be a file that the repo lacks.
-    fn is_credible(&self, reading: &Reading<'_>) -> bool {
+    fn is_credible(&self, reading: &Reading<'a>) -> bool {
         let Shift { off, on } = reading.shift;
         let support = reading.explained.len();
         let is_root = |length| self.explained_by(Shift { off: &off[..length], on: &[] }).len();

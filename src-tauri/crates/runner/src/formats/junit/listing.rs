@@ -4,7 +4,7 @@ use localdost_domain::{FileClass, words::shorten};
 
 use crate::{
     Case, Failure, Fault, Status, TestId,
-    formats::{append, xml::Element},
+    formats::{append, is_thrown, xml::Element},
 };
 
 /// What tools write where they have no name to give.
@@ -53,9 +53,11 @@ fn set_file(id: &mut TestId, path: &str) {
 fn add_group(id: &mut TestId, name: &str) {
     // PHPUnit writes one class as both `App\CartTest` and `App.CartTest`.
     let is_known = |it: &String| it.replace('\\', ".") == name.replace('\\', ".");
+    // It also names a suite after the folder that it was given, which differs between machines.
+    let is_folder = name.starts_with('/') && name.ends_with("/tests");
     if is_path(name) {
         set_file(id, name);
-    } else if !NO_NAMES.contains(&name) && !id.suites.iter().any(is_known) {
+    } else if !NO_NAMES.contains(&name) && !is_folder && !id.suites.iter().any(is_known) {
         id.suites.push(name.to_owned());
     }
 }
@@ -94,13 +96,12 @@ impl Problem {
         let opening = self.message.lines().chain(self.text.lines()).find(|it| !it.is_empty());
         let words = format!("{} {}", self.kind, opening.unwrap_or_default()).to_lowercase();
         let says = |phrases: &[&str]| phrases.iter().any(|it| words.contains(it));
-        let thrown = words.split([' ', ':']).filter(|it| !matches!(*it, "" | "error")).take(2);
-        let is_exception = { thrown }.any(|it| it.ends_with("error") || it.ends_with("exception"));
+        let is_exception = is_thrown(&self.kind) || is_thrown(&self.text);
         if says(&["collection failure", "test suite failed to run", "build error"]) {
             Fault::Load
         } else if says(&["failed on setup", "failed on teardown", "hookfailed"]) {
             Fault::Setup
-        } else if says(&["assert", "expect(", "expectation"]) {
+        } else if says(&["assert", "expect(", "expectation", "comparisonfailure"]) {
             Fault::Assertion
         } else if says(&["timed out", "test timeout", "testtimeout", "exceeded timeout"]) {
             Fault::Timeout
@@ -117,8 +118,11 @@ impl Problem {
         let message = match self.message.trim() {
             // pytest marks the lines of the error itself.
             "collection failure" => lines.filter_map(|it| it.strip_prefix("E ")).next_back(),
-            // PHPUnit opens with the test's name.
-            "" if self.kind.contains('\\') => lines.nth(1),
+            // PHPUnit opens with the test's name, and nextest with the place of the panic.
+            "" if self.text.split_whitespace().next().is_some_and(|it| it.contains("::")) => {
+                lines.nth(1)
+            }
+            place if place.starts_with("thread '") => lines.nth(1),
             "" | "Failed" | "Build error" => lines.find(|it| !it.starts_with(['#', '='])),
             _ => None,
         };

@@ -5,7 +5,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::indent_of;
-use crate::{Case, Failure, Fault, Status, TestId, formats::append};
+use crate::{
+    Case, Failure, Fault, Status, TestId,
+    formats::{append, is_thrown},
+};
 
 pub(super) struct Point<'a> {
     status: Status,
@@ -131,20 +134,20 @@ impl<'a> Point<'a> {
         }
         let remark = detail.lines().find(|it| self.yaml.is_empty() && !it.is_empty());
         let message = self.text(&["message", "error"]).or(remark.map(str::to_owned));
-        let is_thrown = |name: String| name.ends_with("Error") && !name.contains("Assert");
+        let thrown = self.text(&["name", "type", "stack"]);
         let fault = match self.text(&["failureType"]).as_deref() {
             Some("hookFailed") => Fault::Setup,
             Some("testTimeoutFailure") => Fault::Timeout,
             Some(_) if self.value(&["exitCode"]).is_some() => Fault::Load,
             Some(_) if self.value(&["operator"]).is_none() => Fault::Error,
-            _ if self.text(&["name", "type"]).is_some_and(is_thrown) => Fault::Error,
+            _ if is_thrown(thrown.as_ref().unwrap_or(&detail)) => Fault::Error,
             _ => Fault::Assertion,
         };
         let failure = Failure::from_text(fault, message.as_deref().unwrap_or(&self.title), &detail);
         let expected = self.value(&["expected", "wanted", "expect"]);
         match expected.zip(self.value(&["actual", "found", "got"])) {
             // The message of node:assert has nested values in a better form.
-            Some((expected, _)) if expected.contains('\n') && failure.expected.is_some() => failure,
+            _ if failure.expected.is_some() && self.value(&["failureType"]).is_some() => failure,
             Some((expected, actual)) if expected != actual => {
                 Failure { expected: Some(expected), actual: Some(actual), ..failure }
             }

@@ -1,0 +1,95 @@
+//! Reads what `go test -json` prints. Before Go 1.24, the compiler's errors come as plain text.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::{FRAMEWORK, package_run::PackageRun, packages::Package};
+use crate::{Ending, Finished, Result, Results, Stop, Workspace, formats::append};
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "PascalCase")]
+pub(super) struct Event {
+    pub action: String,
+    package: String,
+    pub test: String,
+    pub output: String,
+    pub elapsed: Option<f64>,
+}
+
+pub(super) struct Stream<'a> {
+    workspace: &'a Workspace<'a>,
+    folder: &'a str,
+    runs: BTreeMap<&'a str, PackageRun<'a>>,
+    /// What the tools said, cut at each `# package` heading.
+    complaints: Vec<String>,
+    /// The start of a line for the log. Go cuts long lines into several events.
+    unfinished: String,
+}
+
+impl<'a> Stream<'a> {
+    pub fn new(workspace: &'a Workspace<'a>, folder: &'a str, packages: &[&'a Package]) -> Self {
+        let runs = packages.iter().map(|it| (&*it.import_path, PackageRun::new(workspace, it)));
+        let (complaints, unfinished) = Default::default();
+        Self { workspace, folder, runs: runs.collect(), complaints, unfinished }
+    }
+
+    pub fn line(&mut self, line: &str) {
+        let event = serde_json::from_str(line)
+            .unwrap_or_else(|_| Event { output: format!("{line}\n"), ..Event::default() });
+        append(&mut self.unfinished, &event.output);
+        if event.output.ends_with('\n') {
+            self.workspace.log(std::mem::take(&mut self.unfinished).trim_end());
+        }
+        if event.test.is_empty()
+            && let ["FAIL", package, "[build" | "[setup", "failed]"] =
+                event.output.split_whitespace().collect::<Vec<_>>()[..]
+            && let Some(run) = self.runs.get_mut(package)
+        {
+            run.is_unbuilt = true;
+        } else if let Some(run) = self.runs.get_mut(&*event.package) {
+            run.event(&event);
+        } else {
+            match self.complaints.last_mut() {
+                Some(last) if !event.output.starts_with("# ") => append(last, &event.output),
+                _ => self.complaints.push(event.output),
+            }
+        }
+    }
+
+    pub fn finish(mut self, ending: Ending) -> Result<Results> {
+        let complaints = std::mem::take(&mut self.complaints);
+        let is_error = |it: &&String| it.starts_with("# ") && it.lines().nth(1).is_some();
+        let errors: Vec<&String> = complaints.iter().filter(is_error).collect();
+        let finished = Finished { ending, output: self.workspace.relative(&complaints.concat()) };
+        let (mut cases, mut gaps) = (Vec::new(), Vec::new());
+        for (path, run) in self.runs {
+            if run.is_unbuilt {
+                let names_it = |text: &&&String| {
+                    let name = text.split_whitespace().nth(1).unwrap_or_default();
+                    let name = name.trim_matches(['[', ']']);
+                    [Some(name), name.strip_suffix("_test")].contains(&Some(path))
+                };
+                // With no error of its own, it failed by one in a package that it imports.
+                let in_product = || errors.iter().find(|it| !it.contains("_test.go:"));
+                let error = errors.iter().find(names_it).or_else(in_product).or(errors.first());
+                let text = error.map_or(&finished.output, |it| it);
+                if text.contains("C compiler") && text.contains("not found") {
+                    let reason = "These Go packages need a C compiler. Install gcc or clang.";
+                    return Err(Stop::NotRun(reason.to_owned()));
+                }
+                cases.push(run.package.failed_to_load(self.workspace, self.folder, text));
+            } else {
+                let (own, gap) = run.finish(&finished);
+                cases.extend(own);
+                gaps.extend(gap);
+            }
+        }
+        gaps.dedup();
+        if cases.is_empty() && !finished.succeeded() {
+            return Err(Stop::NotRun(finished.explain(FRAMEWORK)));
+        }
+        let cut_short = (!gaps.is_empty()).then(|| gaps.join(" "));
+        Ok(Results { cases, cut_short, ..Results::default() })
+    }
+}

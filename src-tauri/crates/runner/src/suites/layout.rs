@@ -1,0 +1,56 @@
+//! Where a repo keeps the modules and crates that are its own.
+
+use localdost_domain::{Snapshot, file_name};
+
+const SET_ASIDE: &str = "node_modules vendor third_party testdata test-data test_data fixtures \
+    fixture examples example samples templates generated target";
+
+/// Whether the file lies in a folder of samples, test data or other people's code.
+pub(super) fn is_set_aside(path: &str) -> bool {
+    let is_listed = |name: &str| SET_ASIDE.split_whitespace().any(|it| it == name);
+    parent(path).split('/').any(|name| name.starts_with(['.', '_']) || is_listed(name))
+}
+
+pub(super) fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// The folder itself, then those above it, up to the root.
+pub(super) fn upwards(folder: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(folder), |it| (!it.is_empty()).then(|| parent(it)))
+}
+
+pub(super) fn is_within(path: &str, folder: &str) -> bool {
+    upwards(path).any(|it| it == folder)
+}
+
+/// Resolves `.` and `..`.
+pub(super) fn join(folder: &str, path: &str) -> String {
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(path.split('/')).filter(|it| !matches!(*it, "" | ".")) {
+        if part != ".." || parts.pop_if(|it| *it != "..").is_none() {
+            parts.push(part);
+        }
+    }
+    parts.join("/")
+}
+
+pub(super) fn paths(files: &dyn Snapshot) -> Vec<String> {
+    files.files().unwrap_or_default().into_iter().map(|it| it.path).collect()
+}
+
+pub(super) fn text(files: &dyn Snapshot, path: &str) -> Option<String> {
+    Some(crate::formats::decode(&files.unmasked(path)?).into_owned())
+}
+
+/// The files with one of these names, each with its bytes.
+pub(super) fn named(files: &dyn Snapshot, names: &[&str]) -> Vec<(String, Vec<u8>)> {
+    let wanted = paths(files).into_iter().filter(|it| names.contains(&file_name(it)));
+    wanted.filter_map(|path| files.unmasked(&path).map(|bytes| (path, bytes))).collect()
+}
+
+/// A key for `Lab::cached`.
+pub(super) fn key<'a>(settings: &[&'a str], files: &'a [(String, Vec<u8>)]) -> Vec<&'a [u8]> {
+    let files = files.iter().flat_map(|(path, bytes)| [path.as_bytes(), bytes]);
+    settings.iter().map(|it| it.as_bytes()).chain(files).collect()
+}

@@ -1,0 +1,102 @@
+use std::collections::BTreeMap;
+
+use proptest::prelude::*;
+
+use super::{damaged, fixture, seeded};
+use crate::{
+    Coverage,
+    formats::coverage::{for_path, in_repo, parse},
+};
+
+/// Each entry has one line, numbered by the entry's place.
+fn report<S: ToString>(paths: impl IntoIterator<Item = S>) -> Coverage {
+    (0..).zip(paths).map(|(at, path)| (path.to_string(), BTreeMap::from([(at, 1)]))).collect()
+}
+
+#[test]
+fn reads_what_real_tools_write() {
+    let files = ["web/cart.js", "api/cart.go", "shop/cart.py", "tools/tax.py"];
+    let hits = |name, path| {
+        Vec::from_iter(in_repo(&parse(&fixture(name)).unwrap(), &[path])[path].clone())
+    };
+    assert_eq!(hits("jest.lcov", "web/cart.js"), [(1, 1), (2, 2), (3, 0), (5, 2)]);
+    assert_eq!(hits("jest.cobertura", "cart.js"), hits("jest.lcov", "cart.js"));
+    assert_eq!(hits("go.cover", "cart.go"), [(3, 1), (4, 1), (5, 0), (6, 0), (7, 1)]);
+    let two_roots = parse(&fixture("pytest.cobertura")).unwrap();
+    assert_eq!(Vec::from_iter(in_repo(&two_roots, &files).into_keys()), files[2..]);
+    assert_eq!(for_path(&two_roots, "shop/cart.py", &["tools/cart.py"]), None);
+}
+
+#[test]
+fn adds_up_repeated_records() {
+    let lcov = parse("SF:a\nDA:1,2\nend_of_record\n".repeat(2).as_bytes()).unwrap();
+    let go = parse("mode: count\na:1.1,1.9 1 2\n".repeat(2).as_bytes()).unwrap();
+    assert_eq!([lcov["a"][&1], go["a"][&1]], [4, 4]);
+}
+
+#[test]
+fn says_what_is_wrong_and_where() {
+    for (text, problem) in [
+        ("{}", "The file is not LCOV"),
+        ("SF:a\nDA:x,1", "Line 2: \"DA:x,1\" is not written as"),
+        ("SF:a\nDA:1,1", "Line 1: \"SF:a\" has no end_of_record"),
+        ("mode: set\na:1.1,4000000000.1 1 1", "over 20 million lines"),
+        ("<coverage><project/></coverage>", "Clover"),
+        ("<report/>", "the root is <report>"),
+    ] {
+        let error = parse(text.as_bytes()).unwrap_err();
+        assert!(error.contains(problem), "{error}");
+    }
+}
+
+#[test]
+fn finds_a_file_or_nothing_but_never_another() {
+    // The report's paths, the repo's files, and the entry that the first file gets.
+    for (paths, files, entry) in [
+        (r"C:\ci\src\a.js", "src/a.js", Some(0)),
+        ("file:///ci/x/../src/a.js", "src/a.js", Some(0)),
+        ("example.com/m/cart/a.go", "api/cart/a.go", Some(0)),
+        ("src/a.js", "src/a.js web/src/a.js", Some(0)),
+        ("src/a.js", "web/src/a.js src/a.js", None),
+        ("src/a.js", "web/src/a.js api/src/a.js", None),
+        ("src/a.js src/b.js", "web/src/a.js api/src/a.js web/src/b.js", Some(0)),
+        ("src/a.js src/b.js src/c.js", "web/src/a.js api/src/a.js web/src/b.js api/src/c.js", None),
+        ("/ci/a/u.py", "u.py a/u.py", None),
+        ("/app/u.py /app/main.py", "u.py app/u.py main.py", Some(0)),
+        ("/ci/node_modules/x/src/a.js /ci/src/a.js", "src/a.js", Some(1)),
+        ("/ci/gone/a.js /ci/b.js", "a.js b.js", None),
+        ("/ci/dist/a.js", "a.js", None),
+        ("/usr/lib/json/a.py", "src/a.py", None),
+        ("/ci/apps/one/src/a.js", "apps/two/src/a.js", None),
+        ("/ci/src/data.js", "src/a.js", None),
+    ] {
+        let (report, files) = (report(paths.split(' ')), Vec::from_iter(files.split(' ')));
+        let found = for_path(&report, files[0], &files).and_then(|it| it.keys().next().copied());
+        assert_eq!(found, entry, "{paths} in {files:?}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_file_gets_its_own_hits_from_any_root_and_one_left_out_gets_none(
+        files in prop::collection::btree_map("([abc]/){0,3}[xy]\\.js", any::<bool>(), 1..12),
+        root in "|/ci/shop/|D:/work/|example.com/shop/",
+    ) {
+        let all: Vec<&str> = files.keys().map(String::as_str).collect();
+        let listed: Vec<&str> = all.iter().copied().filter(|it| files[*it]).collect();
+        let report = report(listed.iter().map(|it| format!("{root}{it}")));
+        for path in &all {
+            prop_assert_eq!(for_path(&report, path, &all), report.get(&format!("{root}{path}")));
+        }
+    }
+
+    #[test]
+    fn damage_gives_a_sentence_or_files(bytes in damaged(&["go.cover", "jest.lcov", "pytest.cobertura"])) {
+        match parse(&bytes) {
+            Ok(coverage) => prop_assert!(in_repo(&coverage, &["cart.js"]).len() <= coverage.len()),
+            Err(problem) => prop_assert!(problem.ends_with('.')),
+        }
+    }
+}

@@ -1,0 +1,157 @@
+use proptest::prelude::*;
+
+use super::{damaged, fixture, seeded};
+use crate::{
+    Status,
+    formats::junit::parse,
+    tests::outcomes::{message, outcomes},
+};
+
+fn read(xml: &str) -> Vec<String> {
+    outcomes(&parse(xml.as_bytes()).unwrap())
+}
+
+#[test]
+fn reads_what_real_tools_write() {
+    const ROUNDS: &str = ": Failed, Assertion, expected 3, got 2";
+    // How many tests each report has, one that compared 2 with 3, and how another one reads.
+    let reports = [
+        ("gotestsum.xml", 3, "example.com/shop > TestRounds", "TestLater: Skipped"),
+        ("jest.xml", 5, "cart > cart rounds", "cart throws: Failed, Error"),
+        ("mocha.xml", 5, "mocha.js > Mocha Tests > cart > rounds", "throws: Failed, Error"),
+        ("nextest.xml", 3, "shop > rounds", "wobbles: Flaky"),
+        ("node.xml", 6, "cart > rounds", "expected {   a: 2 }, got {   a: 1 }"),
+        ("node.xml", 6, "cart > rounds", "throws: Failed, Error"),
+        ("node.xml", 6, "cart > rounds", "soon: Skipped"),
+        ("phpunit.xml", 5, "CartTest.php > Shop\\CartTest > testRounds", "expected 'a', got 'b'"),
+        (
+            "playwright.xml",
+            6,
+            "cart.spec.js > phone > cart > rounds",
+            "desk > cart > rounds: Passed",
+        ),
+        ("pytest.xml", 7, "tests.test_cart > test_rounds", "tests.test_broken: Failed, Load"),
+        ("pytest.xml", 7, "tests.test_cart > test_rounds", "test_saves: Failed, Setup"),
+        (
+            "surefire.xml",
+            6,
+            "shop.CartTest > rounds",
+            "wobbles: Flaky, Assertion, expected 1, got 0",
+        ),
+        (
+            "vitest.xml",
+            6,
+            "test/cart.spec.mjs > cart > rounds",
+            "test/broken.spec.mjs: Failed, Load",
+        ),
+    ];
+    for (name, count, rounds, other) in reports {
+        let lines = outcomes(&parse(&fixture(name)).unwrap());
+        assert_eq!(lines.len(), count, "{lines:#?}");
+        for part in [&format!("{rounds}{ROUNDS}"), other] {
+            assert!(lines.iter().any(|it| it.contains(part)), "{name}: {part} in {lines:#?}");
+        }
+    }
+    let php = parse(&fixture("phpunit.xml")).unwrap();
+    assert_eq!(message(&php, "testThrows"), "RuntimeException: no stock");
+}
+
+#[test]
+fn a_test_that_is_listed_again_counts_once() {
+    let listed = |attempts: &str| {
+        let one = |it| {
+            format!("<testcase name='a'>{}</testcase>", if it == 'F' { "<error/>" } else { "" })
+        };
+        read(&format!("<testsuite>{}</testsuite>", attempts.chars().map(one).collect::<String>()))
+    };
+    assert_eq!(listed("FFP"), ["a: Flaky, Error"]);
+    assert_eq!(listed("FF"), ["a: Failed, Error"]);
+    assert_eq!(listed("PFP"), ["a: Failed, Error"]);
+    assert_eq!(listed("PP"), ["a: Passed"]);
+}
+
+#[test]
+fn a_suite_that_failed_without_a_test_is_no_pass() {
+    let counted = "<testsuites><testsuite name='a' errors='1'><testsuite name='b' errors='1'/>\
+        </testsuite><testsuite name='c'><error message='no class'/></testsuite></testsuites>";
+    assert_eq!(read(counted), ["a > b: Failed, Load", "c: Failed, Load"]);
+}
+
+#[test]
+fn reads_other_encodings() {
+    let xml = |label| {
+        format!(
+            "<?xml version='1.0' encoding='{label}'?><testsuite><testcase name='é'/></testsuite>"
+        )
+    };
+    let wide = format!("\u{feff}{}", xml("UTF-8")).encode_utf16().collect::<Vec<_>>();
+    for bytes in [
+        format!("\u{feff}{}", xml("UTF-8")).into_bytes(),
+        xml("utf-16").into_bytes(),
+        xml("ISO-8859-1").chars().map(|it| it as u8).collect(),
+        wide.iter().flat_map(|it| it.to_le_bytes()).collect(),
+        wide.iter().flat_map(|it| it.to_be_bytes()).collect(),
+        wide[1..].iter().flat_map(|it| it.to_le_bytes()).collect(),
+    ] {
+        assert_eq!(outcomes(&parse(&bytes).unwrap()), ["é: Passed"]);
+    }
+}
+
+#[test]
+fn keeps_little_of_a_huge_output_and_expands_no_entity() {
+    let xml = format!(
+        "<!DOCTYPE t [<!ENTITY big 'BIG'>]><testsuite><testcase name='&big; &amp;' time='1,200.5'>\
+         <failure>\0&#27;[31mred&#27;[0m &big;</failure><system-out>{}</system-out></testcase></testsuite>",
+        "x".repeat(2 << 20)
+    );
+    let case = parse(xml.as_bytes()).unwrap().remove(0);
+    assert_eq!((&*case.id.title, case.ms), ("&big; &", Some(1_200_500.0)));
+    let failure = case.failure.unwrap();
+    assert_eq!(failure.message, "red &big;");
+    assert!(failure.detail.len() <= 16_000 && failure.detail.ends_with("xxx"));
+}
+
+#[test]
+fn says_what_is_wrong_and_where() {
+    for (xml, problem) in [
+        (" ", "The file is empty."),
+        ("{}", "The file holds no XML."),
+        ("\n<html/>", "Line 2: the root is <html>"),
+        ("<testsuite>\n<testcase>\n</testsuite>", "Line 3: the XML is broken"),
+        ("<testsuite>\n<testcase name=a/></testsuite>", "Line 2: <testcase> has an attribute"),
+        (&"<testsuite>".repeat(101), "Line 1: elements nest more than 100 deep."),
+    ] {
+        let error = parse(xml.as_bytes()).unwrap_err();
+        assert!(error.starts_with(problem), "{error}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn reads_back_any_names_and_statuses(
+        tests in prop::collection::btree_map("[a-z][ -~é😀]{0,12}[a-z]", 0..4usize, 0..8),
+    ) {
+        let kinds = [("", Status::Passed), ("<failure/>", Status::Failed), ("<skipped/>", Status::Skipped), ("<flakyError/>", Status::Flaky)];
+        let listed: String = tests.iter().map(|(name, kind)| {
+            format!("<testcase name='{}'>{}</testcase>", quick_xml::escape::escape(name), kinds[*kind].0)
+        }).collect();
+        let cases = parse(format!("<testsuite>{listed}</testsuite>").as_bytes()).unwrap();
+        let found: Vec<_> = cases.into_iter().map(|it| (it.id.title, it.status)).collect();
+        prop_assert_eq!(found, Vec::from_iter(tests.into_iter().map(|it| (it.0, kinds[it.1].1))));
+    }
+
+    #[test]
+    fn a_report_that_was_cut_is_refused(end in any::<prop::sample::Index>()) {
+        let whole = fixture("playwright.xml");
+        prop_assert!(parse(&whole[..end.index(whole.trim_ascii_end().len())]).is_err());
+    }
+
+    #[test]
+    fn damage_gives_an_error_or_sound_cases(bytes in damaged(&["node.xml", "pytest.xml", "surefire.xml"])) {
+        for case in parse(&bytes).unwrap_or_default() {
+            prop_assert_eq!(case.failure.is_some(), matches!(case.status, Status::Failed | Status::Flaky));
+        }
+    }
+}
