@@ -81,7 +81,10 @@ impl<'a> Lab<'a> {
         let entry = self.store(kind)?.join(name);
         if !entry.is_dir() {
             let mut workspace = Workspace::new(self, kind)?;
-            fill(&mut workspace)?;
+            let filled = fill(&mut workspace);
+            // A download may have had the user's logins there.
+            let _ = workspace.remove(workspace.home());
+            filled?;
             // Another run may have been quicker, with the same result.
             fs::rename(workspace.root(), &entry)
                 .or_else(|error| entry.is_dir().then_some(()).ok_or(error))?;

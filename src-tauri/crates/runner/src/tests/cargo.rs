@@ -108,13 +108,18 @@ fn a_target_that_does_not_compile_leaves_the_others_running() {
     let files = Files::of(&[
         ("Cargo.toml", &(package("shop") + own_main)),
         ("src/lib.rs", "#[test] fn adds() {}"),
+        ("examples/old.rs", "fn main() { gone() }"),
         ("tests/own.rs", "fn main() { panic!(\"no database\") }"),
         ("tests/typo.rs", "#[test] fn calls() { missing() }"),
     ]);
     let (suite, workspace) = prepared(&lab, &files, &TestSetup::default());
     let cases = suite.run(&workspace, Pick::All, false).unwrap().cases;
-    let expected =
-        ["src/lib.rs > adds: Passed", "tests/own.rs: Failed, Error", "tests/typo.rs: Failed, Load"];
+    let expected = [
+        "examples/old.rs: Failed, Load",
+        "src/lib.rs > adds: Passed",
+        "tests/own.rs: Failed, Error",
+        "tests/typo.rs: Failed, Load",
+    ];
     assert_eq!(outcomes(&cases), expected);
     assert_eq!(message(&cases, "tests/own.rs"), "no database");
     assert!(message(&cases, "tests/typo.rs").contains("cannot find function `missing`"));

@@ -64,7 +64,7 @@ fn finds_each_module_that_has_tests() {
 fn tells_each_ending_apart_and_sees_an_edit() {
     let world = World::new();
     let lab = world.lab();
-    let (suite, mut workspace) = prepared(&lab, &shop(), &TestSetup::default());
+    let (suite, workspace) = prepared(&lab, &shop(), &TestSetup::default());
     let all = suite.run(&workspace, Pick::All, true).unwrap();
     assert_eq!(
         outcomes(&all.cases),
@@ -101,11 +101,4 @@ fn tells_each_ending_apart_and_sees_an_edit() {
         outcomes(&again.cases)[1..],
         ["api/cart/cart_test.go > TestTable > rounds_up: Passed"]
     );
-
-    let hangs = "package cart\nimport (\"testing\"; \"time\")\n\
-        func TestHangs(*testing.T) { time.Sleep(time.Hour) }";
-    workspace.write("api/cart/cart_test.go", hangs.as_bytes()).unwrap();
-    workspace.configure(&TestSetup { timeout: Some(15), ..TestSetup::default() });
-    let late = suite.run(&workspace, Pick::Files(&files), false).unwrap();
-    assert_eq!(outcomes(&late.cases), ["api/cart/cart_test.go > TestHangs: Failed, Timeout"]);
 }

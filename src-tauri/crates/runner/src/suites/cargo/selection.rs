@@ -102,10 +102,17 @@ impl<'a> Selection<'a> {
 
     /// For `cargo build`, which can go on after an error. It builds what `cargo test` will need.
     pub fn build_flags(&self) -> Vec<String> {
-        self.flags(|target| {
+        let mut flags = self.flags(|target| {
             let is_named = self.kind == Kind::Targets && target.is_integration_test();
             Some(if is_named { name_or_all(target) } else { "--tests".to_owned() })
-        })
+        });
+        if self.kind == Kind::WholePackages {
+            flags.push("--examples".to_owned());
+        }
+        if self.kind != Kind::Targets && self.targets.iter().any(|it| it.1.doctest) {
+            flags.push("--lib".to_owned());
+        }
+        flags
     }
 
     pub fn test_flags(&self) -> Vec<String> {

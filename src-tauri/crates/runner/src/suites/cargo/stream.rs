@@ -1,6 +1,6 @@
 //! Reads what one Cargo command prints: the compiler's messages, then each test program's output.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use localdost_domain::file_name;
 use serde::Deserialize;
@@ -164,14 +164,18 @@ impl Outcome<'_> {
         let (mut sound, broken): (Vec<_>, Vec<_>) =
             selection.targets.iter().copied().partition(|it| is_built(it.1));
         let failed = |(package, target): (&Package, &Target)| {
-            let own = self.errors.iter().find(|it| it.root == target.src_path);
             let near = self.errors.iter().find(|it| it.package_id == package.id);
             let is_expected = target.test && target.required_features.is_empty();
-            let failure = own.or(is_expected.then(|| near.unwrap_or(first)))?.failure.clone();
-            let id = TestId { file: target.src_path.clone(), ..TestId::default() };
-            Some(Case::failed(id, failure.tidied(self.workspace)))
+            is_expected.then(|| (target.src_path.clone(), near.unwrap_or(first)))
         };
-        let broken = broken.into_iter().filter_map(failed).collect();
+        // A target's own first error outweighs the one that kept it from being compiled.
+        let own = self.errors.iter().rev().map(|it| (it.root.clone(), it));
+        let causes: BTreeMap<_, _> = broken.into_iter().filter_map(failed).chain(own).collect();
+        let case = |(file, error): (String, &CompileError)| {
+            let failure = error.failure.clone().tidied(self.workspace);
+            Case::failed(TestId { file, ..TestId::default() }, failure)
+        };
+        let broken = causes.into_iter().map(case).collect();
         // These are selected by `--tests`, which would meet the error again.
         sound.retain(|it| it.1.required_features.is_empty());
         let mut commands = Vec::new();

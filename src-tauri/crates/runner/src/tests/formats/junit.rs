@@ -20,7 +20,7 @@ fn reads_what_real_tools_write() {
         ("jest.xml", 5, "cart > cart rounds", "cart throws: Failed, Error"),
         ("mocha.xml", 5, "mocha.js > Mocha Tests > cart > rounds", "throws: Failed, Error"),
         ("nextest.xml", 3, "shop > rounds", "wobbles: Flaky"),
-        ("node.xml", 6, "cart > rounds", "expected {   a: 2 }, got {   a: 1 }"),
+        ("node.xml", 6, "cart > rounds", "expected { a: 2 }, got { a: 1 }"),
         ("node.xml", 6, "cart > rounds", "throws: Failed, Error"),
         ("node.xml", 6, "cart > rounds", "soon: Skipped"),
         ("phpunit.xml", 5, "CartTest.php > Shop\\CartTest > testRounds", "expected 'a', got 'b'"),
