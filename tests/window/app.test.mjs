@@ -4,16 +4,10 @@ import { spawnSync } from "node:child_process";
 import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { WINDOW_PROGRAM } from "./desktop.mjs";
-import { openRun, windowTests } from "./session.mjs";
+import { openForm, openRun, windowTests } from "./session.mjs";
 import { KEY, until } from "./webdriver.mjs";
 
 const test = windowTests();
-
-async function openForm(page, folder) {
-  await page.visit("/runs");
-  await page.click(".sidebar a", "New review");
-  await page.type("#folder", folder + KEY.enter);
-}
 
 test("a first start offers the demo and one's own repo", async ({ page }) => {
   await page.see("h2", "No runs yet");
@@ -24,6 +18,7 @@ test("a folder and two branches give a review, with no terminal", async ({ page,
   await openForm(page, repo);
   await page.click("#head option", "discount");
   await page.type("#description", "Members pay less");
+  await page.click(".test-choice label", "None");
   await page.click("button", "Start review");
   await page.see(".run-head", "shop · discount into main");
   await page.see(".change-summary", "3 files, +4 −1");
@@ -41,6 +36,8 @@ test("a bad folder and a bad revision each name their cause", async ({ page, des
   await page.click("#head option", "Another revision");
   await page.type("#head-revision", `no-such-branch${KEY.enter}`);
   await page.see("[role=alert]", "no-such-branch");
+  await page.type("#app-url", `staging${KEY.enter}`);
+  await page.see("[role=alert]", "no web address");
 });
 
 test("uncommitted work is reviewed, and checked again", async ({ page, repo }) => {
@@ -48,6 +45,7 @@ test("uncommitted work is reviewed, and checked again", async ({ page, repo }) =
   edit("One\n");
   await openForm(page, repo);
   await page.click("label", "Uncommitted work");
+  await page.click(".test-choice label", "None");
   await page.click("button", "Start review");
   await page.see(".change-summary", "1 file, +1 −0");
   edit("One\nTwo\n");

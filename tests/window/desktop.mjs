@@ -9,6 +9,7 @@ import { Page } from "./webdriver.mjs";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 const BIN_DIR = resolve(ROOT, process.env.LOCALDOST_BIN_DIR ?? "target/debug");
+const COMMAND = join(BIN_DIR, "localdost");
 export const WINDOW_PROGRAM = join(BIN_DIR, "localdost-desktop");
 
 export async function listen(server) {
@@ -37,6 +38,8 @@ export class Desktop {
   async start(scale = 1) {
     mkdirSync(join(this.home, "bin"));
     writeFileSync(join(this.home, "opened"), "");
+    // The window asks the login shell where tools are.
+    writeFileSync(join(this.home, ".profile"), `export PATH='${this.env.PATH}'\n`);
     const browser = '#!/bin/sh\nprintf "%s\\n" "$1" >> "$HOME/opened"\n';
     writeFileSync(join(this.home, "bin/xdg-open"), browser, { mode: 0o755 });
 
@@ -70,15 +73,20 @@ export class Desktop {
   }
 
   /** Runs `localdost review` as from a terminal, and gives the run. */
-  review(repo, base, head) {
-    const args = ["review", repo, "--base", base, "--head", head, "--format", "json"];
+  review(repo, base, head, tests = "none") {
+    const args = ["review", repo, "--base", base, "--head", head, "--tests", tests];
     try {
-      return JSON.parse(this.exec(join(BIN_DIR, "localdost"), args));
+      return JSON.parse(this.exec(COMMAND, [...args, "--format", "json"]));
     } catch (error) {
-      const incomplete = error.status === 3;
-      if (incomplete) return JSON.parse(error.stdout);
+      const failedOrIncomplete = error.status === 1 || error.status === 3;
+      if (failedOrIncomplete) return JSON.parse(error.stdout);
       throw error;
     }
+  }
+
+  /** Starts `localdost review` with its tests, and gives the process. */
+  startReview(repo, base, head) {
+    return this.#spawn(COMMAND, ["review", repo, "--base", base, "--head", head], "ignore");
   }
 
   exec(program, args, cwd = this.home) {

@@ -113,7 +113,14 @@ test("no tab is wider than the narrowest window", async (world) => {
   const { runId } = await openRun(world, "scripted");
   await page.resize(900, 700);
   await until("the window to shrink", () => page.run(() => innerWidth === 900));
-  for (const tab of ["review", "files?area=Checkout", "files?raw=true", "comment", "steps"]) {
+  for (const tab of [
+    "review",
+    "files?area=Checkout",
+    "files?raw=true",
+    "tests",
+    "comment",
+    "steps",
+  ]) {
     await page.visit(`/runs/${runId}/${tab}`);
     assert.ok(await page.run(() => document.documentElement.scrollWidth <= innerWidth), tab);
   }

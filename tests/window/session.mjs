@@ -3,16 +3,17 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { Desktop, ROOT } from "./desktop.mjs";
 import { makeShop } from "./shop.mjs";
+import { KEY } from "./webdriver.mjs";
 
 /**
  * One window and one shop repo for all tests of a file. It gives a `test` function that hands
  * them over, and that leaves a screenshot in test-results/ when a test fails.
  */
-export function windowTests() {
+export function windowTests(makeRepo = makeShop) {
   const world = { desktop: new Desktop() };
   before(async () => {
     await world.desktop.start();
-    world.repo = makeShop(world.desktop);
+    world.repo = makeRepo(world.desktop);
     world.page = await world.desktop.openWindow();
   });
   after(() => world.desktop.stop());
@@ -32,6 +33,12 @@ async function keepScreenshot(page, name) {
   const folder = join(ROOT, "test-results");
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, `${name.replace(/\W+/g, "-")}.png`), await page.screenshot());
+}
+
+export async function openForm(page, folder) {
+  await page.visit("/runs");
+  await page.click(".sidebar a", "New review");
+  await page.type("#folder", folder + KEY.enter);
 }
 
 /** Reviews a branch from the terminal and opens its run. */

@@ -1,6 +1,7 @@
 // A real git repo with one branch for each thing that the window must show.
-import { chmodSync, mkdirSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { chmodSync, renameSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { makeRepo } from "./git.mjs";
 
 /** Each of these would set `window.ran` if it were taken for HTML. */
 export const SCRIPTED = {
@@ -28,32 +29,18 @@ ${guard}  return products.filter((product) => product.name.includes(query));
 `;
 
 export function makeShop(desktop) {
-  const repo = join(desktop.home, "shop");
-  const author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
-  const git = (...args) => desktop.exec("git", [...author, ...args], repo);
-  const write = (path, content) => {
-    mkdirSync(dirname(join(repo, path)), { recursive: true });
-    writeFileSync(join(repo, path), content);
-  };
-  const commit = (message) => {
-    git("add", "--all");
-    git("commit", "--message", message);
-  };
-  const branch = (name, message, edit) => {
-    git("switch", "--create", name);
-    edit();
-    commit(message);
-    git("switch", "main");
-  };
-
-  write(".localdost/review.yml", OWNER_MAP);
-  write("src/checkout/total.js", total("cart.price * cart.quantity"));
-  write("src/search/search.js", search(""));
-  write("README.md", "# Shop\n");
-  write("docs/old.md", "How to open the shop.\n");
-  write("start.sh", "node src/main.js\n");
-  git("init", "--initial-branch", "main");
-  commit("Open the shop");
+  const {
+    path: repo,
+    write,
+    branch,
+  } = makeRepo(desktop, "shop", {
+    ".localdost/review.yml": OWNER_MAP,
+    "src/checkout/total.js": total("cart.price * cart.quantity"),
+    "src/search/search.js": search(""),
+    "README.md": "# Shop\n",
+    "docs/old.md": "How to open the shop.\n",
+    "start.sh": "node src/main.js\n",
+  });
 
   branch("discount", "Take a discount off the total", () => {
     write("src/checkout/total.js", total("Math.round(cart.price * cart.quantity * 0.9)"));

@@ -26,7 +26,7 @@ pub enum Command {
         #[arg(long, value_enum, default_value_t)]
         format: ListFormat,
     },
-    /// List, show and delete stored runs
+    /// List, show, cancel and delete runs
     #[command(subcommand)]
     Run(RunCommand),
 }
@@ -47,6 +47,10 @@ pub enum RunCommand {
         #[arg(long, value_enum, default_value_t)]
         format: Format,
     },
+    /// Print what a run's commands have written so far
+    Log { id: String },
+    /// Stop a run, wherever it was started
+    Cancel { id: String },
     /// Delete a stored run
     Delete { id: String },
 }

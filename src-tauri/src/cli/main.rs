@@ -30,7 +30,9 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Demo { format } => review::demo(&app, format),
         Command::Run(RunCommand::List { limit, format }) => runs::list(&app, limit, format),
         Command::Run(RunCommand::Show { id, format }) => output::print_run(&app.run(&id)?, format),
-        Command::Run(RunCommand::Delete { id }) => runs::delete(&app, id),
+        Command::Run(RunCommand::Log { id }) => runs::log(&app, &id),
+        Command::Run(RunCommand::Cancel { id }) => runs::cancel(&app, &id),
+        Command::Run(RunCommand::Delete { id }) => runs::delete(&app, &id),
     }?;
     Ok(ExitCode::SUCCESS)
 }

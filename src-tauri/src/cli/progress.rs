@@ -13,6 +13,7 @@ use std::{
 };
 
 use indicatif::{ProgressBar, ProgressFinish};
+use localdost_app::Console;
 use localdost_domain::{Error, Outcome, Result, TestResult, Watcher};
 use localdost_report::terminal_safe;
 use signal_hook::{consts::TERM_SIGNALS, flag};
@@ -39,7 +40,7 @@ pub struct Terminal {
 
 impl Terminal {
     /// From here on, a first Ctrl-C cancels the review and a second ends the program at once.
-    pub fn watch<T>(verbose: bool, work: impl FnOnce(&dyn Watcher) -> Result<T>) -> Result<T> {
+    pub fn watch<T>(verbose: bool, work: impl FnOnce(&dyn Console) -> Result<T>) -> Result<T> {
         let signalled = Arc::default();
         for &signal in TERM_SIGNALS {
             let status = COULD_NOT_DO_ITS_JOB.into();
@@ -81,6 +82,12 @@ impl Terminal {
                 _ => return false,
             }
         }
+    }
+}
+
+impl Console for Terminal {
+    fn stop_asking(&self) {
+        self.signalled.store(true, Ordering::Relaxed);
     }
 }
 

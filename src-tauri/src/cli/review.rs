@@ -53,7 +53,7 @@ pub fn review(app: &App, args: &ReviewArgs) -> Result<ExitCode> {
         junit: args.testing.junit.clone(),
         coverage: args.testing.coverage.clone(),
     };
-    let run = Terminal::watch(args.verbose, |terminal| app.run_review(&job, terminal))?;
+    let run = Terminal::watch(args.verbose, |terminal| app.run_review(job, terminal))?;
     output::print_run(&run, args.format)?;
     Ok(exit_status(&run.review))
 }

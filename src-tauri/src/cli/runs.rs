@@ -1,16 +1,23 @@
 //! `localdost run`.
 
+use std::{
+    thread,
+    time::{Duration, Instant},
+};
+
 use localdost_app::{
     App,
-    api::{RunQuery, RunRef},
+    api::{LogQuery, RunQuery, RunRef},
 };
 use localdost_domain::{
-    Result, RunSummary,
+    Error, Result, RunState, RunSummary,
     words::{count, shorten},
 };
 use localdost_report::terminal_safe;
 
 use crate::{args::ListFormat, output};
+
+const WAIT_FOR_CANCEL: Duration = Duration::from_secs(60);
 
 pub fn list(app: &App, limit: u32, format: ListFormat) -> Result<()> {
     let list = app.list_runs(RunQuery { offset: 0, limit })?;
@@ -29,8 +36,44 @@ pub fn list(app: &App, limit: u32, format: ListFormat) -> Result<()> {
     }
 }
 
-pub fn delete(app: &App, id: String) -> Result<()> {
-    let run_id = app.run(&id)?.run_id;
+pub fn log(app: &App, id: &str) -> Result<()> {
+    let (mut lines, mut offset) = (Vec::new(), 0);
+    loop {
+        let part = app.get_log(LogQuery { run_id: id.to_owned(), offset })?;
+        if part.lines.is_empty() {
+            break;
+        }
+        lines.extend(part.lines.iter().map(|line| terminal_safe(line)));
+        offset = part.next_offset;
+    }
+    match lines.as_slice() {
+        [] => output::print("This run has logged nothing."),
+        _ => output::print(&lines.join("\n")),
+    }
+}
+
+/// Returns once the run has ended, so that a script can delete it next.
+pub fn cancel(app: &App, id: &str) -> Result<()> {
+    let run_id = app.summary(id)?.run_id;
+    let was_active = app.cancel_run(RunRef { run_id: run_id.clone() })?;
+    let asked_at = Instant::now();
+    while asked_at.elapsed() < WAIT_FOR_CANCEL {
+        match app.summary(&run_id)?.state {
+            state if state.is_active() => thread::sleep(Duration::from_millis(50)),
+            RunState::Cancelled if was_active => {
+                return output::print(&format!("Cancelled run {run_id}."));
+            }
+            _ => return output::print(&format!("Run {run_id} had already ended.")),
+        }
+    }
+    Err(Error::system(
+        format!("Run {run_id} was asked to stop, and has not stopped yet."),
+        "If its program is suspended, resume it or end it.",
+    ))
+}
+
+pub fn delete(app: &App, id: &str) -> Result<()> {
+    let run_id = app.summary(id)?.run_id;
     app.delete_run(RunRef { run_id: run_id.clone() })?;
     output::print(&format!("Deleted run {run_id}."))
 }
@@ -42,7 +85,7 @@ pub fn table(runs: &[RunSummary]) -> String {
             run.run_id,
             shorten(&terminal_safe(&run.repo_name), 16),
             shorten(&terminal_safe(&run.title), 36),
-            count(run.shown_risks as usize, "risk"),
+            run.conclusion.map(|_| count(run.shown_risks as usize, "risk")).unwrap_or_default(),
             terminal_safe(&run.result)
         )
     };

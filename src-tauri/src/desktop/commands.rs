@@ -2,19 +2,25 @@
 
 use std::sync::OnceLock;
 
-use localdost_app::App;
+use localdost_app::{App, api::ArtifactRef};
 use localdost_domain::{Error, Result};
 use serde_json::Value;
 use tauri::{WebviewWindow, async_runtime::spawn_blocking};
 use tauri_plugin_dialog::DialogExt;
 
+static APP: OnceLock<App> = OnceLock::new();
+
 /// Opened by the first command. If that fails, the window shows why, and the next one tries again.
 fn app() -> Result<&'static App> {
-    static APP: OnceLock<App> = OnceLock::new();
     match APP.get() {
         Some(app) => Ok(app),
         None => App::open().map(|app| APP.get_or_init(|| app.with_login_shell())),
     }
+}
+
+/// Ends the runs that this window started.
+pub fn close() {
+    APP.get().inspect(|app| app.close());
 }
 
 /// Carries every command of the app.
@@ -33,6 +39,18 @@ pub async fn pick_folder(window: WebviewWindow) -> Result<Option<String>> {
     }
     let folder = off_the_ui_thread(move || dialog.blocking_pick_folder()).await?;
     Ok(folder.map(|folder| folder.to_string()))
+}
+
+/// Selects the file in the system's file manager. A test wrote it, so it is never opened.
+#[tauri::command]
+pub async fn reveal_artifact(artifact: ArtifactRef) -> Result<()> {
+    off_the_ui_thread(move || {
+        let path = app()?.artifact_path(&artifact)?;
+        tauri_plugin_opener::reveal_item_in_dir(&path).map_err(|_| {
+            Error::system("No file manager answered.", format!("The file is {}.", path.display()))
+        })
+    })
+    .await?
 }
 
 async fn off_the_ui_thread<T: Send + 'static>(

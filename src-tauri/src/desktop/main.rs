@@ -53,11 +53,19 @@ fn run(args: &Args) -> Result<()> {
 
     let shell = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
-        .invoke_handler(tauri::generate_handler![commands::dispatch, commands::pick_folder])
+        .invoke_handler(tauri::generate_handler![
+            commands::dispatch,
+            commands::pick_folder,
+            commands::reveal_artifact
+        ])
         .build(tauri::generate_context!())
         .map_err(no_window)?;
     window::open(shell.handle(), &args.first_route()).map_err(no_window)?;
-    shell.run(|_, _| {});
+    shell.run(|_, event| {
+        if let tauri::RunEvent::Exit = event {
+            commands::close();
+        }
+    });
     Ok(())
 }
 

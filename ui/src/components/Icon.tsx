@@ -4,6 +4,8 @@ const PATHS = {
   success: `${CIRCLE}M5.4 8.2l1.8 1.8 3.4-3.8`,
   danger: `${CIRCLE}M6 6l4 4M10 6l-4 4`,
   neutral: `${CIRCLE}M5.5 8h5`,
+  clock: `${CIRCLE}M8 4.8V8l2.1 1.4`,
+  stopped: `${CIRCLE}M3.6 12.4l8.8-8.8`,
   warning: "M8 2.2l6.3 11.2H1.7L8 2.2ZM8 6.7v2.8M8 11.4v.01",
   list: "M6 4h7.5M6 8h7.5M6 12h7.5M2.7 4h.01M2.7 8h.01M2.7 12h.01",
   plus: "M8 3v10M3 8h10",

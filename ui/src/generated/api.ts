@@ -61,6 +61,8 @@ side: Side, bytes: number, };
 
 export type ArtifactKind = "screenshot" | "trace" | "video";
 
+export type ArtifactRef = { runId: string, artifactId: string, };
+
 export type Attempts = { failed: number, total: number, };
 
 export type BaseOutcome = "passed" | "failed" | "absent";
@@ -242,13 +244,52 @@ export type Kind = "security" | "auth" | "money" | "migration" | "route_changed"
 
 export type LensUse = { name: string, description: string, };
 
+export type LiveQuery = { runId: string, 
+/**
+ * 0, or that of the last answer.
+ */
+cursor: number, };
+
+export type LiveRun = { summary: RunSummary, order: Order, progress: Progress, cancelAsked: boolean, 
+/**
+ * Those after the cursor that was given. A later one replaces an earlier one with its id.
+ */
+tests: Array<TestResult>, cursor: number, };
+
+export type LogPart = { 
+/**
+ * Empty at the end of what is written so far.
+ */
+lines: Array<string>, nextOffset: number, };
+
+export type LogQuery = { runId: string, offset: number, };
+
 export type ModeChange = { from: string, to: string, };
 
 export type Nothing = Record<symbol, never>;
 
+/**
+ * All that it takes to start a run again.
+ */
+export type Order = { subject: Subject, options: ReviewOptions, testOptions: TestOptions, };
+
 export type Origin = "commits" | "worktree" | "patch";
 
 export type Outcome = "passed" | "failed" | "flaky" | "skipped";
+
+export type Progress = { 
+/**
+ * Those that have ended.
+ */
+steps: Array<Step>, currentStep: string | null, 
+/**
+ * Why no sandbox works, while the run waits to hear whether to go on without one.
+ */
+noSandbox: string | null, 
+/**
+ * Why the run could not finish.
+ */
+error: ApiError | null, };
 
 /**
  * A finding with no concrete expected result.
@@ -317,7 +358,7 @@ head?: string,
 /**
  * Review the uncommitted work in place of `head`.
  */
-worktree?: boolean, description?: string, options?: ReviewOptions, tests?: TestOptions, };
+worktree?: boolean, description?: string, options?: ReviewOptions, tests?: Partial<TestOptions>, };
 
 export type ReviewedFile = { class: FileClass, area: string, 
 /**
@@ -467,14 +508,25 @@ export type RunQuery = { offset: number, limit: number, };
 
 export type RunRef = { runId: string, };
 
+export type RunState = "queued" | "running" | "asking" | "done" | "cancelled" | "interrupted" | "broken";
+
 /**
  * A row in the list of runs.
  */
-export type RunSummary = { runId: string, startedAt: string, repoName: string, baseName: string | null, headName: string | null, title: string, conclusion: Conclusion, incomplete: boolean, 
+export type RunSummary = { runId: string, startedAt: string, repoName: string, baseName: string | null, headName: string | null, title: string, state: RunState, 
 /**
- * The check's title.
+ * `None` unless the run is done.
+ */
+conclusion: Conclusion | null, incomplete: boolean, 
+/**
+ * The check's title, or else the state's label.
  */
 result: string, fileCount: number, shownRisks: number, };
+
+/**
+ * Whether a run may go on with no sandbox.
+ */
+export type SandboxAnswer = { runId: string, allow: boolean, };
 
 export type SecurityQuestion = { id: string, question: string, };
 
@@ -667,8 +719,13 @@ export type ToolMode = "none" | "read";
 
 export interface Commands {
   listRuns: { input: RunQuery; output: RunList };
-  getRun: { input: RunRef; output: RunPage };
+  getRun: { input: RunRef; output: RunPage | null };
+  getLiveRun: { input: LiveQuery; output: LiveRun | null };
+  getLog: { input: LogQuery; output: LogPart };
+  getScreenshot: { input: ArtifactRef; output: string };
   getDiff: { input: DiffQuery; output: Array<FileDiff> };
+  cancelRun: { input: RunRef; output: boolean };
+  answerUnsandboxed: { input: SandboxAnswer; output: null };
   deleteRun: { input: RunRef; output: null };
   inspectRepo: { input: FolderRef; output: RepoInfo };
   review: { input: ReviewRequest; output: RunRef };

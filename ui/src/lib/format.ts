@@ -46,3 +46,12 @@ export function visible(text: string): string {
     return `‹U+${code}›`;
   });
 }
+
+/** As `visible`, for a text of several lines. */
+export function visibleLines(text: string): string {
+  return text.split(/\r?\n/).map(visible).join("\n");
+}
+
+export function fileSize(bytes: number): string {
+  return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}

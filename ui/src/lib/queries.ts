@@ -5,7 +5,7 @@ export const RUNS_PER_PAGE = 25;
 /** How soon a review made in the terminal appears. */
 const REFRESH_MS = 2000;
 
-// The back end is on this machine: it answers with no network, and a stored run never changes.
+// The back end is on this machine: it answers with no network, and a run's result never changes.
 export const queryClient = new QueryClient({
   defaultOptions: {
     queries: { networkMode: "always", retry: false, staleTime: Infinity, gcTime: 60_000 },
@@ -35,6 +35,13 @@ export function useDiffs(runId: string, paths: string[]) {
   });
 }
 
+export function useScreenshot(runId: string, artifactId: string) {
+  return useQuery({
+    queryKey: ["screenshot", runId, artifactId],
+    queryFn: () => call("getScreenshot", { runId, artifactId }),
+  });
+}
+
 export function useRepo(path: string) {
   return useQuery({
     queryKey: ["repo", path],
@@ -45,9 +52,9 @@ export function useRepo(path: string) {
   });
 }
 
-type Change = "review" | "checkAgain" | "deleteRun";
+type Change = "review" | "checkAgain" | "deleteRun" | "cancelRun" | "answerUnsandboxed";
 
-/** A command that adds or removes runs. */
+/** A command that adds, changes or removes runs. */
 export function useChange<Name extends Change>(name: Name) {
   return useMutation<Output<Name>, Error, Input<Name>>({
     mutationFn: (input) => call(name, input),
@@ -57,6 +64,10 @@ export function useChange<Name extends Change>(name: Name) {
 
 export function refreshRuns(): Promise<void> {
   return queryClient.invalidateQueries({ queryKey: ["runs"] });
+}
+
+export function refreshRun(runId: string): Promise<void> {
+  return queryClient.invalidateQueries({ queryKey: ["run", runId] });
 }
 
 export function forgetRun(runId: string): void {

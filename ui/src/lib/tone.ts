@@ -1,4 +1,4 @@
-import type { Conclusion, Severity } from "../generated/api";
+import type { Conclusion, RunState, Severity } from "../generated/api";
 
 export type Tone = "danger" | "warning" | "success" | "neutral";
 
@@ -20,3 +20,7 @@ export const SEVERITY_TONE: Record<Severity, Tone> = {
   low: "neutral",
   info: "neutral",
 };
+
+export function isActive(state: RunState): boolean {
+  return state === "queued" || state === "running" || state === "asking";
+}

@@ -1,6 +1,6 @@
 // The only folder that knows how the page reaches its host.
 import { invoke } from "@tauri-apps/api/core";
-import type { Commands } from "../generated/api";
+import type { ArtifactRef, Commands } from "../generated/api";
 import { CommandError } from "./errors";
 
 export { CommandError };
@@ -26,6 +26,11 @@ export function call<Name extends keyof Commands>(
 /** Opens the system's folder dialog. Gives `null` when the user cancels. */
 export function pickFolder(): Promise<string | null> {
   return ask("pick_folder");
+}
+
+/** Selects the file in the system's file manager, and does not open it. */
+export function revealArtifact(artifact: ArtifactRef): Promise<null> {
+  return ask("reveal_artifact", { artifact });
 }
 
 export function copyText(text: string): Promise<void> {

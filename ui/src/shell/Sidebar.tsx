@@ -1,10 +1,10 @@
 import { useState } from "react";
 import logo from "../../../icons/icon.svg";
 import { Icon } from "../components/Icon";
+import { RunIcon } from "../components/RunIcon";
 import { Segmented } from "../components/Segmented";
 import { capitalize, number, visible } from "../lib/format";
 import { useRuns } from "../lib/queries";
-import { resultOf } from "../lib/tone";
 import { RUNS, href, runRoute, type Route } from "./routes";
 import { THEMES, chooseTheme, chosenTheme } from "./theme";
 
@@ -45,21 +45,18 @@ export function Sidebar({ route }: { route: Route }) {
       {recent.length > 0 && (
         <nav className="recent" aria-label="Recent runs">
           <h2>Recent</h2>
-          {recent.map((run) => {
-            const { tone, label } = resultOf(run.conclusion, run.incomplete);
-            return (
-              <a
-                key={run.runId}
-                className="nav-item"
-                href={href(runRoute(run.runId))}
-                title={visible(run.title)}
-                aria-current={current(run.runId === openRun)}
-              >
-                <Icon name={tone} label={label} className={`tone-${tone}`} />
-                <span className="truncate">{visible(run.title)}</span>
-              </a>
-            );
-          })}
+          {recent.map((run) => (
+            <a
+              key={run.runId}
+              className="nav-item"
+              href={href(runRoute(run.runId))}
+              title={visible(run.title)}
+              aria-current={current(run.runId === openRun)}
+            >
+              <RunIcon run={run} />
+              <span className="truncate">{visible(run.title)}</span>
+            </a>
+          ))}
         </nav>
       )}
       <ThemeSwitch />

@@ -1,6 +1,14 @@
 import type { Citation, Side } from "../generated/api";
 
-export const TABS = ["review", "files", "comment", "steps"] as const;
+export const TABS = [
+  "review",
+  "files",
+  "tests",
+  "artifacts",
+  "browser",
+  "comment",
+  "steps",
+] as const;
 export type Tab = (typeof TABS)[number];
 
 export interface RunRoute {
@@ -15,6 +23,8 @@ export interface RunRoute {
   file?: string;
   line?: number;
   side?: Side;
+  /** The id of the bug or the test to bring into view. */
+  focus?: string;
 }
 
 export type Route =
@@ -38,7 +48,7 @@ export function href(route: Route): string {
   if (route.screen === "runs") return route.page > 1 ? `#/runs?page=${route.page}` : "#/runs";
   if (route.screen !== "run") return `#/${route.screen}`;
   const query = new URLSearchParams();
-  for (const key of ["area", "raw", "file", "line", "side"] as const) {
+  for (const key of ["area", "raw", "file", "line", "side", "focus"] as const) {
     if (route[key]) query.set(key, String(route[key]));
   }
   const path = `#/runs/${encodeURIComponent(route.runId)}/${route.tab}`;
@@ -61,6 +71,7 @@ export function parseRoute(hash: string): Route {
     area: query.get("area") ?? undefined,
     raw: query.has("raw") || undefined,
     file: query.get("file") ?? undefined,
+    focus: query.get("focus") ?? undefined,
     line: positive(query.get("line")),
     side: (["old", "new"] as const).find((side) => side === query.get("side")),
   };

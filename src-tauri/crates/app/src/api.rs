@@ -70,7 +70,7 @@ pub struct ReviewRequest {
     #[ts(as = "Option<ReviewOptions>", optional)]
     pub options: ReviewOptions,
     #[serde(default)]
-    #[ts(as = "Option<TestOptions>", optional)]
+    #[ts(type = "Partial<TestOptions>", optional)]
     pub tests: TestOptions,
 }
 
@@ -80,4 +80,42 @@ pub struct Demo {
     pub repo_path: String,
     /// One for each branch, the most telling first.
     pub run_ids: Vec<String>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct LiveQuery {
+    pub run_id: String,
+    /// 0, or that of the last answer.
+    pub cursor: i64,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct LogQuery {
+    pub run_id: String,
+    pub offset: u64,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct LogPart {
+    /// Empty at the end of what is written so far.
+    pub lines: Vec<String>,
+    pub next_offset: u64,
+}
+
+/// Whether a run may go on with no sandbox.
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct SandboxAnswer {
+    pub run_id: String,
+    pub allow: bool,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ArtifactRef {
+    pub run_id: String,
+    pub artifact_id: String,
 }

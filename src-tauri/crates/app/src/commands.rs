@@ -2,6 +2,7 @@
 //! methods, and the UI's TypeScript types are generated from it.
 
 use localdost_domain::{Error, FileDiff, RepoInfo, Result};
+use localdost_store::LiveRun;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
@@ -30,8 +31,13 @@ macro_rules! commands {
 
 commands! {
     "listRuns" => list_runs(RunQuery) -> RunList;
-    "getRun" => get_run(RunRef) -> RunPage;
+    "getRun" => get_run(RunRef) -> Option<RunPage>;
+    "getLiveRun" => get_live_run(LiveQuery) -> Option<LiveRun>;
+    "getLog" => get_log(LogQuery) -> LogPart;
+    "getScreenshot" => get_screenshot(ArtifactRef) -> String;
     "getDiff" => get_diff(DiffQuery) -> Vec<FileDiff>;
+    "cancelRun" => cancel_run(RunRef) -> bool;
+    "answerUnsandboxed" => answer_unsandboxed(SandboxAnswer) -> ();
     "deleteRun" => delete_run(RunRef) -> ();
     "inspectRepo" => inspect_repo(FolderRef) -> RepoInfo;
     "review" => review(ReviewRequest) -> RunRef;

@@ -6,12 +6,13 @@ use std::{
 };
 
 use include_dir::{Dir, include_dir};
-use localdost_domain::{Error, Result, Run, Unwatched, Watcher};
+use localdost_domain::{Error, Result, Run};
 use localdost_repo::{NewRepo, Repo};
 
 use crate::{
-    App, Job, Source,
+    App, Console, Job, Source,
     api::{Demo, Nothing},
+    reviews::Prepared,
 };
 
 /// A folder for each branch, with the files that it changes.
@@ -31,20 +32,25 @@ const BRANCHES: [(&str, &str); 4] = [
 ];
 
 impl App {
+    /// Returns as soon as the reviews have started.
     pub fn demo(&self, _: Nothing) -> Result<Demo> {
-        let runs = self.run_demo(&Unwatched)?;
-        Ok(Demo {
-            repo_path: self.demo_repo().to_string_lossy().into_owned(),
-            run_ids: runs.into_iter().map(|run| run.run_id).collect(),
-        })
+        let queue = self.with_each_branch(|job| self.enqueue(job))?;
+        let run_ids = queue.iter().map(Prepared::run_id).collect();
+        self.start(queue);
+        Ok(Demo { repo_path: self.demo_repo().to_string_lossy().into_owned(), run_ids })
+    }
+
+    /// Returns when the reviews have ended.
+    pub fn run_demo(&self, console: &dyn Console) -> Result<Vec<Run>> {
+        self.with_each_branch(|job| self.run_review(job, console))
     }
 
     pub fn demo_repo(&self) -> PathBuf {
         self.data_dir.join("demo").join("trail-shop")
     }
 
-    /// Makes the shop if it is not there, and reviews each of its branches.
-    pub fn run_demo(&self, watcher: &dyn Watcher) -> Result<Vec<Run>> {
+    /// Makes the shop if it is not there.
+    fn with_each_branch<T>(&self, work: impl Fn(Job<'_>) -> Result<T>) -> Result<Vec<T>> {
         let repo = self.demo_repo();
         if !repo.exists() {
             make_shop(&repo)?;
@@ -56,7 +62,7 @@ impl App {
         Repo::open(&repo).map_err(start_again)?;
         let review = |(branch, _): &(&str, &str)| {
             let source = Source::Commits { repo: &repo, base: Some(MAIN), head: Some(branch) };
-            self.run_review(&Job::new(source), watcher)
+            work(Job::new(source))
         };
         // Last to first, so that the list of runs opens with the most telling one.
         let mut runs = BRANCHES.iter().rev().map(review).collect::<Result<Vec<_>>>()?;

@@ -1,28 +1,45 @@
 //! The commands behind the window and the terminal.
 
 pub mod api;
+mod artifacts;
+mod background;
 #[cfg(test)]
 mod bindings;
 mod commands;
 mod demo;
+mod job;
 mod lens_files;
+mod log;
+mod recorder;
 mod reviews;
 mod run_folder;
 mod runs;
+#[cfg(test)]
+mod tests;
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use localdost_domain::{Error, Result};
 use localdost_store::{DiskCache, Store};
 
-pub use self::reviews::{FIRST_STEP, Job, Source};
+use self::background::Background;
+pub use self::{
+    job::{Job, Source},
+    recorder::Console,
+    reviews::FIRST_STEP,
+};
 
 const DATA_DIR_VARIABLE: &str = "LOCALDOST_DATA_DIR";
 
+#[derive(Clone)]
 pub struct App {
     data_dir: PathBuf,
-    store: Store,
-    cache: DiskCache,
+    store: Arc<Store>,
+    cache: Arc<DiskCache>,
+    background: Arc<Background>,
     ask_login_shell: bool,
 }
 
@@ -42,8 +59,8 @@ impl App {
 
     pub fn open_at(data_dir: &Path) -> Result<Self> {
         let data_dir = std::path::absolute(data_dir).unwrap_or_else(|_| data_dir.to_owned());
-        let (store, cache) = (Store::open(&data_dir)?, DiskCache::open(&data_dir));
-        Ok(Self { data_dir, store, cache, ask_login_shell: false })
+        let (store, cache) = (Store::open(&data_dir)?.into(), DiskCache::open(&data_dir).into());
+        Ok(Self { data_dir, store, cache, background: Arc::default(), ask_login_shell: false })
     }
 
     /// A desktop launcher gives its programs a bare `PATH`, so tests look on the login shell's.

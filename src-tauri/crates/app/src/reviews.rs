@@ -1,117 +1,98 @@
 //! From a change to a stored run. The window, the terminal and the demo all come through here.
 
 use std::{
-    fs,
     path::{Path, PathBuf},
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use localdost_domain::{
-    Error, FileDiff, Origin, REVIEW_SCHEMA, ReadabilityCheck, RepoInfo, Result, ReviewOptions, Run,
-    Scope, Steps, TestOptions, Testing, Unwatched, Watcher, words,
+    Error, FileDiff, Origin, REVIEW_SCHEMA, ReadabilityCheck, RepoInfo, Result, Review, Run,
+    RunState, RunSummary, Scope, Step, Steps, TestOptions, Testing, Unwatched, Watcher, words,
 };
 use localdost_repo::Repo;
 use localdost_report::Delivery;
 use localdost_review::Inputs;
+use localdost_store::Order;
 
 use crate::{
-    App,
+    App, Console, Job, Source,
     api::{FolderRef, ReviewRequest, RunRef},
     lens_files,
-    run_folder::RunFolder,
+    recorder::Recorder,
 };
 
 pub const FIRST_STEP: &str = "Scope";
 
-pub struct Job<'a> {
-    pub source: Source<'a>,
-    /// Replaces the commit messages as the account of what the change is for.
-    pub description: Option<&'a str>,
-    pub options: ReviewOptions,
-    pub tests: TestOptions,
-    /// Reports made elsewhere.
-    pub junit: Vec<PathBuf>,
-    pub coverage: Vec<PathBuf>,
+/// A job whose change has been read.
+pub(crate) struct Prepared {
+    pub recorder: Recorder,
+    scope: Scope,
+    junit: Vec<PathBuf>,
+    coverage: Vec<PathBuf>,
+    steps: Vec<Step>,
+    took: Duration,
 }
 
-#[derive(Clone, Copy)]
-pub enum Source<'a> {
-    Commits { repo: &'a Path, base: Option<&'a str>, head: Option<&'a str> },
-    Worktree { repo: &'a Path, base: Option<&'a str> },
-    Patch { name: &'a str, bytes: &'a [u8] },
-}
-
-impl<'a> Job<'a> {
-    pub fn new(source: Source<'a>) -> Self {
-        let (options, tests, junit, coverage) = Default::default();
-        Self { source, description: None, options, tests, junit, coverage }
-    }
-
-    fn validate(&self) -> Result<()> {
-        self.options.validate()?;
-        self.tests.validate()?;
-        for (kind, paths) in [("JUnit", &self.junit), ("coverage", &self.coverage)] {
-            for path in paths {
-                fs::metadata(path).map_err(|error| {
-                    Error::bad_input(
-                        format!("The {kind} report {} cannot be read: {error}.", path.display()),
-                        "Check the path, and that the tests wrote their report.",
-                    )
-                })?;
-            }
-        }
-        Ok(())
-    }
-
-    fn scope(&self) -> Result<Scope> {
-        let mut scope = match self.source {
-            Source::Commits { repo, base, head } => Repo::open(repo)?.between(base, head),
-            Source::Worktree { repo, base } => Repo::open(repo)?.worktree(base),
-            Source::Patch { name, bytes } => localdost_repo::from_patch(name, bytes),
-        }?;
-        if let Some(description) = self.description.map(str::trim).filter(|it| !it.is_empty()) {
-            scope.change.subject.description = localdost_repo::mask(description).into_owned();
-            scope.change.subject.described_by_user = true;
-        }
-        Ok(scope)
+impl Prepared {
+    pub fn run_id(&self) -> String {
+        self.recorder.summary.run_id.clone()
     }
 }
 
 impl App {
-    pub fn run_review(&self, job: &Job<'_>, watcher: &dyn Watcher) -> Result<Run> {
+    /// Returns when the review has ended.
+    pub fn run_review(&self, job: Job<'_>, console: &dyn Console) -> Result<Run> {
+        self.carry_out(self.prepare(job, Some(console))?, Some(console))
+    }
+
+    pub(crate) fn prepare(&self, job: Job<'_>, console: Option<&dyn Console>) -> Result<Prepared> {
         job.validate()?;
         let (started_at, clock) = (jiff::Timestamp::now(), Instant::now());
-        let mut steps = Steps::new(watcher);
+        let mut steps = Steps::new(console.map_or(&Unwatched as &dyn Watcher, |console| console));
         let scope = steps.run(FIRST_STEP, || job.scope(), describe_scope)?;
-        let lenses = lens_files::read(&self.data_dir);
-        let run_id = uuid::Uuid::new_v4().to_string();
-        let folder = RunFolder::of(&self.data_dir, &run_id);
-        let repo_path = scope.change.subject.repo_path.as_deref();
-        let testing = Testing {
-            options: &job.tests,
-            data_dir: &self.data_dir,
-            artifacts_dir: folder.path(),
-            junit: &job.junit,
-            coverage: &job.coverage,
-            ask_login_shell: self.ask_login_shell,
-            // A database that cannot be read is reported when the run is saved.
-            flaky_before: &|| {
-                repo_path.and_then(|path| self.store.flaky_tests(path).ok()).unwrap_or_default()
-            },
+        let (subject, steps) = (scope.change.subject.clone(), steps.done().to_vec());
+        let summary = RunSummary {
+            run_id: uuid::Uuid::new_v4().to_string(),
+            started_at: format!("{started_at:.3}"),
+            repo_name: subject.repo_name.clone(),
+            base_name: subject.base_name.clone(),
+            head_name: subject.head_name.clone(),
+            title: subject.title.clone(),
+            state: RunState::Queued,
+            conclusion: None,
+            incomplete: false,
+            result: RunState::Queued.label().to_owned(),
+            file_count: scope.change.files.len() as u32,
+            shown_risks: 0,
         };
-        let inputs = Inputs {
-            scope: &scope,
-            options: &job.options,
-            lenses: &lenses,
-            cache: &self.cache,
-            testing: &testing,
-        };
-        let review = localdost_review::review(&inputs, &mut steps)
-            .and_then(
-                |review| if watcher.is_cancelled() { Err(Error::cancelled()) } else { Ok(review) },
-            )
-            .inspect_err(|_| drop(folder.remove()))?;
-        let timings = steps.done().to_vec();
+        let Job { options, tests: test_options, junit, coverage, .. } = job;
+        let recorder =
+            Recorder::new(self, summary, Order { subject, options, test_options }, steps.clone());
+        Ok(Prepared { recorder, scope, junit, coverage, steps, took: clock.elapsed() })
+    }
+
+    pub(crate) fn carry_out(
+        &self,
+        prepared: Prepared,
+        console: Option<&dyn Console>,
+    ) -> Result<Run> {
+        let run = prepared.recorder.record(console, |watcher| self.make_run(&prepared, watcher));
+        let files = prepared.scope.change.files.into_iter();
+        let diffs: Vec<_> =
+            files.map(|it| FileDiff { path: it.stat.path, hunks: it.hunks }).collect();
+        let saved = run.and_then(|run| self.store.save_run(&run, &diffs).map(|()| run));
+        prepared.recorder.close(saved.as_ref().err());
+        saved
+    }
+
+    fn make_run(&self, prepared: &Prepared, watcher: &dyn Watcher) -> Result<Run> {
+        let unless_cancelled =
+            || if watcher.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) };
+        unless_cancelled()?;
+        let (clock, mut steps) = (Instant::now(), Steps::new(watcher));
+        let review = self.review_change(prepared, &mut steps)?;
+        unless_cancelled()?;
+        let timings = [&prepared.steps, steps.done()].concat();
         let report = steps.run(
             "Report",
             || localdost_report::render(&review, &timings, &Delivery::default()),
@@ -122,27 +103,49 @@ impl App {
             || localdost_report::readability(&report.comment),
             |checks| describe_readability(checks),
         );
-        let run = Run {
+        let took = prepared.took + clock.elapsed();
+        Ok(Run {
             schema: REVIEW_SCHEMA.to_owned(),
-            run_id,
-            started_at: format!("{started_at:.3}"),
-            took_ms: u32::try_from(clock.elapsed().as_millis()).unwrap_or(u32::MAX),
+            run_id: prepared.run_id(),
+            started_at: prepared.recorder.summary.started_at.clone(),
+            took_ms: u32::try_from(took.as_millis()).unwrap_or(u32::MAX),
             review,
             report,
             readability,
-            steps: steps.done().to_vec(),
+            steps: [&prepared.steps, steps.done()].concat(),
+        })
+    }
+
+    fn review_change(&self, prepared: &Prepared, steps: &mut Steps<'_>) -> Result<Review> {
+        let Order { subject, options, test_options } = &prepared.recorder.order;
+        let repo_path = subject.repo_path.as_deref();
+        let testing = Testing {
+            options: test_options,
+            data_dir: &self.data_dir,
+            artifacts_dir: prepared.recorder.folder.path(),
+            junit: &prepared.junit,
+            coverage: &prepared.coverage,
+            ask_login_shell: self.ask_login_shell,
+            // A database that cannot be read is reported when the run is saved.
+            flaky_before: &|| {
+                repo_path.and_then(|path| self.store.flaky_tests(path).ok()).unwrap_or_default()
+            },
         };
-        let files = scope.change.files.into_iter();
-        let diffs: Vec<_> =
-            files.map(|it| FileDiff { path: it.stat.path, hunks: it.hunks }).collect();
-        self.store.save_run(&run, &diffs)?;
-        Ok(run)
+        let inputs = Inputs {
+            scope: &prepared.scope,
+            options,
+            lenses: &lens_files::read(&self.data_dir),
+            cache: &*self.cache,
+            testing: &testing,
+        };
+        localdost_review::review(&inputs, steps)
     }
 
     pub fn inspect_repo(&self, folder: FolderRef) -> Result<RepoInfo> {
         Repo::open(Path::new(&folder.path))?.info()
     }
 
+    /// Returns as soon as the review has started.
     pub fn review(&self, request: ReviewRequest) -> Result<RunRef> {
         let (repo, base) = (Path::new(&request.repo), request.base.as_deref());
         let source = if request.worktree {
@@ -156,13 +159,22 @@ impl App {
             tests: request.tests,
             ..Job::new(source)
         };
-        Ok(RunRef { run_id: self.run_review(&job, &Unwatched)?.run_id })
+        let prepared = self.enqueue(job)?;
+        let run_id = prepared.run_id();
+        self.start(vec![prepared]);
+        Ok(RunRef { run_id })
     }
 
     /// Reviews the same branches as they are now.
     pub fn check_again(&self, RunRef { run_id }: RunRef) -> Result<RunRef> {
-        let review = self.run(&run_id)?.review;
-        let subject = review.subject;
+        let Order { subject, options, test_options } =
+            match self.store.live_run(&run_id, i64::MAX)? {
+                Some(run) => run.order,
+                None => {
+                    let Review { subject, options, test_options, .. } = self.run(&run_id)?.review;
+                    Order { subject, options, test_options }
+                }
+            };
         let repo = subject.repo_path.ok_or_else(|| {
             Error::bad_input(
                 "This run reviewed a saved patch, which cannot have changed.",
@@ -175,9 +187,9 @@ impl App {
             head: subject.head_name,
             worktree: subject.origin == Origin::Worktree,
             description: subject.described_by_user.then_some(subject.description),
-            options: review.options,
+            options,
             // The consent was for the code as it was then.
-            tests: TestOptions { allow_unsandboxed: false, ..review.test_options },
+            tests: TestOptions { allow_unsandboxed: false, ..test_options },
         })
     }
 }

@@ -1,9 +1,14 @@
-//! `runs/<id>` in the data directory: the files of one run.
+//! `runs/<id>` in the data directory: a run's artifacts, its log, and its owner's lock.
 
 use std::{
-    fs, io,
+    fs::{self, File, TryLockError},
+    io,
     path::{Path, PathBuf},
 };
+
+// No artifact's id has a `_`.
+const LOG: &str = "run_log.txt";
+const LOCK: &str = "run_lock";
 
 pub(crate) struct RunFolder(PathBuf);
 
@@ -15,6 +20,42 @@ impl RunFolder {
 
     pub fn path(&self) -> &Path {
         &self.0
+    }
+
+    pub fn log(&self) -> PathBuf {
+        self.0.join(LOG)
+    }
+
+    /// Shows that the run is alive, until the file is dropped or its process dies.
+    pub fn own(&self) -> io::Result<File> {
+        fs::create_dir_all(&self.0)?;
+        let lock = File::create(self.0.join(LOCK))?;
+        lock.lock()?;
+        Ok(lock)
+    }
+
+    pub fn is_abandoned(&self) -> bool {
+        match File::open(self.0.join(LOCK)) {
+            Ok(lock) => !matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)),
+            Err(error) => error.kind() == io::ErrorKind::NotFound,
+        }
+    }
+
+    /// After a run with a result. An empty folder goes too.
+    pub fn drop_lock(&self) {
+        // What stays behind here goes when the run is deleted.
+        let _ = fs::remove_file(self.0.join(LOCK));
+        let _ = fs::remove_dir(&self.0);
+    }
+
+    /// After a run with no result, which lists no artifacts.
+    pub fn keep_only_log(&self) {
+        for entry in fs::read_dir(&self.0).into_iter().flatten().flatten() {
+            if entry.file_name() != LOG {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+        self.drop_lock();
     }
 
     pub fn remove(&self) -> io::Result<()> {

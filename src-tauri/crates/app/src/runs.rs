@@ -1,35 +1,88 @@
-//! Stored runs.
+//! Stored runs, whether they have a result or not.
 
-use localdost_domain::{Error, FileDiff, Result, Run};
+use localdost_domain::{Error, FileDiff, Result, Run, RunSummary};
+use localdost_store::LiveRun;
 
 use crate::{
     App,
-    api::{DiffQuery, RunList, RunPage, RunQuery, RunRef},
+    api::{
+        DiffQuery, LiveQuery, LogPart, LogQuery, RunList, RunPage, RunQuery, RunRef, SandboxAnswer,
+    },
+    log,
     run_folder::RunFolder,
 };
 
 impl App {
     pub fn list_runs(&self, query: RunQuery) -> Result<RunList> {
+        self.notice_interruptions()?;
         let runs = self.store.runs(query.offset, query.limit)?;
         Ok(RunList { runs, total: self.store.run_count()? })
     }
 
-    /// The first characters of an id will do.
-    pub fn run(&self, id: &str) -> Result<Run> {
-        self.store.run(id)
+    /// Here and below, the first characters of an id will do.
+    pub fn summary(&self, id: &str) -> Result<RunSummary> {
+        self.notice_interruptions()?;
+        self.store.summary(id)
     }
 
-    pub fn get_run(&self, RunRef { run_id }: RunRef) -> Result<RunPage> {
-        let run = self.run(&run_id)?;
-        Ok(RunPage { comment_html: localdost_report::safe_html(&run.report.comment), run })
+    pub fn run(&self, id: &str) -> Result<Run> {
+        let RunSummary { run_id, state, .. } = self.summary(id)?;
+        self.store.run(&run_id)?.ok_or_else(|| {
+            Error::bad_input(
+                format!("Run {run_id:.8} has no result. Its state: {}.", state.label()),
+                format!("See what it did with `localdost run log {run_id:.8}`."),
+            )
+        })
+    }
+
+    /// `None` while the run has no result.
+    pub fn get_run(&self, RunRef { run_id }: RunRef) -> Result<Option<RunPage>> {
+        let page = |run: Run| RunPage {
+            comment_html: localdost_report::safe_html(&run.report.comment),
+            run,
+        };
+        Ok(self.store.run(&run_id)?.map(page))
+    }
+
+    /// `None` once the run has its result.
+    pub fn get_live_run(&self, query: LiveQuery) -> Result<Option<LiveRun>> {
+        self.notice_interruptions()?;
+        self.store.live_run(&query.run_id, query.cursor)
     }
 
     pub fn get_diff(&self, query: DiffQuery) -> Result<Vec<FileDiff>> {
         self.store.diffs(&query.run_id, &query.paths)
     }
 
+    pub fn get_log(&self, query: LogQuery) -> Result<LogPart> {
+        let path = RunFolder::of(&self.data_dir, &self.store.summary(&query.run_id)?.run_id).log();
+        log::read(&path, query.offset).map_err(|error| {
+            Error::system(
+                format!("The log {} could not be read: {error}.", path.display()),
+                "Check that the file is yours to read.",
+            )
+        })
+    }
+
+    /// `false` when the run had ended already. Otherwise it ends soon.
+    pub fn cancel_run(&self, RunRef { run_id }: RunRef) -> Result<bool> {
+        self.notice_interruptions()?;
+        self.store.ask_to_cancel(&run_id)
+    }
+
+    pub fn answer_unsandboxed(&self, answer: SandboxAnswer) -> Result<()> {
+        self.store.answer_unsandboxed(&answer.run_id, answer.allow)
+    }
+
     pub fn delete_run(&self, RunRef { run_id }: RunRef) -> Result<()> {
-        let folder = RunFolder::of(&self.data_dir, &self.run(&run_id)?.run_id);
+        let RunSummary { run_id, state, .. } = self.summary(&run_id)?;
+        if state.is_active() {
+            return Err(Error::bad_input(
+                format!("Run {run_id:.8} has not ended."),
+                format!("Cancel it first, with `localdost run cancel {run_id:.8}`."),
+            ));
+        }
+        let folder = RunFolder::of(&self.data_dir, &run_id);
         folder.remove().map_err(|error| {
             Error::system(
                 format!("The folder {} could not be removed: {error}.", folder.path().display()),
@@ -37,5 +90,17 @@ impl App {
             )
         })?;
         self.store.delete_run(&run_id)
+    }
+
+    /// An owner stores how its run ended before it lets go of the lock. So a run that is still
+    /// active once its lock is free has lost its process.
+    fn notice_interruptions(&self) -> Result<()> {
+        for run_id in self.store.active_runs()? {
+            let folder = RunFolder::of(&self.data_dir, &run_id);
+            if folder.is_abandoned() && self.store.mark_interrupted(&run_id) == Ok(true) {
+                folder.keep_only_log();
+            }
+        }
+        Ok(())
     }
 }

@@ -40,12 +40,48 @@ pub struct RunSummary {
     pub base_name: Option<String>,
     pub head_name: Option<String>,
     pub title: String,
-    pub conclusion: Conclusion,
+    pub state: RunState,
+    /// `None` unless the run is done.
+    pub conclusion: Option<Conclusion>,
     pub incomplete: bool,
-    /// The check's title.
+    /// The check's title, or else the state's label.
     pub result: String,
     pub file_count: u32,
     pub shown_risks: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum RunState {
+    Queued,
+    Running,
+    /// It waits to hear whether it may run code with no sandbox.
+    Asking,
+    /// It has its result. No other state has one.
+    Done,
+    Cancelled,
+    /// Its process died.
+    Interrupted,
+    /// It met an error.
+    Broken,
+}
+
+impl RunState {
+    pub fn is_active(self) -> bool {
+        matches!(self, Self::Queued | Self::Running | Self::Asking)
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Queued => "Waiting for its turn",
+            Self::Running => "Running",
+            Self::Asking => "Waiting for your answer",
+            Self::Done => "Done",
+            Self::Cancelled => "Cancelled",
+            Self::Interrupted => "Interrupted",
+            Self::Broken => "Could not finish",
+        }
+    }
 }
 
 impl Run {
@@ -58,7 +94,8 @@ impl Run {
             base_name,
             head_name,
             title,
-            conclusion: self.review.conclusion,
+            state: RunState::Done,
+            conclusion: Some(self.review.conclusion),
             incomplete: !self.review.incomplete.is_empty(),
             result: self.report.check.title.clone(),
             file_count: self.review.files.len() as u32,

@@ -6,9 +6,11 @@ mod cache;
 mod database;
 mod fault;
 mod history;
+mod progress;
 mod runs;
 
 pub use cache::DiskCache;
+pub use progress::{LiveRun, Order, Progress, Wishes};
 pub use runs::Store;
 
 #[cfg(test)]

@@ -29,13 +29,7 @@ impl Store {
     /// Saves a run with its diffs, in place of any run that has its id.
     pub fn save_run(&self, run: &Run, diffs: &[FileDiff]) -> Result<()> {
         self.write(|sql| {
-            sql.execute("DELETE FROM runs WHERE id = ?1", [&run.run_id])?;
-            sql.execute(
-                "INSERT INTO runs (id, started, summary)
-                 VALUES (?1, coalesce(unixepoch(?2, 'subsec'), unixepoch('subsec')), ?3)",
-                [&run.run_id, &run.started_at, &serde_json::to_string(&run.summary())?],
-            )?;
-            let number = sql.last_insert_rowid();
+            let number = insert_run(sql, &run.summary())?;
             let body = serde_json::to_string(run)?;
             sql.execute(
                 "INSERT INTO run_bodies (run, body) VALUES (?1, ?2)",
@@ -50,12 +44,28 @@ impl Store {
         })
     }
 
-    pub fn run(&self, id: &str) -> Result<Run> {
+    /// `None` when the run has no result.
+    pub fn run(&self, id: &str) -> Result<Option<Run>> {
         self.read(|sql| {
             with_run(sql, id, |number| {
                 let query = "SELECT body FROM run_bodies WHERE run = ?1";
-                let body: String = sql.query_row(query, [number], |row| row.get(0))?;
-                Ok(serde_json::from_str(&body)?)
+                let body =
+                    sql.query_row(query, [number], |row| row.get::<_, String>(0)).optional()?;
+                Ok(body.map(|body| serde_json::from_str(&body)).transpose()?)
+            })
+        })?
+    }
+
+    pub fn summary(&self, id: &str) -> Result<RunSummary> {
+        self.read(|sql| with_run(sql, id, |number| summary_of(sql, number)))?
+    }
+
+    pub fn lists_artifact(&self, run_id: &str, artifact_id: &str) -> Result<bool> {
+        let query = "SELECT EXISTS (SELECT 1 FROM run_bodies, json_each(body, '$.artifacts')
+                     WHERE run = ?1 AND value ->> 'id' = ?2)";
+        self.read(|sql| {
+            with_run(sql, run_id, |number| {
+                Ok(sql.query_row(query, params![number, artifact_id], |row| row.get(0))?)
             })
         })?
     }
@@ -120,8 +130,25 @@ impl Store {
     }
 }
 
+/// In place of any run that has its id. Gives its row number.
+pub(crate) fn insert_run(sql: &Transaction, run: &RunSummary) -> Result<i64, Fault> {
+    sql.execute("DELETE FROM runs WHERE id = ?1", [&run.run_id])?;
+    sql.execute(
+        "INSERT INTO runs (id, started, summary)
+         VALUES (?1, coalesce(unixepoch(?2, 'subsec'), unixepoch('subsec')), ?3)",
+        [&run.run_id, &run.started_at, &serde_json::to_string(run)?],
+    )?;
+    Ok(sql.last_insert_rowid())
+}
+
+pub(crate) fn summary_of(sql: &Transaction, number: i64) -> Result<RunSummary, Fault> {
+    let query = "SELECT summary FROM runs WHERE number = ?1";
+    let summary: String = sql.query_row(query, [number], |row| row.get(0))?;
+    Ok(serde_json::from_str(&summary)?)
+}
+
 /// Gives `work` the row number of the run that `id` names. The inner error says that none does.
-fn with_run<T>(
+pub(crate) fn with_run<T>(
     sql: &Transaction,
     id: &str,
     work: impl FnOnce(i64) -> Result<T, Fault>,

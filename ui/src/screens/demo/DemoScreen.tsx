@@ -25,5 +25,5 @@ export function DemoScreen() {
       />
     );
   }
-  return <LoadingState>Making a sample shop repo and reviewing its branches…</LoadingState>;
+  return <LoadingState>Making a sample shop repo…</LoadingState>;
 }

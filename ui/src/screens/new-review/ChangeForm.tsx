@@ -8,6 +8,7 @@ import { runRoute } from "../../shell/routes";
 import { likelySides } from "./choices";
 import { rememberFolder } from "./recentFolders";
 import { RevisionField } from "./RevisionField";
+import { TestFields, type TestChoice } from "./TestFields";
 
 interface Props {
   repo: RepoInfo;
@@ -19,6 +20,11 @@ export function ChangeForm({ repo, description, onDescription }: Props) {
   const [kind, setKind] = useState<"commits" | "worktree">("commits");
   const [sides, setSides] = useState(() => likelySides(repo));
   const [worktreeBase, setWorktreeBase] = useState("HEAD");
+  const [tests, setTests] = useState<TestChoice>({
+    scope: "selected",
+    allowNetwork: false,
+    appUrl: "",
+  });
   const review = useChange("review");
 
   const start = () => {
@@ -26,8 +32,14 @@ export function ChangeForm({ repo, description, onDescription }: Props) {
       kind === "commits"
         ? { base: sides.base.trim(), head: sides.head.trim() }
         : { base: worktreeBase.trim(), worktree: true };
+    const appUrl = (tests.scope !== "none" && tests.appUrl.trim()) || null;
     review.mutate(
-      { repo: repo.path, ...change, description: description.trim() || undefined },
+      {
+        repo: repo.path,
+        ...change,
+        description: description.trim() || undefined,
+        tests: { ...tests, appUrl },
+      },
       {
         onSuccess: ({ runId }) => {
           rememberFolder(repo.path);
@@ -94,17 +106,18 @@ export function ChangeForm({ repo, description, onDescription }: Props) {
         <textarea
           id="description"
           className="input"
-          rows={4}
+          rows={3}
           placeholder={kind === "commits" ? "Left empty, the commit messages stand in." : ""}
           value={description}
           onChange={(event) => onDescription(event.target.value)}
         />
       </div>
+      <TestFields value={tests} onChange={setTests} />
       {review.error && <ErrorNotice error={review.error} />}
       <div className="row">
         <button className="button large primary" disabled={review.isPending}>
           {review.isPending && <Spinner />}
-          {review.isPending ? "Reviewing…" : "Start review"}
+          {review.isPending ? "Starting…" : "Start review"}
         </button>
         <span className="muted small">Your clone is only read.</span>
       </div>

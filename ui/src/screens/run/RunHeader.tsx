@@ -1,14 +1,25 @@
 import { useRef } from "react";
 import { Ago } from "../../components/Ago";
 import { ErrorNotice, Spinner } from "../../components/States";
-import type { Run } from "../../generated/api";
+import type { LiveRun, Subject } from "../../generated/api";
 import { duration, subjectLine, visible } from "../../lib/format";
 import { forgetRun, useChange } from "../../lib/queries";
+import { isActive } from "../../lib/tone";
 import { go, redirect } from "../../shell/navigation";
 import { RUNS, runRoute } from "../../shell/routes";
 
-export function RunHeader({ run }: { run: Run }) {
-  const { runId, subject } = run;
+interface Props {
+  runId: string;
+  subject: Subject;
+  startedAt: string;
+  tookMs?: number;
+  /** For a run with no result. */
+  live?: LiveRun;
+}
+
+export function RunHeader({ runId, subject, startedAt, tookMs, live }: Props) {
+  const active = live !== undefined && isActive(live.summary.state);
+  const cancel = useChange("cancelRun");
   const again = useChange("checkAgain");
   const checkAgain = () =>
     again.mutate({ runId }, { onSuccess: (next) => go(runRoute(next.runId)) });
@@ -19,17 +30,28 @@ export function RunHeader({ run }: { run: Run }) {
         <div className="grow">
           <h1>{visible(subject.title)}</h1>
           <p className="muted">
-            {subjectLine(subject)} · <Ago timestamp={run.startedAt} /> · took {duration(run.tookMs)}
+            {subjectLine(subject)} · <Ago timestamp={startedAt} />
+            {tookMs !== undefined && ` · took ${duration(tookMs)}`}
           </p>
         </div>
-        {subject.origin !== "patch" && (
-          <button className="button" disabled={again.isPending} onClick={checkAgain}>
-            {again.isPending && <Spinner />}
-            {again.isPending ? "Checking…" : "Check again"}
+        {active && (
+          <button
+            className="button"
+            disabled={live.cancelAsked || cancel.isPending}
+            onClick={() => cancel.mutate({ runId })}
+          >
+            Cancel
           </button>
         )}
-        <DeleteButton runId={runId} />
+        {!active && subject.origin !== "patch" && (
+          <button className="button" disabled={again.isPending} onClick={checkAgain}>
+            {again.isPending && <Spinner />}
+            {again.isPending ? "Starting…" : "Check again"}
+          </button>
+        )}
+        {!active && <DeleteButton runId={runId} />}
       </header>
+      {cancel.error && <ErrorNotice error={cancel.error} />}
       {again.error && <ErrorNotice error={again.error} />}
     </>
   );

@@ -1,16 +1,24 @@
+import { useMemo, type ReactNode } from "react";
 import { ErrorState, LoadingState } from "../../components/States";
 import type { RunPage } from "../../generated/api";
 import { useRun } from "../../lib/queries";
-import type { RunRoute } from "../../shell/routes";
+import { TABS, runRoute, type RunRoute, type Tab } from "../../shell/routes";
+import { ArtifactsTab } from "./artifacts/ArtifactsTab";
+import { BrowserTab } from "./artifacts/BrowserTab";
+import { artifactsByTest, isComparable } from "./artifacts/byTest";
 import { ChangeSummary } from "./ChangeSummary";
 import { CommentTab } from "./comment/CommentTab";
 import { FilesTab } from "./files/FilesTab";
+import { LiveScreen } from "./live/LiveScreen";
 import { ResultLine } from "./ResultLine";
 import { ReviewTab } from "./review/ReviewTab";
 import "./run.css";
 import { RunHeader } from "./RunHeader";
 import { StepsTab } from "./steps/StepsTab";
 import { Tabs } from "./Tabs";
+import { TestsTab } from "./tests/TestsTab";
+
+const ONLY_WITH_CONTENT: Tab[] = ["artifacts", "browser"];
 
 export function RunScreen({ route }: { route: RunRoute }) {
   const { data: page, error, refetch } = useRun(route.runId);
@@ -19,29 +27,44 @@ export function RunScreen({ route }: { route: RunRoute }) {
       <ErrorState title="This run did not open" error={error} onRetry={() => void refetch()} />
     );
   }
-  if (!page) return <LoadingState>Opening the run…</LoadingState>;
+  if (page === undefined) return <LoadingState>Opening the run…</LoadingState>;
+  return page ? <Result page={page} asked={route} /> : <LiveScreen route={route} />;
+}
+
+function Result({ page, asked }: { page: RunPage; asked: RunRoute }) {
   const { run } = page;
+  const groups = useMemo(() => artifactsByTest(run), [run]);
+  const comparable = groups.filter(isComparable);
+  const sizes: Partial<Record<Tab, number>> = {
+    files: run.files.length,
+    tests: run.tests.length,
+    artifacts: run.artifacts.length,
+    browser: comparable.length,
+  };
+  const tabs = TABS.filter((tab) => !ONLY_WITH_CONTENT.includes(tab) || sizes[tab]);
+  const route = tabs.includes(asked.tab) ? asked : runRoute(asked.runId);
+  const panels: Record<Tab, ReactNode> = {
+    review: <ReviewTab run={run} focus={route.focus} />,
+    files: <FilesTab run={run} route={route} />,
+    tests: <TestsTab run={run} />,
+    artifacts: <ArtifactsTab runId={run.runId} groups={groups} />,
+    browser: <BrowserTab route={route} groups={comparable} />,
+    comment: <CommentTab page={page} />,
+    steps: <StepsTab run={run} />,
+  };
   return (
     <>
-      <RunHeader run={run} />
+      <RunHeader
+        runId={run.runId}
+        subject={run.subject}
+        startedAt={run.startedAt}
+        tookMs={run.tookMs}
+      />
       <ResultLine run={run} />
       <ChangeSummary run={run} route={route} />
-      <Tabs route={route} fileCount={run.files.length}>
-        <Panel page={page} route={route} />
+      <Tabs route={route} tabs={tabs.map((tab) => ({ tab, size: sizes[tab] }))}>
+        {panels[route.tab]}
       </Tabs>
     </>
   );
-}
-
-function Panel({ page, route }: { page: RunPage; route: RunRoute }) {
-  switch (route.tab) {
-    case "review":
-      return <ReviewTab run={page.run} />;
-    case "files":
-      return <FilesTab run={page.run} route={route} />;
-    case "comment":
-      return <CommentTab page={page} />;
-    case "steps":
-      return <StepsTab run={page.run} />;
-  }
 }

@@ -1,22 +1,26 @@
 import { useLayoutEffect, useRef, type KeyboardEvent, type ReactNode } from "react";
 import { number } from "../../lib/format";
 import { go } from "../../shell/navigation";
-import { TABS, href, runRoute, type RunRoute, type Tab } from "../../shell/routes";
+import { href, runRoute, type RunRoute, type Tab } from "../../shell/routes";
 
 const LABELS: Record<Tab, string> = {
   review: "Review",
   files: "Changed files",
+  tests: "Tests",
+  artifacts: "Artifacts",
+  browser: "Browser view",
   comment: "Comment",
   steps: "Steps",
 };
 
 interface Props {
   route: RunRoute;
-  fileCount: number;
+  /** A size of 0 does not show. */
+  tabs: { tab: Tab; size?: number }[];
   children: ReactNode;
 }
 
-export function Tabs({ route, fileCount, children }: Props) {
+export function Tabs({ route, tabs, children }: Props) {
   const open = (tab: Tab) => go(runRoute(route.runId, tab));
 
   // A new view starts at its own top, however far the last one was scrolled.
@@ -28,7 +32,7 @@ export function Tabs({ route, fileCount, children }: Props) {
 
   const onKeyDown = (event: KeyboardEvent, index: number) => {
     const to = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 }[event.key];
-    const tab = to === undefined || event.altKey ? undefined : TABS.at(to % TABS.length);
+    const tab = to === undefined || event.altKey ? undefined : tabs.at(to % tabs.length)?.tab;
     if (!tab) return;
     event.preventDefault();
     open(tab);
@@ -38,7 +42,7 @@ export function Tabs({ route, fileCount, children }: Props) {
   return (
     <div ref={box}>
       <div className="tabs" role="tablist" aria-label="Parts of the run">
-        {TABS.map((tab, index) => (
+        {tabs.map(({ tab, size = 0 }, index) => (
           <button
             key={tab}
             id={`tab-${tab}`}
@@ -50,7 +54,7 @@ export function Tabs({ route, fileCount, children }: Props) {
             onKeyDown={(event) => onKeyDown(event, index)}
           >
             {LABELS[tab]}
-            {tab === "files" && <span className="tab-count">{number(fileCount)}</span>}
+            {size > 0 && <span className="tab-count">{number(size)}</span>}
           </button>
         ))}
       </div>

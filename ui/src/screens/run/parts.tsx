@@ -1,9 +1,25 @@
-import type { ReactNode } from "react";
+import { useEffect, useRef, type ReactNode } from "react";
 import { visible } from "../../lib/format";
 
-export function Card(props: { title: string; badges?: ReactNode; children: ReactNode }) {
+interface CardProps {
+  title: string;
+  badges?: ReactNode;
+  /** A link led to it, so it is marked and brought into view. */
+  focused?: boolean;
+  children: ReactNode;
+}
+
+export function Card(props: CardProps) {
+  const card = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (props.focused) card.current?.scrollIntoView({ block: "nearest" });
+  }, [props.focused]);
   return (
-    <article className="card stack">
+    <article
+      ref={card}
+      className="card stack"
+      aria-current={props.focused ? "location" : undefined}
+    >
       <header className="card-head">
         <h3>{visible(props.title)}</h3>
         {props.badges}

@@ -2,11 +2,11 @@ import { useEffect } from "react";
 import { Ago } from "../../components/Ago";
 import { Badge } from "../../components/Badge";
 import { Icon } from "../../components/Icon";
+import { RunIcon } from "../../components/RunIcon";
 import { EmptyState, ErrorNotice, ErrorState, LoadingState } from "../../components/States";
 import type { RunSummary } from "../../generated/api";
 import { count, number, subjectLine, visible } from "../../lib/format";
 import { RUNS_PER_PAGE, useRuns } from "../../lib/queries";
-import { resultOf } from "../../lib/tone";
 import { go, redirect } from "../../shell/navigation";
 import { href, runRoute } from "../../shell/routes";
 import "./runs.css";
@@ -51,11 +51,10 @@ export function RunsScreen({ page }: { page: number }) {
 }
 
 function RunRow({ run }: { run: RunSummary }) {
-  const { tone, label } = resultOf(run.conclusion, run.incomplete);
   return (
     <li>
       <a className="run-row" href={href(runRoute(run.runId))}>
-        <Icon name={tone} label={label} className={`tone-${tone}`} />
+        <RunIcon run={run} />
         <strong className="truncate">{visible(run.title)}</strong>
         <span className="row">
           {run.incomplete && <Badge tone="warning">Incomplete</Badge>}

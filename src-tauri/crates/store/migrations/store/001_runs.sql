@@ -20,6 +20,23 @@ CREATE TABLE file_diffs (
     PRIMARY KEY (run, path)
 ) STRICT;
 
+-- A run has a row here until it has a body. One that ends with no result keeps it.
+CREATE TABLE live_runs (
+    run         INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+    run_order   TEXT NOT NULL, -- an Order, as JSON
+    progress    TEXT NOT NULL, -- a Progress, as JSON
+    cancel      INTEGER NOT NULL DEFAULT 0,
+    unsandboxed INTEGER        -- the answer to whether it may go on with no sandbox
+) STRICT;
+
+CREATE TABLE live_tests (
+    number INTEGER PRIMARY KEY,
+    run    INTEGER NOT NULL REFERENCES live_runs ON DELETE CASCADE,
+    result TEXT NOT NULL -- a TestResult, as JSON
+) STRICT;
+
+CREATE INDEX live_tests_by_run ON live_tests (run);
+
 CREATE TABLE repos (
     number INTEGER PRIMARY KEY,
     path   TEXT NOT NULL UNIQUE

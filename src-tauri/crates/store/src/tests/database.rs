@@ -40,7 +40,7 @@ fn an_older_database_is_backed_up_and_then_refused_by_the_older_program() {
     let restored = TempDir::new().unwrap();
     let backup = sibling(&path, &format!(".v{}.backup", MIGRATIONS.len()));
     fs::copy(backup, restored.path().join("localdost.db")).unwrap();
-    assert_eq!(Store::open(restored.path()).unwrap().run("abc"), Ok(any_run("abc")));
+    assert_eq!(Store::open(restored.path()).unwrap().run("abc"), Ok(Some(any_run("abc"))));
     let mode = Connection::open(restored.path().join("localdost.db")).unwrap();
     assert_eq!(mode.query_row("PRAGMA journal_mode", [], |row| row.get(0)), Ok("wal".to_owned()));
 }

@@ -1,6 +1,7 @@
 mod cache;
 mod database;
 mod history;
+mod progress;
 mod runs;
 
 use localdost_domain::{DiffLine, FileDiff, Hunk, Outcome, Run, TestResult};

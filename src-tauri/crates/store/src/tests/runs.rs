@@ -10,7 +10,7 @@ fn a_run_and_its_diffs_come_back_after_a_restart() {
     drop(store);
 
     let store = Store::open(folder.path()).unwrap();
-    assert_eq!(store.run("abc"), Ok(any_run("abc")));
+    assert_eq!(store.run("abc"), Ok(Some(any_run("abc"))));
     assert_eq!(store.runs(0, 9), Ok(vec![any_run("abc").summary()]));
     let asked = ["b'; --.js", "unknown", "a.js"].map(str::to_owned);
     assert_eq!(store.diffs("abc", &asked).unwrap(), [diffs[1].clone(), diffs[0].clone()]);
@@ -22,8 +22,8 @@ fn the_start_of_an_id_will_do_when_it_is_unique() {
     for id in ["ab", "abc1", "abd2"] {
         store.save_run(&any_run(id), &[]).unwrap();
     }
-    assert_eq!(store.run("abc").unwrap().run_id, "abc1");
-    assert_eq!(store.run("ab").unwrap().run_id, "ab");
+    assert_eq!(store.summary("abc").unwrap().run_id, "abc1");
+    assert_eq!(store.summary("ab").unwrap().run_id, "ab");
     for (id, cause) in [("a", "More than one"), ("", "No run"), ("ab%", "No run"), ("z", "No run")]
     {
         let error = store.run(id).unwrap_err();

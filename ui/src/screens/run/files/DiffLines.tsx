@@ -1,11 +1,18 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState, type CSSProperties } from "react";
-import type { Hunk } from "../../../generated/api";
+import type { FileCoverage, Hunk } from "../../../generated/api";
 import { visible } from "../../../lib/format";
 import { CodeLine, LONGEST_LINE, isMarked, type Mark } from "../CodeLine";
 import { ROW_HEIGHT, rowsInView, rowsOf, type Row } from "./diffRows";
 
+interface Props {
+  hunks: Hunk[];
+  mark?: Mark;
+  coverage?: FileCoverage;
+}
+
 /** One file's hunks. Only the rows near the view are drawn, so a file may be of any length. */
-export function DiffLines({ hunks, mark }: { hunks: Hunk[]; mark?: Mark }) {
+export function DiffLines({ hunks, mark, coverage }: Props) {
+  const ran = useMemo(() => linesThatRan(coverage), [coverage]);
   const rows = useMemo(() => rowsOf(hunks), [hunks]);
   const widths = useMemo(() => widthsOf(rows), [rows]);
   const box = useRef<HTMLDivElement>(null);
@@ -55,12 +62,25 @@ export function DiffLines({ hunks, mark }: { hunks: Hunk[]; mark?: Mark }) {
               {visible(row)}
             </div>
           ) : (
-            <CodeLine key={from + offset} line={row} marked={from + offset === markedRow} />
+            <CodeLine
+              key={from + offset}
+              line={row}
+              marked={from + offset === markedRow}
+              ran={ran}
+            />
           ),
         )}
       </div>
     </div>
   );
+}
+
+function linesThatRan(coverage: FileCoverage | undefined): Map<number, boolean> | undefined {
+  if (!coverage?.known) return undefined;
+  const ran = new Map<number, boolean>();
+  for (const line of coverage.covered) ran.set(line, true);
+  for (const line of coverage.uncovered) ran.set(line, false);
+  return ran.size > 0 ? ran : undefined;
 }
 
 /** From all rows, so that the columns and the scroll bar hold still as the drawn rows change. */

@@ -64,6 +64,7 @@ export function FilesTab({ run, route }: { run: Run; route: RunRoute }) {
           key={href(route)}
           runId={run.runId}
           files={inView}
+          coverage={run.coverage}
           mark={line && side ? { line, side } : undefined}
         />
       ) : (

@@ -1,9 +1,10 @@
 import { useWindowVirtualizer } from "@tanstack/react-virtual";
 import { memo, useCallback, useMemo, useState } from "react";
 import { ErrorNotice } from "../../../components/States";
-import type { ReviewedFile } from "../../../generated/api";
+import type { FileCoverage, ReviewedFile } from "../../../generated/api";
 import { useDiffs } from "../../../lib/queries";
 import type { Mark } from "../CodeLine";
+import { CoverageBadge } from "../tests/CoverageBadge";
 import { DiffLines } from "./DiffLines";
 import { ROW_HEIGHT } from "./diffRows";
 import { whyNoLines } from "./fileFacts";
@@ -21,11 +22,12 @@ function guessLinesHeight(file: ReviewedFile | undefined): number {
 interface Props {
   runId: string;
   files: ReviewedFile[];
+  coverage: FileCoverage[];
   mark?: Mark;
 }
 
 /** Draws only the files near the view, and fetches each with its neighbours. */
-export function RawDiff({ runId, files, mark }: Props) {
+export function RawDiff({ runId, files, coverage, mark }: Props) {
   const [listTop, setListTop] = useState(0);
   const measureTop = useCallback((list: HTMLElement | null) => {
     if (list) setListTop(list.getBoundingClientRect().top + scrollY);
@@ -61,7 +63,13 @@ export function RawDiff({ runId, files, mark }: Props) {
             className="diff-file"
             style={{ top: start - listTop }}
           >
-            <FileDiff runId={runId} file={file} batch={batch} mark={mark} />
+            <FileDiff
+              runId={runId}
+              file={file}
+              batch={batch}
+              mark={mark}
+              coverage={coverage.find(({ path }) => path === file.path)}
+            />
           </section>
         );
       })}
@@ -73,15 +81,17 @@ const FileDiff = memo(function FileDiff(props: {
   runId: string;
   file: ReviewedFile;
   batch: string[];
+  coverage?: FileCoverage;
   mark?: Mark;
 }) {
-  const { file } = props;
+  const { file, coverage } = props;
   const { data, error } = useDiffs(props.runId, props.batch);
   const hunks = data?.find(({ path }) => path === file.path)?.hunks;
   return (
     <>
       <h2 className="row diff-head">
         <FileLabel file={file} />
+        {coverage && <CoverageBadge coverage={coverage} />}
       </h2>
       {error ? (
         <ErrorNotice error={error} />
@@ -90,7 +100,7 @@ const FileDiff = memo(function FileDiff(props: {
           Loading…
         </p>
       ) : hunks?.length ? (
-        <DiffLines hunks={hunks} mark={props.mark} />
+        <DiffLines hunks={hunks} mark={props.mark} coverage={coverage} />
       ) : (
         <p className="diff-note muted">{whyNoLines(file)}</p>
       )}

@@ -1,19 +1,20 @@
 import { LongList } from "../../../components/LongList";
 import { EmptyState } from "../../../components/States";
 import type { Run } from "../../../generated/api";
-import { visible } from "../../../lib/format";
-import { Section } from "../Section";
+import { Section, Sentences } from "../Section";
 import { BehaviorCard, BugCard, CheckCard } from "./cards";
 import "./review.css";
 import { HiddenRisks, RiskCard } from "./risks";
 import { TestGaps, TestsAtRisk } from "./tests";
 
-export function ReviewTab({ run }: { run: Run }) {
+export function ReviewTab({ run, focus }: { run: Run; focus?: string }) {
   const { runId, bugs, questions } = run;
   const changes = run.behaviorChanges.filter((change) => change.shown);
   const risks = run.risks.filter((risk) => risk.shown);
-  const tasks = run.checks.filter((check) => check.steps.length > 0 || check.expected !== null);
-  const ideas = run.checks.filter((check) => !tasks.includes(check));
+  const settled = run.checks.filter((check) => check.result !== null);
+  const open = run.checks.filter((check) => check.result === null);
+  const tasks = open.filter((check) => check.steps.length > 0 || check.expected !== null);
+  const ideas = open.filter((check) => !tasks.includes(check));
   const toUpdate = run.testsAtRisk.filter((test) => test.needsUpdate);
   const atRisk = run.testsAtRisk.filter((test) => !test.needsUpdate);
   const foundNothing = [bugs, questions, changes, risks].every((list) => list.length === 0);
@@ -24,7 +25,7 @@ export function ReviewTab({ run }: { run: Run }) {
         {foundNothing && <NothingFound run={run} />}
         <Section title="Bugs found" size={bugs.length}>
           {bugs.map((bug) => (
-            <BugCard key={bug.id} runId={runId} bug={bug} />
+            <BugCard key={bug.id} runId={runId} bug={bug} focused={bug.id === focus} />
           ))}
         </Section>
         <Sentences title="Questions for the team" items={questions.map(({ text }) => text)} />
@@ -46,6 +47,11 @@ export function ReviewTab({ run }: { run: Run }) {
             {(check) => <CheckCard check={check} />}
           </LongList>
         </Section>
+        <Section title="Settled by a test" size={settled.length}>
+          <LongList items={settled} first={20} className="cards stack">
+            {(check) => <CheckCard check={check} />}
+          </LongList>
+        </Section>
         <TestsAtRisk title="Tests to update" runId={runId} tests={toUpdate} />
         <TestsAtRisk title="Tests at risk" runId={runId} tests={atRisk} />
         <TestGaps runId={runId} gaps={run.testGaps} />
@@ -54,16 +60,6 @@ export function ReviewTab({ run }: { run: Run }) {
         <Sentences title="Notes" items={run.notes} />
       </div>
     </div>
-  );
-}
-
-function Sentences({ title, items }: { title: string; items: string[] }) {
-  return (
-    <Section title={title} size={items.length}>
-      <LongList items={items} first={6}>
-        {visible}
-      </LongList>
-    </Section>
   );
 }
 

@@ -1,11 +1,11 @@
 import { Badge } from "../../../components/Badge";
 import { CopyButton } from "../../../components/CopyButton";
 import type { BehaviorChange, Bug, Check } from "../../../generated/api";
-import { count } from "../../../lib/format";
+import { count, visible, visibleLines } from "../../../lib/format";
 import { Card, Fact, Steps } from "../parts";
 import { CitationLink } from "./CitationLink";
 
-export function BugCard({ runId, bug }: { runId: string; bug: Bug }) {
+export function BugCard({ runId, bug, focused }: { runId: string; bug: Bug; focused: boolean }) {
   const { attempts } = bug;
   const badge =
     bug.evidence === "reading" ? (
@@ -14,11 +14,11 @@ export function BugCard({ runId, bug }: { runId: string; bug: Bug }) {
       <Badge tone="danger">Reproduced</Badge>
     );
   return (
-    <Card title={bug.title} badges={badge}>
+    <Card title={bug.title} badges={badge} focused={focused}>
       <dl className="facts">
-        <Fact label="Expected">{bug.expected}</Fact>
+        <Fact label="Expected">{visibleLines(bug.expected)}</Fact>
         <Fact label="Happened">
-          {bug.actual}
+          {visibleLines(bug.actual)}
           {attempts && ` Failed ${attempts.failed} of ${count(attempts.total, "time")}.`}
         </Fact>
       </dl>
@@ -29,7 +29,7 @@ export function BugCard({ runId, bug }: { runId: string; bug: Bug }) {
       {bug.output && (
         <details>
           <summary>Evidence</summary>
-          <pre className="output">{bug.output}</pre>
+          <pre className="output">{visibleLines(bug.output)}</pre>
         </details>
       )}
     </Card>
@@ -60,6 +60,17 @@ export function BehaviorCard({ runId, change }: { runId: string; change: Behavio
 }
 
 export function CheckCard({ check }: { check: Check }) {
+  if (check.result) {
+    const { passed, note } = check.result;
+    const badge = (
+      <Badge tone={passed ? "success" : "danger"}>{passed ? "Passed" : "Failed"}</Badge>
+    );
+    return (
+      <Card title={check.title} badges={badge}>
+        <p className="muted">{visible(note)}</p>
+      </Card>
+    );
+  }
   const labelled = (label: string, text: string | null) =>
     text && (
       <p>

@@ -3,31 +3,18 @@ import type { Run } from "../../../generated/api";
 import { capitalize, duration, visible } from "../../../lib/format";
 import { Fact } from "../parts";
 import { Section } from "../Section";
+import { Log } from "./Log";
 import "./steps.css";
+import { Timings } from "./Timings";
 
 export function StepsTab({ run }: { run: Run }) {
   const { steps, readability, subject } = run;
-  const slowest = Math.max(...steps.map(({ ms }) => ms), 1);
   const passed = readability.filter((check) => check.passed).length;
   return (
     <div className="columns">
       <div className="column">
-        <Section title="Timings" aside={`${duration(run.tookMs)} in all`}>
-          <ol className="rows padded">
-            {steps.map((step, index) => (
-              <li key={index} className="timing">
-                <div>
-                  <strong>{capitalize(step.name)}</strong>
-                  <p className="muted small">{step.detail}</p>
-                </div>
-                <span className="timing-bar" aria-hidden>
-                  <span style={{ width: `${(100 * step.ms) / slowest}%` }} />
-                </span>
-                <span className="timing-ms small">{duration(step.ms)}</span>
-              </li>
-            ))}
-          </ol>
-        </Section>
+        <Timings steps={steps} aside={`${duration(run.tookMs)} in all`} />
+        <Log runId={run.runId} growing={false} />
         <Section title="What was reviewed">
           <dl className="card facts">
             <Fact label="Repo">{subject.repoPath && visible(subject.repoPath)}</Fact>
@@ -38,7 +25,6 @@ export function StepsTab({ run }: { run: Run }) {
             </Fact>
             <Fact label="Engine">{run.engine}</Fact>
             <Fact label="Lenses">{run.lenses.map(({ name }) => name).join(", ")}</Fact>
-            <Fact label="Tests">{run.testsNotRun}</Fact>
             <Fact label="Description">
               {subject.description && <p className="description">{subject.description}</p>}
             </Fact>

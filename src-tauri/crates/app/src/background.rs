@@ -1,0 +1,61 @@
+//! Reviews that go on after the command that started them has answered.
+
+use std::{
+    mem,
+    sync::{
+        Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    thread::{self, JoinHandle},
+};
+
+use localdost_domain::Result;
+
+use crate::{App, Job, reviews::Prepared};
+
+#[derive(Default)]
+pub(crate) struct Background {
+    closing: AtomicBool,
+    threads: Mutex<Vec<JoinHandle<()>>>,
+}
+
+impl Background {
+    pub fn is_closing(&self) -> bool {
+        self.closing.load(Relaxed)
+    }
+
+    fn threads(&self) -> MutexGuard<'_, Vec<JoinHandle<()>>> {
+        self.threads.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl App {
+    /// Reads the change, so that bad input is an error here, and lists the run as queued.
+    pub(crate) fn enqueue(&self, job: Job<'_>) -> Result<Prepared> {
+        let prepared = self.prepare(job, None)?;
+        prepared.recorder.publish()?;
+        Ok(prepared)
+    }
+
+    /// One after the other.
+    pub(crate) fn start(&self, queue: Vec<Prepared>) {
+        let app = self.clone();
+        let mut threads = self.background.threads();
+        threads.retain(|thread| !thread.is_finished());
+        threads.push(thread::spawn(move || {
+            for prepared in queue {
+                // The run itself shows how it ended.
+                let _ = app.carry_out(prepared, None);
+            }
+        }));
+    }
+
+    /// Cancels the reviews that this process started, and waits until they have cleaned up.
+    pub fn close(&self) {
+        self.background.closing.store(true, Relaxed);
+        for thread in mem::take(&mut *self.background.threads()) {
+            // One that panicked shows as interrupted.
+            let _ = thread.join();
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! What to review, and how.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use localdost_domain::{Error, Result, ReviewOptions, Scope, TestOptions};
+use localdost_repo::Repo;
+
+pub struct Job<'a> {
+    pub source: Source<'a>,
+    /// Replaces the commit messages as the account of what the change is for.
+    pub description: Option<&'a str>,
+    pub options: ReviewOptions,
+    pub tests: TestOptions,
+    /// Reports made elsewhere.
+    pub junit: Vec<PathBuf>,
+    pub coverage: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    Commits { repo: &'a Path, base: Option<&'a str>, head: Option<&'a str> },
+    Worktree { repo: &'a Path, base: Option<&'a str> },
+    Patch { name: &'a str, bytes: &'a [u8] },
+}
+
+impl<'a> Job<'a> {
+    pub fn new(source: Source<'a>) -> Self {
+        let (options, tests, junit, coverage) = Default::default();
+        Self { source, description: None, options, tests, junit, coverage }
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        self.options.validate()?;
+        self.tests.validate()?;
+        for (kind, paths) in [("JUnit", &self.junit), ("coverage", &self.coverage)] {
+            for path in paths {
+                fs::metadata(path).map_err(|error| {
+                    Error::bad_input(
+                        format!("The {kind} report {} cannot be read: {error}.", path.display()),
+                        "Check the path, and that the tests wrote their report.",
+                    )
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn scope(&self) -> Result<Scope> {
+        let mut scope = match self.source {
+            Source::Commits { repo, base, head } => Repo::open(repo)?.between(base, head),
+            Source::Worktree { repo, base } => Repo::open(repo)?.worktree(base),
+            Source::Patch { name, bytes } => localdost_repo::from_patch(name, bytes),
+        }?;
+        if let Some(description) = self.description.map(str::trim).filter(|it| !it.is_empty()) {
+            scope.change.subject.description = localdost_repo::mask(description).into_owned();
+            scope.change.subject.described_by_user = true;
+        }
+        Ok(scope)
+    }
+}

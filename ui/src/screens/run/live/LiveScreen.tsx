@@ -1,0 +1,70 @@
+import { useEffect } from "react";
+import { ErrorState, LoadingState } from "../../../components/States";
+import type { LiveRun } from "../../../generated/api";
+import { useLiveRun } from "../../../lib/liveQueries";
+import { refreshRun, refreshRuns } from "../../../lib/queries";
+import { isActive } from "../../../lib/tone";
+import type { RunRoute } from "../../../shell/routes";
+import { RunHeader } from "../RunHeader";
+import { Log } from "../steps/Log";
+import { Timings } from "../steps/Timings";
+import { Tabs } from "../Tabs";
+import { TestResults } from "../tests/TestResults";
+import { LiveStatus } from "./LiveStatus";
+
+/** A run with no result: it goes on, or it ended early. */
+export function LiveScreen({ route }: { route: RunRoute }) {
+  const { data: run, error, refetch } = useLiveRun(route.runId);
+  const state = run === null ? "done" : run?.summary.state;
+  useEffect(() => {
+    void refreshRuns();
+    if (state === "done") void refreshRun(route.runId);
+  }, [state, route.runId]);
+
+  if (error) {
+    return (
+      <ErrorState title="This run did not open" error={error} onRetry={() => void refetch()} />
+    );
+  }
+  return run ? <Progress run={run} route={route} /> : <LoadingState>Opening the run…</LoadingState>;
+}
+
+function Progress({ run, route }: { run: LiveRun; route: RunRoute }) {
+  const { summary, order, progress, tests } = run;
+  const { runId, startedAt } = summary;
+  const active = isActive(summary.state);
+  const runsTests = order.testOptions.scope !== "none";
+  // Until a tab is chosen the address says Review, which is what opens with the result.
+  const tab = route.tab === "tests" || (route.tab !== "steps" && runsTests) ? "tests" : "steps";
+  const log = <Log runId={runId} growing={active} />;
+  return (
+    <>
+      <RunHeader runId={runId} subject={order.subject} startedAt={startedAt} live={run} />
+      <LiveStatus run={run} />
+      <Tabs
+        route={{ ...route, tab }}
+        tabs={[{ tab: "tests", size: tests.length }, { tab: "steps" }]}
+      >
+        {tab === "steps" ? (
+          <div className="column">
+            <Timings steps={progress.steps} current={progress.currentStep} active={active} />
+            {log}
+          </div>
+        ) : (
+          <div className="column">
+            {tests.length > 0 ? (
+              <TestResults runId={runId} tests={tests} judging={active} />
+            ) : (
+              <p className="card muted">
+                {active && runsTests
+                  ? "Each test shows here as soon as it ends."
+                  : "No test has a result."}
+              </p>
+            )}
+            {log}
+          </div>
+        )}
+      </Tabs>
+    </>
+  );
+}

@@ -1,0 +1,61 @@
+import { LongList } from "../../../components/LongList";
+import { EmptyState } from "../../../components/States";
+import type { Run } from "../../../generated/api";
+import { visible } from "../../../lib/format";
+import { Section, Sentences } from "../Section";
+import { CoverageBadge } from "./CoverageBadge";
+import { Conditions, Suites } from "./Suites";
+import { TestResults } from "./TestResults";
+import { href, runRoute } from "../../../shell/routes";
+
+export function TestsTab({ run }: { run: Run }) {
+  return (
+    <div className="columns">
+      <div className="column">
+        {run.tests.length > 0 ? (
+          <TestResults runId={run.runId} tests={run.tests} artifacts={run.artifacts} />
+        ) : (
+          <div className="card">
+            <EmptyState icon="neutral" title="Tests did not run">
+              <p className="muted">{visible(run.testsNotRun ?? "No test has a result.")}</p>
+            </EmptyState>
+          </div>
+        )}
+      </div>
+      <div className="column">
+        <Sentences title="Suggestions" items={run.suggestions} />
+        <Suites suites={run.suites} />
+        <Coverage run={run} />
+        <Conditions run={run} />
+      </div>
+    </div>
+  );
+}
+
+function Coverage({ run }: { run: Run }) {
+  const title = "Coverage of changed lines";
+  if (run.coverage.length === 0 && run.tests.length > 0) {
+    return (
+      <Section title={title}>
+        <p className="card muted">Unknown: none was collected.</p>
+      </Section>
+    );
+  }
+  return (
+    <Section title={title} size={run.coverage.length}>
+      <LongList items={run.coverage} first={8}>
+        {(file) => (
+          <div className="card-head">
+            <a
+              className="small"
+              href={href({ ...runRoute(run.runId, "files"), raw: true, file: file.path })}
+            >
+              {visible(file.path)}
+            </a>
+            <CoverageBadge coverage={file} />
+          </div>
+        )}
+      </LongList>
+    </Section>
+  );
+}
