@@ -1,11 +1,12 @@
-"""Writes the literal arguments of a setup.py's `setup(...)` as JSON, without running it.
+"""Writes the literal arguments of each setup.py's `setup(...)` as JSON, without running any.
 
-Usage: read_setup.py SETUP.py OUT.json
+Usage: read_setup.py OUT.json SETUP.py...
 """
 
 from __future__ import annotations
 
 import ast
+import contextlib
 import json
 import sys
 from pathlib import Path
@@ -45,8 +46,8 @@ def keywords_of(call: ast.Call, names: dict[str, object]) -> dict[str, object]:
     return found
 
 
-def main() -> None:
-    tree = ast.parse(Path(sys.argv[1]).read_bytes())
+def arguments_in(path: str) -> dict[str, object]:
+    tree = ast.parse(Path(path).read_bytes())
     names: dict[str, object] = {}
     arguments: dict[str, object] = {}
     for node in ast.walk(tree):
@@ -55,7 +56,15 @@ def main() -> None:
     for node in ast.walk(tree):
         if isinstance(node, ast.Call) and name_of(node.func) == "setup":
             arguments.update(keywords_of(node, names))
-    Path(sys.argv[2]).write_text(json.dumps(arguments))
+    return arguments
+
+
+def main() -> None:
+    by_path = {}
+    for path in sys.argv[2:]:
+        with contextlib.suppress(OSError, SyntaxError, ValueError, RecursionError):
+            by_path[path] = arguments_in(path)
+    Path(sys.argv[1]).write_text(json.dumps(by_path))
 
 
 if __name__ == "__main__":

@@ -38,13 +38,12 @@ impl<'a> Checkout<'a> {
     ) -> Result<Self> {
         let paths: Vec<String> =
             files.files().unwrap_or_default().into_iter().map(|it| it.path).collect();
-        let read = |folder: &str| -> Result<Project> {
-            let setup = setup_arguments(workspace, python, &join(folder, "setup.py"))?;
-            Ok(Project::read(files, &paths, folder, &setup))
-        };
-        let mut projects = vec![read(folder)?];
-        let others = project_folders(&paths).into_iter().filter(|it| *it != folder);
-        let mut others: Vec<Project> = others.map(read).collect::<Result<_>>()?;
+        let mut folders = project_folders(&paths);
+        folders.insert(folder);
+        let setups = setup_arguments(workspace, python, &folders)?;
+        let read = |it: &str| Project::read(files, &paths, it, &setups[join(it, "setup.py")]);
+        let mut projects = vec![read(folder)];
+        let mut others: Vec<_> = folders.into_iter().filter(|it| *it != folder).map(read).collect();
         while let Some(next) = others.iter().position(|it| projects.iter().any(|by| uses(by, it))) {
             projects.push(others.remove(next));
         }
@@ -130,14 +129,21 @@ fn uses(project: &Project, other: &Project) -> bool {
     })
 }
 
-fn setup_arguments(workspace: &Workspace<'_>, python: &Interpreter, path: &str) -> Result<Value> {
-    if !workspace.exists(path) {
+/// By the path of each setup.py.
+fn setup_arguments(
+    workspace: &Workspace<'_>,
+    python: &Interpreter,
+    folders: &BTreeSet<&str>,
+) -> Result<Value> {
+    let paths = folders.iter().map(|it| join(it, "setup.py"));
+    let paths: Vec<_> = paths.filter(|it| workspace.exists(it)).collect();
+    if paths.is_empty() {
         return Ok(Value::Null);
     }
     let answer = workspace.out("setup.json");
     workspace.remove(&answer)?;
     let driver = workspace.lab.driver("python/read_setup.py");
-    let command = Command::new([&python.name, "-I", "-S", &driver, path]);
-    workspace.run(&command.args([answer.to_string_lossy()]))?;
+    let command = Command::new([&*python.name, "-I", "-S", &driver, &answer.to_string_lossy()]);
+    workspace.run(&command.args(paths))?;
     Ok(workspace.read(&answer).and_then(|it| serde_json::from_slice(&it).ok()).unwrap_or_default())
 }

@@ -151,17 +151,19 @@ impl Needs {
         let local = checkout.module_names();
         let mut added = BTreeSet::new();
         for (module, package) in by_tests.well_known().chain(of_product) {
-            if module == "pkg_resources" {
-                // Later versions no longer have that module.
-                self.tools.extend(Requirement::parse("setuptools<80"));
-            } else if !local.contains(module)
+            if !local.contains(module)
                 && !self.names(package)
-                && !self.own.iter().any(|it| it == package)
+                && checkout.project_named(package).is_none()
             {
                 self.tools.insert(Requirement::named(package));
                 added.insert(package);
             }
         }
+        // Every environment once had this module, and later versions of setuptools dropped it.
+        if !self.is_empty() && [by_tests, by_product].iter().any(|it| it.uses("pkg-resources")) {
+            self.tools.extend(Requirement::parse("setuptools<80"));
+        }
+        added.remove("setuptools");
         added.remove("pytest");
         if !added.is_empty() {
             let added = list(&Vec::from_iter(added));
@@ -232,16 +234,21 @@ impl Needs {
 
 /// What the tests import, and what the code under test does.
 fn imports(suite: &PythonSuite, checkout: &Checkout<'_>) -> (Imports, Imports) {
+    let beside_tests: BTreeSet<_> = suite.test_files.iter().map(|it| split(it).0).collect();
     let is_test = |path: &&String| {
         let (folder, name) = split(below(&suite.folder, path).unwrap_or(path));
         name == "conftest.py"
             || name.starts_with("test")
             || name.ends_with("_test.py")
-            || folder.split('/').any(|it| it == "test" || it == "tests")
+            // Helpers lie beside the tests. Other folders there hold samples.
+            || (folder.split('/').any(|it| it == "test" || it == "tests")
+                && beside_tests.contains(split(path).0))
     };
     let is_product = |path: &&String| {
         let own = below(&suite.folder, path).unwrap_or(path);
-        !["setup.py", "noxfile.py", "doc", "scripts/", "bench"].iter().any(|it| own.starts_with(it))
+        !["setup.py", "noxfile.py", "doc", "scripts/", "bench", "tests/"]
+            .iter()
+            .any(|it| own.starts_with(it))
     };
     let own = checkout.sources_in(&suite.folder);
     let own = own.filter(|path| !suite.left_out.iter().any(|it| below(it, path).is_some()));

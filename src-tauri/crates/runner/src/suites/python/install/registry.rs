@@ -110,7 +110,8 @@ impl Registry {
                 machine.variable(&it[1]).unwrap_or_default().to_owned()
             });
             // A repo may name servers, but none of the user's folders.
-            let is_allowed = |it: &&str| name == "trusted-host" || it.starts_with("http");
+            let is_allowed =
+                |it: &&str| it.starts_with("http") || (name == "trusted-host" && !it.contains('/'));
             values.split_whitespace().filter(is_allowed).for_each(|it| self.add(name, it));
         }
     }

@@ -9,6 +9,8 @@ mod pytest_settings;
 mod requirement;
 mod requirement_files;
 mod setuptools;
+#[cfg(test)]
+mod tests;
 
 use localdost_domain::Snapshot;
 use regex::Regex;
