@@ -54,6 +54,7 @@ class Reporter:
         self.before_rerun: Failure | None = None
         self.compared: tuple[object, object] | None = None
         self.running: Name | None = None
+        self.found_all = True
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_load_initial_conftests(self, early_config: Any) -> Wrapper:
@@ -89,6 +90,8 @@ class Reporter:
         if report.skipped:
             self.unloaded[(file, (), "")] = None
         elif report.failed:
+            # Before pytest 8, one broken conftest.py ends the search for tests.
+            self.found_all &= not isinstance(collector, pytest.Session)
             raised = getattr(getattr(report, "call", None), "excinfo", None)
             name, failure = _load_failure(file, raised and raised.value, report.longreprtext)
             if name[0] != file or os.path.isdir(file) or self.request.wants_file(file):
@@ -110,7 +113,7 @@ class Reporter:
             if failure or self.request.wants_file(name[0]):
                 self.events.end(name, "failed" if failure else "skipped", failure=failure)
         result = yield
-        if not result.excinfo:
+        if self.found_all and not result.excinfo:
             self.events.done()
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:

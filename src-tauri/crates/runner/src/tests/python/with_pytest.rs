@@ -123,3 +123,21 @@ fn every_test_gets_its_result_whatever_the_options() {
     let refused = it.suite.run(&it.workspace, Pick::Tests(&picked[..1]), false);
     assert!(matches!(refused, Err(Stop::NotRun(why)) if why.contains("outside the checkout")));
 }
+
+#[test]
+fn the_oldest_pytest_picks_files_and_tells_when_a_conftest_hid_tests() {
+    let world = World::new();
+    let lab = lasting_lab(&world);
+    let files = Files::of(&[
+        ("requirements-test.txt", "pytest==6.2.5"),
+        ("checks/a/test_a.py", "def test_a(): assert 1 + 1 == 3\n"),
+        ("checks/b/conftest.py", "import nowhere\n"),
+        ("checks/b/test_b.py", "def test_b(): pass\n"),
+    ]);
+    let it = Prepared::of(&lab, &files);
+    let failed = "checks/a/test_a.py test_a Failed Assertion wanted 3 got 2";
+    assert_eq!(summary(&it.run(Pick::Files(&["checks/a/test_a.py".into()]))), [failed]);
+    let all = it.run(Pick::All);
+    assert!(summary(&all).contains(&"checks/b/conftest.py Failed Load".to_owned()));
+    assert_eq!(all.cut_short.is_none(), summary(&all).contains(&failed.to_owned()));
+}
