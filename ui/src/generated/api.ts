@@ -490,7 +490,11 @@ engine: string, options: ReviewOptions, testOptions: TestOptions, headline: Head
 /**
  * The sticky comment's Markdown.
  */
-comment: string, check: CheckText, };
+comment: string, check: CheckText, 
+/**
+ * One sentence for each test count in the text that the run does not bear out.
+ */
+wrongCounts: Array<string>, };
 
 export type RunList = { 
 /**
@@ -599,7 +603,11 @@ wholeBecause: string | null, selected: Array<SelectedTest>,
  */
 notRun: string | null, 
 /**
- * Whole sentences: a fallback, a file that could not load.
+ * Why some of its tests have no result, each in whole sentences.
+ */
+leftOut: Array<string>, 
+/**
+ * Whole sentences, such as on a fallback.
  */
 notes: Array<string>, 
 /**
@@ -626,7 +634,11 @@ needsUpdate: boolean,
 /**
  * The changed line that puts it at risk.
  */
-citation: Citation, };
+citation: Citation, 
+/**
+ * Set when the test ran.
+ */
+result: CheckResult | null, };
 
 export type TestFailure = { blame: Blame, 
 /**

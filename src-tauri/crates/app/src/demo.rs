@@ -20,13 +20,14 @@ static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/demo");
 
 const MAIN: &str = "main";
 /// The most telling first.
-const BRANCHES: [(&str, &str); 4] = [
+const BRANCHES: [(&str, &str); 5] = [
     (
         "promo-stacking",
         "Let members stack a promo code\n\nA Gold member can now use a promo code on top of the \
          member discount. Search starts at two letters.",
     ),
     ("faster-refunds", "Record who handled a refund\n\nAlso shortens the order's answer."),
+    ("express-delivery", "Offer express delivery"),
     ("one-click-pay", "Simplify the Pay button"),
     ("tidy-promo", "Tidy the promo code rules"),
 ];

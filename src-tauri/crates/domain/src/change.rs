@@ -23,6 +23,8 @@ pub struct Change {
     pub base: Option<String>,
     /// `None` for uncommitted work and for a saved patch.
     pub head: Option<String>,
+    /// When `head` was committed, in Unix seconds.
+    pub committed_at: Option<i64>,
     /// Sorted by path.
     pub files: Vec<FileChange>,
 }

@@ -12,6 +12,9 @@ pub struct Report {
     /// The sticky comment's Markdown.
     pub comment: String,
     pub check: CheckText,
+    /// One sentence for each test count in the text that the run does not bear out.
+    #[serde(default)]
+    pub wrong_counts: Vec<String>,
 }
 
 /// The comment's first two lines, as plain text.

@@ -59,6 +59,11 @@ pub struct Review {
 }
 
 impl Review {
+    /// Whether a test that was chosen has no result.
+    pub fn some_tests_did_not_run(&self) -> bool {
+        self.suites.iter().any(|suite| suite.not_run.is_some() || !suite.left_out.is_empty())
+    }
+
     pub fn shown_risks(&self) -> impl Iterator<Item = &Risk> {
         self.risks.iter().filter(|risk| risk.shown)
     }

@@ -115,7 +115,9 @@ pub struct SuiteRun {
     pub selected: Vec<SelectedTest>,
     /// Why none of its tests ran, in whole sentences.
     pub not_run: Option<String>,
-    /// Whole sentences: a fallback, a file that could not load.
+    /// Why some of its tests have no result, each in whole sentences.
+    pub left_out: Vec<String>,
+    /// Whole sentences, such as on a fallback.
     pub notes: Vec<String>,
     /// The first run at head, without the install.
     pub ms: f64,

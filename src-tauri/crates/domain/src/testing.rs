@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Attempts, Citation};
+use crate::{Attempts, CheckResult, Citation};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -70,7 +70,7 @@ pub struct TestHistory {
     pub flaky: u32,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Outcome {
     Passed,
@@ -127,6 +127,15 @@ pub struct TestAtRisk {
     pub needs_update: bool,
     /// The changed line that puts it at risk.
     pub citation: Citation,
+    /// Set when the test ran.
+    pub result: Option<CheckResult>,
+}
+
+impl TestAtRisk {
+    /// Once it has run, its result says more than the guess.
+    pub fn is_open(&self) -> bool {
+        self.result.is_none() || self.needs_update
+    }
 }
 
 /// A changed line that no test guards.

@@ -36,6 +36,7 @@ struct Span {
     base_tree: Oid,
     head_tree: Oid,
     messages: Vec<String>,
+    committed_at: i64,
 }
 
 impl Repo {
@@ -91,7 +92,7 @@ impl Repo {
         };
         let [base, head] = [span.merge_base, span.head.commit].map(|id| Some(id.to_string()));
         Ok(Scope {
-            change: Change { subject, base, head, files },
+            change: Change { subject, base, head, committed_at: Some(span.committed_at), files },
             base: Some(self.snapshot(Some(span.base_tree))),
             head: Some(self.snapshot(Some(span.head_tree))),
         })
@@ -121,7 +122,7 @@ impl Repo {
         let subject = Subject { title, ..self.subject(Origin::Worktree, span.as_ref()) };
         let base = span.map(|span| span.merge_base.to_string());
         Ok(Scope {
-            change: Change { subject, base, head: None, files },
+            change: Change { subject, base, head: None, committed_at: None, files },
             base: Some(self.snapshot(base_tree)),
             head: Some(Box::new(work)),
         })
@@ -138,7 +139,9 @@ impl Repo {
             let tree = |id| git.find_commit(id).map(|it| it.tree_id()).map_err(unreadable_clone);
             let (base_tree, head_tree) = (tree(merge_base)?, tree(head.commit)?);
             let messages = subject::messages(git, merge_base, head.commit)?;
-            Ok(Span { base, head, merge_base, base_tree, head_tree, messages })
+            let committed_at =
+                git.find_commit(head.commit).map_err(unreadable_clone)?.time().seconds();
+            Ok(Span { base, head, merge_base, base_tree, head_tree, messages, committed_at })
         })
     }
 

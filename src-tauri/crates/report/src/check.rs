@@ -56,6 +56,8 @@ fn title(review: &Review, tasks: usize) -> String {
         "Nothing to review"
     } else if tests.ran() == 0 {
         TESTS_DID_NOT_RUN
+    } else if review.some_tests_did_not_run() {
+        "Some tests did not run"
     } else if review.conclusion == Conclusion::Success {
         "Passed"
     } else {
@@ -71,7 +73,9 @@ fn title(review: &Review, tasks: usize) -> String {
 
 fn worst_finding(review: &Review) -> Option<String> {
     let blocking = || review.risks.iter().filter(|risk| risk.blocking);
-    let (what, first) = if let Some(test) = failures(&review.tests).next() {
+    let (what, first) = if let Some(test) = failures(&review.tests)
+        .min_by_key(|it| it.failure.as_ref().is_none_or(|it| it.bug_id.is_none()))
+    {
         (format!("{} failed", count(failures(&review.tests).count(), "test")), &test.title)
     } else if let Some(bug) = review.bugs.first() {
         (format!("{} found", count(review.bugs.len(), "bug")), &bug.title)
@@ -134,7 +138,7 @@ fn annotations(review: &Review) -> Vec<Annotation> {
             message: format!("{}\n\n{}", bounded(&risk.why, 1000), bounded(&risk.user_impact, 500)),
         })
     });
-    let tests = review.tests_at_risk.iter().filter_map(|test| {
+    let tests = review.tests_at_risk.iter().filter(|it| it.is_open()).filter_map(|test| {
         let name = test.title.as_ref().unwrap_or(&test.file);
         Some(Annotation {
             path: test.citation.path.clone(),

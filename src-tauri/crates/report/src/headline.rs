@@ -1,14 +1,15 @@
 //! The two lines that open every report: the result and the counts.
 
 use localdost_domain::{
-    BaseOutcome, Conclusion, Content, Evidence, Headline, Outcome, Review, TestCounts, TestResult,
+    BaseOutcome, Blame, Conclusion, Content, Evidence, Headline, Outcome, Review, TestCounts,
+    TestResult,
     words::{count, list},
 };
 
 use crate::{
     escape::one_line,
     ste,
-    wording::{agree, among, with_full_stop, words},
+    wording::{agree, among, sentences, with_full_stop, words},
 };
 
 pub const TESTS_DID_NOT_RUN: &str = "Tests did not run";
@@ -31,7 +32,13 @@ pub fn of(review: &Review, tasks: usize) -> Headline {
         tasks,
     ];
     let tests = TestCounts::of(&review.tests);
-    let counts = vec![test_counts(review, tests), skipped(tests), untested(review)];
+    let counts = vec![
+        test_counts(review, tests),
+        skipped(tests),
+        known_flaky(&review.tests),
+        left_out(review, tests),
+        untested(review),
+    ];
     Headline { result: line(result), counts: line(counts) }
 }
 
@@ -56,15 +63,24 @@ pub fn failures(tests: &[TestResult]) -> impl Iterator<Item = &TestResult> {
 fn failed_tests(tests: &[TestResult]) -> Option<String> {
     let failed = failures(tests).count();
     let old = failures(tests).filter(|test| test.on_base == Some(BaseOutcome::Failed)).count();
-    let fail = agree(old, "fails", "fail");
-    let blame = match old {
-        0 => String::new(),
-        _ if old == failed => {
-            format!(" {} {fail} without this change too.", agree(old, "It", "They"))
-        }
-        _ => format!(" {old} of them {fail} without this change too."),
-    };
-    (failed > 0).then(|| format!("{} failed.{blame}", count(failed, "test")))
+    let is_own_fault =
+        |test: &&TestResult| test.failure.as_ref().is_some_and(|it| it.blame == Blame::TestFault);
+    let faulty = failures(tests).filter(is_own_fault).count();
+    let mut text = format!("{} failed.", count(failed, "test"));
+    if old > 0 {
+        let subject =
+            if old == failed { agree(old, "It", "They") } else { &format!("{old} of them") };
+        text += &format!(" {subject} {} without this change too.", agree(old, "fails", "fail"));
+    }
+    if faulty > 0 {
+        let object = if faulty == failed {
+            agree(faulty, "it", "them")
+        } else {
+            &format!("{faulty} of them")
+        };
+        text += &format!(" localdost reads {object} as a fault of the test, not a bug in this PR.");
+    }
+    (failed > 0).then_some(text)
 }
 
 fn bugs(review: &Review, evidence: Evidence, how: &str) -> Option<String> {
@@ -83,7 +99,7 @@ fn files_read(review: &Review) -> Option<String> {
     let total = review.files.len();
     let read = format!("localdost read {} of {}", total - unread, count(total, "file"));
     (!review.incomplete.is_empty()).then(|| match unread {
-        0 => format!("{read}."),
+        0 => "Details says what is missing.".to_owned(),
         _ => format!("{read} and could not read {unread}."),
     })
 }
@@ -107,14 +123,30 @@ fn test_counts(review: &Review, counts: TestCounts) -> Option<String> {
     })
 }
 
-/// The reason shows when it is in plain words. Details always has it.
+/// The reason's first sentence shows when it is in plain words. Details has all of it.
 fn not_run(reason: Option<&str>) -> String {
-    let reason = reason.map(|reason| with_full_stop(&one_line(reason)));
-    match reason.filter(|reason| ste::is_plain(reason)) {
-        Some(reason) if reason.starts_with(TESTS_DID_NOT_RUN) => reason,
-        Some(reason) => format!("{TESTS_DID_NOT_RUN}. {reason}"),
+    let reason = one_line(reason.unwrap_or_default());
+    match sentences(&reason).next().map(with_full_stop) {
+        Some(first) if ste::is_plain(&first) => format!("{TESTS_DID_NOT_RUN}. {first}"),
+        Some(_) => format!("{TESTS_DID_NOT_RUN}. Details says why."),
         None => format!("{TESTS_DID_NOT_RUN}."),
     }
+}
+
+fn left_out(review: &Review, counts: TestCounts) -> Option<String> {
+    let is_partial = counts.ran() + counts.skipped > 0 && review.some_tests_did_not_run();
+    is_partial.then(|| "Some tests did not run. Details says why.".to_owned())
+}
+
+fn known_flaky(tests: &[TestResult]) -> Option<String> {
+    let known = tests.iter().filter(|it| it.failure.is_some() && it.history.is_some()).count();
+    (known > 0).then(|| {
+        format!(
+            "{} {} flaky in earlier runs too.",
+            count(known, "test"),
+            agree(known, "was", "were")
+        )
+    })
 }
 
 fn what_passed(tests: &[TestResult]) -> Option<String> {

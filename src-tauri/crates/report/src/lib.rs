@@ -4,6 +4,7 @@
 
 mod check;
 mod comment;
+mod consistency;
 mod details;
 mod escape;
 mod headline;
@@ -21,9 +22,10 @@ mod tests;
 mod wording;
 
 pub use comment::COMMENT_MARKER;
+pub use consistency::wrong_counts;
 pub use escape::terminal_safe;
 pub use html::safe_html;
-use localdost_domain::{Report, Review, Step};
+use localdost_domain::{Report, Review, Step, TestCounts};
 pub use readability::readability;
 pub use sarif::sarif;
 pub use terminal::terminal;
@@ -56,9 +58,8 @@ pub fn render(review: &Review, steps: &[Step], delivery: &Delivery) -> Report {
     let headline = headline::of(review, tasks.len());
     let sections = sections::of(review, &tasks);
     let details = details::Details::of(review, steps);
-    Report {
-        comment: comment::render(review, &headline, &sections, &details, delivery),
-        check: check::render(review, &headline, tasks.len(), &sections, &details),
-        headline,
-    }
+    let comment = comment::render(review, &headline, &sections, &details, delivery);
+    let check = check::render(review, &headline, tasks.len(), &sections, &details);
+    let wrong_counts = wrong_counts(&comment, TestCounts::of(&review.tests));
+    Report { headline, comment, check, wrong_counts }
 }

@@ -1,6 +1,9 @@
 //! The lists that the comment and the check text share, in the order in which they show.
 
-use localdost_domain::{BehaviorChange, Bug, Evidence, Review, TestAtRisk, words::list};
+use localdost_domain::{
+    Attempts, BehaviorChange, Bug, Evidence, Review, TestAtRisk,
+    words::{count, list},
+};
 
 use crate::{
     escape,
@@ -101,17 +104,18 @@ fn bullet(text: &str) -> String {
 pub fn proof(bug: &Bug) -> Option<String> {
     match (bug.evidence, bug.attempts) {
         (Evidence::Reading, _) => Some(NOT_REPRODUCED.to_owned()),
-        (_, Some(attempts)) => {
-            let times = if attempts.total == 1 { "time" } else { "times" };
-            Some(format!("Failed {} of {} {times}.", attempts.failed, attempts.total))
-        }
-        (_, None) => None,
+        (_, attempts) => attempts.map(how_often),
     }
+}
+
+pub fn how_often(attempts: Attempts) -> String {
+    format!("Failed {} of {}.", attempts.failed, count(attempts.total as usize, "time"))
 }
 
 fn bug(bug: &Bug) -> Item {
     let title = match &bug.areas[..bug.areas.len().min(3)] {
         [] => bug.title.clone(),
+        [area] if bug.title.contains(&format!("\"{area}: ")) => bug.title.clone(),
         areas => format!("{} ({})", bug.title, list(areas)),
     };
     let mut lines = vec![
@@ -123,7 +127,7 @@ fn bug(bug: &Bug) -> Item {
 }
 
 fn behavior_change(change: &BehaviorChange) -> Item {
-    let lines = [("With", &change.input), ("Before", &change.before), ("Now", &change.after)];
+    let lines = [("Input", &change.input), ("Before", &change.before), ("Now", &change.after)];
     Item {
         title: bold(&change.title),
         lines: lines.map(|(label, value)| bullet(&format!("{label}: {value}"))).into(),

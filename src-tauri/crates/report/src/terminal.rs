@@ -2,14 +2,14 @@
 
 use anstyle::{AnsiColor, Style};
 use localdost_domain::{
-    Conclusion, Review, Risk, RiskLevel, RiskStatus, Run, Severity, Side,
+    Conclusion, Outcome, Review, Risk, RiskLevel, RiskStatus, Run, Severity, Side,
     words::{count, shorten},
 };
 use textwrap::{Options, WordSplitter, core::display_width};
 
 use crate::{
     escape::{one_line, terminal_safe},
-    headline, location, sections, tasks,
+    location, sections, tasks,
 };
 
 const PLAIN: Style = Style::new();
@@ -21,6 +21,7 @@ const YELLOW: Style = AnsiColor::Yellow.on_default();
 const CYAN: Style = AnsiColor::Cyan.on_default();
 
 const MIN_WIDTH: usize = 30;
+const MOST_FAILED_TESTS: usize = 20;
 
 /// Wrapped to `width`, or to 30 if that is less. Only a `path:line` may run past it, so that it
 /// stays one piece to click or copy.
@@ -211,10 +212,26 @@ impl Page {
     }
 
     fn tests(&mut self, review: &Review) {
-        self.section("Failed tests", headline::failures(&review.tests), |page, test| {
-            page.wrap(RED, "  ✗ ", &test.title);
+        let troubled =
+            review.tests.iter().filter(|it| matches!(it.outcome, Outcome::Failed | Outcome::Flaky));
+        self.section("Failed and flaky tests", troubled.take(MOST_FAILED_TESTS), |page, test| {
+            page.wrap(PLAIN, "  • ", &test.title);
             page.place(&test.file);
+            let Some(failure) = &test.failure else { return };
+            page.wrap(
+                DIM,
+                "    ",
+                &format!("{} {}", sections::how_often(failure.attempts), failure.verdict),
+            );
+            if failure.bug_id.is_none() {
+                page.wrap(DIM, "    ", &shorten(&failure.message, 200));
+            }
         });
+        let reasons = review.suites.iter().flat_map(|it| it.not_run.iter().chain(&it.left_out));
+        let reasons: Vec<String> =
+            reasons.filter(|it| Some(*it) != review.tests_not_run.as_ref()).cloned().collect();
+        self.list("Tests that did not run", &reasons);
+        self.list("Suggestions", &review.suggestions);
         let stale = review.tests_at_risk.iter().filter(|test| test.needs_update);
         self.section(sections::TESTS_TO_UPDATE, stale, |page, test| {
             page.wrap(BOLD, "  ☐ ", test.title.as_deref().unwrap_or("The whole file"));

@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
-use localdost_domain::{AreaSource, Check, FileClass, Question, ReviewOptions, words};
+use localdost_domain::{
+    AreaSource, Check, ExistingTest, FileClass, Question, ReviewOptions, steady_id, words,
+};
 
 use crate::{
-    identity::steady_id,
     impact::{FileImpact, names::in_words, route_label},
     lead::{Context, FollowUp, Trial},
     pattern::mentions,
@@ -119,8 +120,20 @@ fn general_idea(
         expected: Some("Only the intended things differ.".to_owned()),
         on_purpose: false,
         risk_ids: Vec::new(),
-        existing_test: None,
+        existing_test: (starts.len() == 1)
+            .then(|| test_of_flow(edited[0].1, starts[0], context))
+            .flatten(),
         result: None,
+    })
+}
+
+/// A test that is named after the flow at which an item starts.
+fn test_of_flow(impact: &FileImpact, start: &str, context: &Context<'_>) -> Option<ExistingTest> {
+    let flow = impact.flows.iter().find(|flow| start.contains(*flow))?.to_lowercase();
+    impact.near_tests.iter().find_map(|file| {
+        let tests = context.map?.facts(file)?.tests;
+        let test = tests.into_iter().find(|test| test.title.to_lowercase().contains(&flow))?;
+        Some(ExistingTest { file: file.clone(), title: Some(test.title) })
     })
 }
 

@@ -12,7 +12,11 @@ pub(crate) fn conclude(review: &mut Review) {
         || review.bugs.iter().any(|bug| blocks(bug.severity));
     review.conclusion = if tests.failed > 0 || is_blocked {
         Conclusion::Failure
-    } else if tests.ran() > 0 && review.bugs.is_empty() && review.incomplete.is_empty() {
+    } else if tests.ran() > 0
+        && !review.some_tests_did_not_run()
+        && review.bugs.is_empty()
+        && review.incomplete.is_empty()
+    {
         Conclusion::Success
     } else {
         Conclusion::Neutral

@@ -4,7 +4,7 @@ mod checklist;
 mod conclusion;
 mod config;
 mod edits;
-mod identity;
+
 mod impact;
 mod lead;
 mod lenses;
@@ -16,12 +16,14 @@ mod signals;
 
 mod summary;
 mod test_data;
+mod testing;
 #[cfg(test)]
 mod tests;
 
 use localdost_codemap::CodeMap;
 use localdost_domain::{
-    Cache, Conclusion, Result, Review, ReviewOptions, Scope, Steps, Testing, words::count,
+    Cache, Conclusion, Result, Review, ReviewOptions, Scope, Steps, TestScope, Testing,
+    words::count,
 };
 
 pub use self::lenses::LensFile;
@@ -50,7 +52,7 @@ pub fn review(inputs: &Inputs<'_>, steps: &mut Steps<'_>) -> Result<Review> {
         change.files.iter().filter_map(conclusion::unread_reason).collect();
 
     let files = steps.run("Edits", || edits::read(scope, cache), |files| describe_edits(files));
-    let map = steps.run("Code map", || code_map(scope, &files, cache), describe_map);
+    let map = steps.run("Code map", || code_map(inputs, &files), describe_map);
     let map = map.unwrap_or_else(|error| {
         incomplete.push(format!("The code map could not be built. {error}"));
         None
@@ -90,6 +92,8 @@ pub fn review(inputs: &Inputs<'_>, steps: &mut Steps<'_>) -> Result<Review> {
         |found| format!("{} shown", count(found.iter().filter(|it| it.risk.shown).count(), "risk")),
     );
 
+    let evidence = testing::gather(scope, inputs.testing, &config, &context, steps)?;
+
     let summarize = || {
         let risks: Vec<_> = findings.iter().map(|finding| finding.risk.clone()).collect();
         let areas = summary::areas(&context, &risks);
@@ -109,7 +113,7 @@ pub fn review(inputs: &Inputs<'_>, steps: &mut Steps<'_>) -> Result<Review> {
             bugs: Vec::new(),
             behavior_changes: Vec::new(),
             tests: Vec::new(),
-            tests_not_run: Some("This review only reads the code.".to_owned()),
+            tests_not_run: None,
             suites: Vec::new(),
             sandbox: None,
             coverage: Vec::new(),
@@ -132,20 +136,19 @@ pub fn review(inputs: &Inputs<'_>, steps: &mut Steps<'_>) -> Result<Review> {
             .to_owned(),
             options: options.clone(),
         };
+        testing::settle(&mut review, evidence);
         conclusion::conclude(&mut review);
         review
     };
     Ok(steps.run("Summary", summarize, |review| count(review.areas.len(), "area")))
 }
 
-/// Nothing asks the map about a change that edits no product code, so it is not built then.
-fn code_map<'a>(
-    scope: &'a Scope,
-    files: &[EditedFile<'_>],
-    cache: &'a dyn Cache,
-) -> Result<Option<CodeMap<'a>>> {
-    let is_needed = files.iter().any(|file| file.class.is_product_code());
-    scope.head.as_deref().filter(|_| is_needed).map(|head| CodeMap::build(head, cache)).transpose()
+/// With no product code edited and no test to select, nothing asks the map, so it is not built.
+fn code_map<'a>(inputs: &Inputs<'a>, files: &[EditedFile<'_>]) -> Result<Option<CodeMap<'a>>> {
+    let selects_tests = inputs.testing.options.scope == TestScope::Selected && !files.is_empty();
+    let is_needed = selects_tests || files.iter().any(|file| file.class.is_product_code());
+    let head = inputs.scope.head.as_deref().filter(|_| is_needed);
+    head.map(|head| CodeMap::build(head, inputs.cache)).transpose()
 }
 
 fn signals_and_lenses(context: &Context<'_>, inputs: &Inputs<'_>) -> (Lenses, Vec<Lead>) {

@@ -3,12 +3,11 @@
 use std::collections::HashMap;
 
 use localdost_domain::{
-    Citation, DiffLine, ReviewOptions, Risk, RiskStatus, Severity, Signal, words,
+    Citation, DiffLine, ReviewOptions, Risk, RiskStatus, Severity, Signal, steady_id, words,
 };
 
 use crate::{
     edits::{EditedFile, tokens},
-    identity::steady_id,
     lead::{Context, Guess, Lead},
 };
 

@@ -55,7 +55,11 @@ pub fn from_patch(name: &str, bytes: &[u8]) -> Result<Scope> {
         description: subject::description(&messages),
         repo_name: name,
     };
-    Ok(Scope { change: Change { subject, base: None, head: None, files }, base: None, head: None })
+    Ok(Scope {
+        change: Change { subject, base: None, head: None, committed_at: None, files },
+        base: None,
+        head: None,
+    })
 }
 
 fn file_change(file: FilePatch) -> FileChange {

@@ -1,44 +1,14 @@
 //! The parts of Details that describe the change and the run.
 
 use localdost_domain::{
-    Area, BaseOutcome, Kind, Outcome, Review, RiskStatus, Step, TestCounts, TestResult,
+    Area, Kind, Review, RiskStatus, Step,
     words::{count, list},
 };
 
 use super::{Part, code, few, fields, prose};
-use crate::headline::{self, TESTS_DID_NOT_RUN};
 
 pub fn incomplete(review: &Review) -> Option<Part> {
     Part::list("Why the review is incomplete", &review.incomplete, |reason| prose(reason))
-}
-
-pub fn tests(review: &Review) -> Option<Part> {
-    let counts = TestCounts::of(&review.tests);
-    let TestCounts { passed, failed, flaky, .. } = counts;
-    let ran = match (counts.ran(), &review.tests_not_run) {
-        (0, Some(reason)) if reason.starts_with(TESTS_DID_NOT_RUN) => prose(reason),
-        (0, Some(reason)) => format!("{TESTS_DID_NOT_RUN}. {}", prose(reason)),
-        (0, None) => format!("{TESTS_DID_NOT_RUN}."),
-        (ran, _) => {
-            let flaky = if flaky > 0 { format!(", {flaky} flaky") } else { String::new() };
-            format!("Ran {}: {passed} passed, {failed} failed{flaky}.", count(ran, "selected test"))
-        }
-    };
-    let total = [Some(ran), headline::skipped(counts)].into_iter().flatten().collect::<Vec<_>>();
-    let flaky = review.tests.iter().filter(|test| test.outcome == Outcome::Flaky);
-    let troubled = headline::failures(&review.tests).chain(flaky).map(troubled_test);
-    Part::list("What I tested", [total.join(" ")].into_iter().chain(troubled), |line| line)
-}
-
-fn troubled_test(test: &TestResult) -> String {
-    let outcome = if test.outcome == Outcome::Flaky { "Flaky" } else { "Failed" };
-    let on_base = match test.on_base {
-        Some(BaseOutcome::Passed) => " It passes without this change.",
-        Some(BaseOutcome::Failed) => " It fails without this change too.",
-        Some(BaseOutcome::Absent) => " This change adds it.",
-        None => "",
-    };
-    format!("{outcome}: \"{}\" in {}.{on_base}", prose(&test.title), code(&test.file))
 }
 
 pub fn notes(review: &Review) -> Option<Part> {

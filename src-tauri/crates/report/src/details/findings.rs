@@ -120,9 +120,17 @@ pub fn questions(review: &Review) -> Option<Part> {
 }
 
 pub fn open_checks(review: &Review) -> Option<Part> {
-    let open = review.checks.iter().filter(|check| !check.is_task());
+    let open = review.checks.iter().filter(|check| !check.is_task() && check.result.is_none());
     Part::list("Open checks with no steps", open, |check| {
         format!("{} ({})", prose(&check.title), code(&check.id))
+    })
+}
+
+pub fn settled_checks(review: &Review) -> Option<Part> {
+    let settled = review.checks.iter().filter_map(|check| Some((check, check.result.as_ref()?)));
+    Part::list("Checks that the tests settled", settled, |(check, result)| {
+        let outcome = if result.passed { "Passed" } else { "Failed" };
+        format!("{outcome}: {} ({}). {}", prose(&check.title), code(&check.id), prose(&result.note))
     })
 }
 
@@ -141,7 +149,7 @@ pub fn checks(review: &Review) -> Option<Part> {
 }
 
 pub fn tests_at_risk(review: &Review) -> Option<Part> {
-    let mut tests: Vec<_> = review.tests_at_risk.iter().collect();
+    let mut tests: Vec<_> = review.tests_at_risk.iter().filter(|it| it.is_open()).collect();
     tests.sort_by_key(|test| !test.needs_update);
     Part::list("Tests that the change may break", tests, |test| {
         let name = test.title.as_ref().map(|title| format!(", \"{}\"", prose(title)));

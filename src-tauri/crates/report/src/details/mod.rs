@@ -2,6 +2,7 @@
 
 mod context;
 mod findings;
+mod test_run;
 
 use localdost_domain::{
     Citation, Review, Step,
@@ -35,10 +36,14 @@ impl Details {
             findings::hidden_risks(review),
             findings::behavior_changes(review),
             findings::questions(review),
-            context::tests(review),
+            test_run::tested(review),
+            test_run::failures(review),
+            findings::settled_checks(review),
             findings::open_checks(review),
+            test_run::suggestions(review),
             findings::tests_at_risk(review),
             findings::test_gaps(review),
+            test_run::coverage(review),
             context::notes(review),
             context::change_summary(review),
             findings::checks(review),

@@ -1,5 +1,6 @@
 mod check;
 mod comment;
+mod consistency;
 mod escape;
 mod fitting;
 mod outputs;

@@ -119,6 +119,7 @@ pub fn stale_test(id: &str) -> TestAtRisk {
         title: Some("finds a product by name".into()),
         reason: "It looks for a button that this change renames.".into(),
         needs_update: true,
+        result: None,
         citation: cite("src/search/Box.tsx", 30),
     }
 }

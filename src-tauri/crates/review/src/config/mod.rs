@@ -4,9 +4,10 @@
 mod codeowners;
 mod globs;
 mod owner_map;
+mod test_setup;
 pub(crate) mod yaml;
 
-use localdost_domain::{Scope, words};
+use localdost_domain::{Scope, TestSetup, words};
 
 use self::{codeowners::Codeowners, owner_map::OwnerMap};
 pub(crate) use self::{globs::Globs, owner_map::OwnedArea};
@@ -20,6 +21,7 @@ const MOST_OWNER_NOTE_CHARACTERS: usize = 16_000;
 #[derive(Default)]
 pub(crate) struct RepoConfig {
     pub owner_map: OwnerMap,
+    pub tests: TestSetup,
     pub owner_notes: Option<String>,
     pub codeowners: Option<Codeowners>,
     /// What was skipped, and why.
@@ -31,9 +33,12 @@ impl RepoConfig {
         let mut config = Self::default();
         if let Some((path, text)) = config.first_on_base(scope, &OWNER_MAP) {
             match OwnerMap::parse(&text) {
-                Ok(map) => config.owner_map = map,
+                Ok(mut map) => {
+                    config.tests = map.tests.take().unwrap_or_default().0;
+                    config.owner_map = map;
+                }
                 Err(problem) => config.notes.push(format!(
-                    "{path} was skipped: {problem}. Mend it on the base branch to use its areas."
+                    "{path} was skipped: {problem}. Mend it on the base branch to use it."
                 )),
             }
         }

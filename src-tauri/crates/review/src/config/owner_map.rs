@@ -2,13 +2,14 @@
 
 use serde::{Deserialize, Deserializer, de::Error};
 
-use super::{Globs, yaml};
+use super::{Globs, test_setup::TestsBlock, yaml};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct OwnerMap {
     #[serde(default)]
     areas: Vec<OwnedArea>,
+    pub(super) tests: Option<TestsBlock>,
 }
 
 #[derive(Debug, Deserialize)]

@@ -3,14 +3,14 @@
 use std::ops::{Range, RangeInclusive};
 
 use localdost_codemap::FileFacts;
-use localdost_domain::{Hunk, Side};
+use localdost_domain::{Hunk, Side, steady_id};
 
 use super::{
     lexer::{Mark, mark},
     syntax::Syntax,
 };
 
-use crate::{identity::steady_id, pattern::identifiers};
+use crate::pattern::identifiers;
 
 /// Past this a line is data or minified code, which every rule would read again to no use.
 const MOST_LINE_BYTES: usize = 4000;

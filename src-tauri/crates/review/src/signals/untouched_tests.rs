@@ -4,11 +4,10 @@
 use std::collections::{BTreeSet, HashSet};
 
 use localdost_codemap::{CodeMap, FileFacts};
-use localdost_domain::{Citation, GapReason, Kind, Side, TestAtRisk, TestGap};
+use localdost_domain::{Citation, GapReason, Kind, Side, TestAtRisk, TestGap, steady_id};
 
 use crate::{
     edits::{Edit, EditedFile},
-    identity::steady_id,
     lead::{Context, Lead},
 };
 
@@ -121,5 +120,6 @@ fn at_risk(file: &str, title: Option<String>, reason: &str, citation: &Citation)
         reason: reason.to_owned(),
         needs_update: false,
         citation: citation.clone(),
+        result: None,
     }
 }

@@ -14,3 +14,6 @@ areas:
       - Look up an order
       - Refund an order
     specs: [test/orders.test.js]
+  - name: Delivery
+    paths: [src/delivery/**]
+    flows: [See the delivery day]

@@ -1,0 +1,115 @@
+//! From the runner's raw results to the review's: masked, and named in plain words.
+
+use localdost_domain::{
+    Attempts, Blame, Outcome, TestFailure, TestResult, file_name, steady_id,
+    words::{self, capitalize, shorten},
+};
+use localdost_runner::{Case, Failure, Status, TestId};
+
+use crate::observed::Key;
+
+const TOOL_WORDS: [&str; 8] = ["test", "tests", "spec", "specs", "e2e", "smoke", "case", "index"];
+
+pub(crate) fn masked(text: &str) -> String {
+    localdost_repo::mask(text).into_owned()
+}
+
+pub(crate) fn test_id(key: &Key) -> String {
+    let (suites, repeat) = (key.id.suites.join("\n"), key.repeat.to_string());
+    steady_id("test", &[&key.id.file, &suites, &key.id.title, &repeat])
+}
+
+/// As it stands after one run.
+pub(crate) fn result(key: &Key, case: &Case, source: &str) -> TestResult {
+    let (outcome, total) = match case.status {
+        Status::Passed => (Outcome::Passed, 1),
+        Status::Failed => (Outcome::Failed, 1),
+        Status::Flaky => (Outcome::Flaky, 2),
+        Status::Skipped => (Outcome::Skipped, 0),
+    };
+    let failure = matches!(outcome, Outcome::Failed | Outcome::Flaky).then(|| {
+        let Failure { message, detail, expected, actual, .. } =
+            case.failure.clone().unwrap_or_default();
+        let is_flaky = outcome == Outcome::Flaky;
+        TestFailure {
+            blame: if is_flaky { Blame::Flaky } else { Blame::Unknown },
+            verdict: if is_flaky { "It failed, then passed on a retry." } else { "" }.to_owned(),
+            attempts: Attempts { failed: 1, total },
+            message: masked(message.trim()),
+            expected: expected.as_deref().map(masked),
+            actual: actual.as_deref().map(masked),
+            output: masked(&without_runtime_frames(&detail)),
+            bug_id: None,
+        }
+    });
+    TestResult {
+        id: test_id(key),
+        file: key.id.file.clone(),
+        title: masked(&title(&key.id)),
+        suites: key.id.suites.iter().map(|it| masked(it)).collect(),
+        label: masked(&label(&key.id)),
+        source: source.to_owned(),
+        outcome,
+        on_base: None,
+        ms: case.ms,
+        failure,
+        history: None,
+    }
+}
+
+fn without_runtime_frames(trace: &str) -> String {
+    let is_runtime = |line: &str| line.trim_start().starts_with("at ") && line.contains("node:");
+    trace.lines().filter(|line| !is_runtime(line)).collect::<Vec<_>>().join("\n")
+}
+
+fn title(id: &TestId) -> String {
+    match (id.title.as_str(), id.file.as_str(), id.suites.last()) {
+        ("", "", Some(what)) => format!("{what} starts"),
+        ("", "", None) => "the tests start".to_owned(),
+        ("", file, _) => format!("{} loads", file_name(file)),
+        (title, ..) => title.to_owned(),
+    }
+}
+
+/// `Checkout: a coupon lowers the total`.
+pub(crate) fn label(id: &TestId) -> String {
+    let stem = file_name(&id.file).split('.').next().unwrap_or_default();
+    let mut groups = id.suites.iter().rev().map(String::as_str).chain([stem]).map(in_words);
+    let group = groups.find(|group| !group.is_empty());
+    let what = match id.title.as_str() {
+        "" if id.file.is_empty() => return capitalize(&title(id)),
+        "" => "the tests start".to_owned(),
+        title => Some(in_words(title)).filter(|it| !it.is_empty()).unwrap_or_else(|| title.into()),
+    };
+    let label = match group {
+        Some(group) if !what.to_lowercase().starts_with(&group.to_lowercase()) => {
+            format!("{group}: {what}")
+        }
+        _ => what,
+    };
+    shorten(&capitalize(&label), 200)
+}
+
+/// A name in code becomes words. A sentence stays as it is.
+fn in_words(name: &str) -> String {
+    let (stem, parameters) = name.split_at(name.find('[').unwrap_or(name.len()));
+    if !stem.chars().all(|it| it.is_alphanumeric() || "_-:/".contains(it)) {
+        return name.trim().to_owned();
+    }
+    let parts = words::parts(stem).map(str::to_lowercase);
+    let parts = parts.filter(|part| stem != "e2e" && !TOOL_WORDS.contains(&part.as_str()));
+    format!("{} {parameters}", parts.collect::<Vec<_>>().join(" ")).trim().to_owned()
+}
+
+#[test]
+fn a_label_is_in_plain_words() {
+    let of = |file: &str, suites: &[&str], title: &str| {
+        let suites = suites.iter().map(|it| it.to_string()).collect();
+        label(&TestId { file: file.into(), suites, title: title.into() })
+    };
+    assert_eq!(of("e2e/chat.spec.ts", &[], "a reply streams"), "Chat: a reply streams");
+    assert_eq!(of("t/test_x.py", &["CartTests"], "test_is_empty[0]"), "Cart: is empty [0]");
+    assert_eq!(of("cart_test.go", &[], "TestCartTotal"), "Cart total");
+    assert_eq!(of("test/cart.test.js", &[], ""), "Cart: the tests start");
+    assert_eq!(of("test.js", &[], "test"), "Test");
+}

@@ -1,0 +1,56 @@
+//! Passes the runner's live output to the watcher, masked.
+
+use std::sync::{
+    Mutex, PoisonError,
+    atomic::{AtomicBool, Ordering},
+};
+
+use localdost_domain::{MASK, Watcher, words::shorten};
+use localdost_runner::{Case, Observer};
+
+use crate::{naming, observed::Keys};
+
+const LONGEST_LOG_LINE: usize = 2_000;
+
+pub(crate) struct Relay<'a> {
+    watcher: &'a dyn Watcher,
+    /// The suite whose first run is under way. Later runs only judge its results.
+    live: Mutex<Option<(String, Keys)>>,
+    /// A private key spans lines, and the log sees one at a time.
+    in_key: AtomicBool,
+}
+
+impl<'a> Relay<'a> {
+    pub fn new(watcher: &'a dyn Watcher) -> Self {
+        Self { watcher, live: Mutex::default(), in_key: AtomicBool::new(false) }
+    }
+
+    pub fn showing<T>(&self, source: &str, work: impl FnOnce() -> T) -> T {
+        let set = |live| *self.live.lock().unwrap_or_else(PoisonError::into_inner) = live;
+        set(Some((source.to_owned(), Keys::default())));
+        let result = work();
+        set(None);
+        result
+    }
+}
+
+impl Observer for Relay<'_> {
+    fn line(&self, text: &str) {
+        let is_body = self.in_key.load(Ordering::Relaxed) && !text.trim().contains(' ');
+        let opens = text.contains("-----BEGIN") && text.trim_end().ends_with("PRIVATE KEY-----");
+        self.in_key.store(is_body || opens, Ordering::Relaxed);
+        let text = if is_body { MASK.into() } else { localdost_repo::mask(text) };
+        self.watcher.log(&shorten(&text, LONGEST_LOG_LINE));
+    }
+
+    fn case(&self, case: &Case) {
+        if let Some((source, keys)) = &mut *self.live.lock().unwrap_or_else(PoisonError::into_inner)
+        {
+            self.watcher.test_ended(&naming::result(&keys.next(&case.id), case, source));
+        }
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.watcher.is_cancelled()
+    }
+}

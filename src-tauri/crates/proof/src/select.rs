@@ -1,0 +1,189 @@
+//! Which tests to run, and why. A test is left out only when its imports are known and lead to
+//! nothing that changed.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use localdost_codemap::CodeMap;
+use localdost_domain::{FileClass, FileStat, FileStatus, SelectedTest, TestScope, extension};
+use localdost_runner::{Pick, Result, Stop, Suite};
+
+use crate::{ChangedFile, Request};
+
+const ANY_DEPTH: u32 = 64;
+
+pub(crate) struct Plan {
+    pub suite: Box<dyn Suite>,
+    pub name: String,
+    pub whole_because: Option<String>,
+    pub files: Vec<String>,
+    pub selected: Vec<SelectedTest>,
+}
+
+impl Plan {
+    pub fn pick(&self) -> Pick<'_> {
+        if self.whole_because.is_some() { Pick::All } else { Pick::Files(&self.files) }
+    }
+}
+
+/// A changed file that may alter what a test sees.
+struct Edit<'a> {
+    stat: &'a FileStat,
+    facts: &'a ChangedFile,
+    /// Each with how many imports away it is.
+    dependents: Vec<(&'a str, u32)>,
+}
+
+pub(crate) fn plans(request: &Request<'_>, suites: Vec<Box<dyn Suite>>) -> Result<Vec<Plan>> {
+    if suites.is_empty() {
+        return Err(Stop::NotRun(
+            "localdost found no tests that it knows how to run. Name your test command in the \
+             tests block of .localdost/review.yml."
+                .to_owned(),
+        ));
+    }
+    let stats = request.scope.change.files.iter().map(|file| &file.stat);
+    let edit = |(stat, facts): (_, _)| -> Edit<'_> {
+        let stat: &FileStat = stat;
+        let dependents = request.map.map(|map| map.dependents(&stat.path, ANY_DEPTH));
+        Edit { stat, facts, dependents: dependents.unwrap_or_default() }
+    };
+    let edits: Vec<Edit<'_>> = stats.zip(request.files).map(edit).collect();
+    let plans: Vec<Plan> = suites.into_iter().filter_map(|it| plan(request, &edits, it)).collect();
+    if plans.is_empty() {
+        return Err(Stop::NotRun("No automated test reaches this change.".to_owned()));
+    }
+    Ok(plans)
+}
+
+fn plan(request: &Request<'_>, edits: &[Edit<'_>], suite: Box<dyn Suite>) -> Option<Plan> {
+    let name = match suite.folder() {
+        "" => suite.framework().to_owned(),
+        folder => format!("{} in {folder}", suite.framework()),
+    };
+    let chosen = match request.testing.options.scope {
+        TestScope::All => Err("You asked for all tests.".to_owned()),
+        _ => choose(&*suite, edits, request.map),
+    };
+    let (whole_because, chosen) =
+        chosen.map_or_else(|why| (Some(why), BTreeMap::new()), |it| (None, it));
+    let selected = |(file, reason)| SelectedTest { file, reason };
+    (whole_because.is_some() || !chosen.is_empty()).then(|| Plan {
+        name,
+        whole_because,
+        files: chosen.keys().cloned().collect(),
+        selected: chosen.into_iter().map(selected).collect(),
+        suite,
+    })
+}
+
+/// Test files with their reasons, or else the reason to run them all.
+fn choose(
+    suite: &dyn Suite,
+    edits: &[Edit<'_>],
+    map: Option<&CodeMap<'_>>,
+) -> Result<BTreeMap<String, String>, String> {
+    if let Some(edit) = edits.iter().find(|it| suite.depends_on(&it.stat.path)) {
+        return Err(format!("{} changed, which may affect every test.", edit.stat.path));
+    }
+    let own: HashSet<&str> = suite.test_files().iter().map(String::as_str).collect();
+    let languages: BTreeSet<&str> = own.iter().filter_map(|file| language(file)).collect();
+    let mut chosen: BTreeMap<&str, (u32, String)> = BTreeMap::new();
+    let mut unmapped = None;
+    for edit in edits {
+        let path = edit.stat.path.as_str();
+        let mut reached = reasons(edit).filter(|(test, ..)| own.contains(test)).peekable();
+        let is_reached = reached.peek().is_some();
+        for (test, rank, reason) in reached {
+            if chosen.get(test).is_none_or(|(best, _)| rank < *best) {
+                chosen.insert(test, (rank, reason));
+            }
+        }
+        if own.contains(path) || !may_affect(suite, &languages, edit) {
+            continue;
+        }
+        if own.is_empty() {
+            return Err("This test command cannot run single files.".to_owned());
+        } else if edit.stat.status == FileStatus::Deleted || edit.stat.status == FileStatus::Renamed
+        {
+            return Err(format!(
+                "{} is gone, and any test may have used it.",
+                edit.stat.base_path()
+            ));
+        } else if !is_reached && edit.facts.specs.is_empty() {
+            return Err(format!("No import leads from a test to {path}, so any may use it."));
+        } else if edit.facts.specs.is_empty() && FileClass::of(path) != FileClass::Test {
+            unmapped = unmapped.or(Some(path));
+        }
+    }
+    if let Some(path) = unmapped {
+        let rest: Vec<&str> = own.iter().copied().filter(|it| !chosen.contains_key(it)).collect();
+        for test in
+            rest.into_iter().filter(|it| !map.is_some_and(|map| shows_what_it_loads(map, it)))
+        {
+            let reason = format!("Its imports do not show what it runs, so it may use {path}.");
+            chosen.insert(test, (u32::MAX, reason));
+        }
+    }
+    Ok(chosen.into_iter().map(|(file, (_, reason))| (file.to_owned(), reason)).collect())
+}
+
+/// Each test that reaches the file, with a rank: the lowest is the best reason.
+fn reasons<'a>(edit: &'a Edit<'_>) -> impl Iterator<Item = (&'a str, u32, String)> {
+    let (path, area) = (edit.stat.path.as_str(), &edit.facts.area);
+    let verb = if edit.stat.status == FileStatus::Added { "adds" } else { "edits" };
+    let imports = edit.dependents.iter().map(move |(test, depth)| {
+        let how = if *depth == 1 { "imports" } else { "imports code that uses" };
+        (*test, 2 * depth, format!("It {how} {path}."))
+    });
+    let specs = edit.facts.specs.iter();
+    let visitors = edit.facts.reached_by.iter();
+    std::iter::once((path, 0, format!("This change {verb} it.")))
+        .chain(imports)
+        .chain(specs.map(move |it| (&**it, 3, format!("The owner map names it for {area}."))))
+        .chain(visitors.map(move |it| {
+            (&**it, 2 * ANY_DEPTH + 1, format!("It uses an address or a control of {path}."))
+        }))
+}
+
+/// Whether the suite's tests could see the file by some way that imports do not show.
+fn may_affect(suite: &dyn Suite, languages: &BTreeSet<&str>, edit: &Edit<'_>) -> bool {
+    let path = edit.stat.path.as_str();
+    let class = FileClass::of(path);
+    let runs_everything = suite.uses_browser() || suite.test_files().is_empty();
+    let is_inside = suite.folder().is_empty() || path.starts_with(&format!("{}/", suite.folder()));
+    let is_own =
+        is_inside && language(path).is_none_or(|it| languages.is_empty() || languages.contains(it));
+    match class {
+        FileClass::Docs | FileClass::Build | FileClass::Lock => {
+            suite.test_files().is_empty() && class != FileClass::Docs && is_inside
+        }
+        FileClass::Test | FileClass::TestConfig => is_own,
+        _ => is_own || (runs_everything && (is_inside || suite.uses_browser())),
+    }
+}
+
+fn language(path: &str) -> Option<&'static str> {
+    match extension(path) {
+        "js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "cts" | "tsx" | "vue" | "svelte" => {
+            Some("js")
+        }
+        "py" => Some("py"),
+        "go" => Some("go"),
+        "rs" => Some("rs"),
+        _ => None,
+    }
+}
+
+/// False for a test that imports no product code, such as one that starts a program, and for one
+/// that loads a bundle.
+fn shows_what_it_loads(map: &CodeMap<'_>, test: &str) -> bool {
+    let (mut seen, mut waiting, mut found) = (HashSet::new(), vec![test], false);
+    while let Some(file) = waiting.pop() {
+        match FileClass::of(file) {
+            FileClass::Generated => return false,
+            class if class.is_product_code() => found = true,
+            _ => waiting.extend(map.imports(file).into_iter().filter(|it| seen.insert(*it))),
+        }
+    }
+    found
+}

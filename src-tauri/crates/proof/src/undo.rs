@@ -1,0 +1,208 @@
+//! The change as pieces that can be undone one by one in a scratch checkout.
+
+use std::{collections::BTreeSet, ops::Range};
+
+use localdost_domain::{
+    Citation, Content, DiffLine, FileChange, FileClass, FileStatus, Side, Snapshot,
+};
+use localdost_runner::{Result, Workspace};
+
+use crate::Request;
+
+const MOST_CITED_LINES: usize = 5;
+
+/// A run of changed lines with no unchanged line in it, or a whole file.
+#[derive(Debug, Clone)]
+pub(crate) struct Piece {
+    /// Its index in the change.
+    pub file: usize,
+    /// The base's lines and the head's, from 0. `None` for a whole file.
+    lines: Option<(Range<usize>, Range<usize>)>,
+    pub class: FileClass,
+    /// Its lines, the telling ones first. Empty for a file without lines.
+    pub citations: Vec<Citation>,
+    pub code: String,
+}
+
+impl Piece {
+    pub fn is_of_tests(&self) -> bool {
+        matches!(self.class, FileClass::Test | FileClass::TestConfig)
+    }
+
+    pub fn holds(&self, line: u32) -> bool {
+        self.lines.as_ref().is_none_or(|(_, new)| new.contains(&(line as usize).wrapping_sub(1)))
+    }
+}
+
+pub(crate) struct Edits<'a> {
+    pub files: &'a [FileChange],
+    pub pieces: Vec<Piece>,
+    base: &'a dyn Snapshot,
+    head: &'a dyn Snapshot,
+}
+
+impl<'a> Edits<'a> {
+    pub fn new(request: &'a Request<'a>, base: &'a dyn Snapshot, head: &'a dyn Snapshot) -> Self {
+        let files = &request.scope.change.files;
+        let pieces = files.iter().zip(request.files).enumerate();
+        let pieces =
+            pieces.flat_map(|(index, (file, facts))| pieces_of(index, file, &facts.code_lines));
+        Self { files, pieces: pieces.collect(), base, head }
+    }
+
+    pub fn snapshot(&self, side: Side) -> &'a dyn Snapshot {
+        if side == Side::Old { self.base } else { self.head }
+    }
+
+    pub fn path(&self, piece: usize) -> &'a str {
+        &self.files[self.pieces[piece].file].stat.path
+    }
+
+    pub fn indexes(&self, keep: impl Fn(&Piece) -> bool) -> Vec<usize> {
+        (0..self.pieces.len()).filter(|at| keep(&self.pieces[*at])).collect()
+    }
+
+    /// Test code, with its helpers, data and snapshots.
+    pub fn test_files(&self) -> impl Iterator<Item = &'a FileChange> + use<'a> {
+        self.files.iter().filter(|file| FileClass::of(&file.stat.path) == FileClass::Test)
+    }
+
+    pub fn changes_product(&self) -> bool {
+        let is_product =
+            |class| !matches!(class, FileClass::Docs | FileClass::Test | FileClass::TestConfig);
+        self.pieces.iter().any(|piece| is_product(piece.class))
+    }
+
+    pub fn has_old_tests(&self) -> bool {
+        self.changes_product() && self.test_files().any(|it| it.stat.status != FileStatus::Added)
+    }
+
+    pub fn has_new_tests(&self) -> bool {
+        self.changes_product() && self.test_files().any(|it| it.stat.added > 0)
+    }
+
+    /// Takes the head's checkout from one set of undone pieces to another.
+    pub fn move_between(
+        &self,
+        workspace: &Workspace<'_>,
+        from: &[usize],
+        to: &[usize],
+    ) -> Result<()> {
+        let (before, after) = (BTreeSet::from_iter(from), BTreeSet::from_iter(to));
+        let differing = before.symmetric_difference(&after).map(|at| self.pieces[**at].file);
+        for file in differing.collect::<BTreeSet<_>>() {
+            let undone = after.iter().map(|at| &self.pieces[**at]).filter(|it| it.file == file);
+            self.write(workspace, &self.files[file], &undone.collect::<Vec<_>>())?;
+        }
+        Ok(())
+    }
+
+    fn write(&self, workspace: &Workspace<'_>, file: &FileChange, undone: &[&Piece]) -> Result<()> {
+        if undone.is_empty() || undone[0].lines.is_none() {
+            return self.put(
+                workspace,
+                file,
+                if undone.is_empty() { Side::New } else { Side::Old },
+            );
+        }
+        let bytes = |side: &dyn Snapshot| side.unmasked(&file.stat.path).unwrap_or_default();
+        let ranges: Vec<_> = undone.iter().filter_map(|piece| piece.lines.clone()).collect();
+        workspace.write(&file.stat.path, &spliced(&bytes(self.base), &bytes(self.head), &ranges))
+    }
+
+    /// Makes one changed file as it is on that side, under its old name and its new one.
+    pub fn put(&self, workspace: &Workspace<'_>, file: &FileChange, side: Side) -> Result<()> {
+        if !matches!(file.stat.content, Content::Text | Content::Binary) {
+            return Ok(());
+        }
+        for path in BTreeSet::from([file.stat.base_path(), &file.stat.path]) {
+            match self.snapshot(side).unmasked(path) {
+                Some(bytes) => workspace.write(path, &bytes)?,
+                None => workspace.remove(path)?,
+            }
+        }
+        Ok(())
+    }
+}
+
+fn pieces_of(index: usize, file: &FileChange, code_lines: &BTreeSet<u32>) -> Vec<Piece> {
+    let piece = |lines, changed: &[&DiffLine]| {
+        let mut places: Vec<(Side, u32)> = changed.iter().filter_map(|it| it.changed()).collect();
+        let is_code = |(side, line): &(Side, u32)| *side == Side::New && code_lines.contains(line);
+        if places.iter().any(is_code) {
+            places.retain(is_code);
+        }
+        places.sort_by_key(|(side, _)| *side == Side::New);
+        let cite = |(side, line)| Citation { path: file.stat.path.clone(), line, side };
+        Piece {
+            file: index,
+            lines,
+            class: FileClass::of(&file.stat.path),
+            citations: places.into_iter().take(MOST_CITED_LINES).map(cite).collect(),
+            code: changed.iter().flat_map(|it| it.text.split_whitespace()).collect(),
+        }
+    };
+    let lines = || file.hunks.iter().flat_map(|hunk| &hunk.lines);
+    // Git counts no lines in UTF-16, whose bytes do not split at a line feed.
+    if file.stat.status != FileStatus::Modified || file.stat.added + file.stat.removed == 0 {
+        return vec![piece(None, &lines().filter(|it| it.changed().is_some()).collect::<Vec<_>>())];
+    }
+    let mut pieces = Vec::new();
+    for hunk in &file.hunks {
+        let first =
+            |side| hunk.lines.iter().find_map(|it| it.number(side)).map_or(0, |it| it as usize - 1);
+        let (mut old, mut new) = (first(Side::Old), first(Side::New));
+        for run in hunk.lines.chunk_by(|a, b| a.changed().is_some() == b.changed().is_some()) {
+            let length = |side| run.iter().filter(|it| it.number(side).is_some()).count();
+            let ranges = (old..old + length(Side::Old), new..new + length(Side::New));
+            (old, new) = (ranges.0.end, ranges.1.end);
+            if run[0].changed().is_some() {
+                pieces.push(piece(Some(ranges), &run.iter().collect::<Vec<_>>()));
+            }
+        }
+    }
+    pieces
+}
+
+/// The head's text with the base's lines put back, for ranges in ascending order.
+fn spliced(base: &[u8], head: &[u8], ranges: &[(Range<usize>, Range<usize>)]) -> Vec<u8> {
+    let [base, head] =
+        [base, head].map(|it| it.split_inclusive(|byte| *byte == b'\n').collect::<Vec<_>>());
+    let (mut lines, mut at) = (Vec::new(), 0);
+    for (old, new) in ranges {
+        lines.extend(head.get(at..new.start).unwrap_or_default());
+        lines.extend(base.get(old.clone()).unwrap_or_default());
+        at = new.end;
+    }
+    lines.extend(head.get(at..).unwrap_or_default());
+    lines.into_iter().flat_map(|line: &&[u8]| line.iter().copied()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use localdost_repo::{NewRepo, Repo};
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 60, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Default::default()
+        })]
+
+        #[test]
+        fn undoing_every_piece_gives_the_base(
+            base in "([a-d]\r?\n){0,30}[a-d]?", head in "([a-d]\r?\n){0,30}[a-e]?",
+        ) {
+            prop_assume!(base != head);
+            let folder = tempfile::tempdir().unwrap();
+            let repo = NewRepo::init(folder.path()).unwrap();
+            repo.commit("main", "Base", &[("a.py", Some(base.as_bytes()))]).unwrap();
+            repo.commit("change", "Head", &[("a.py", Some(head.as_bytes()))]).unwrap();
+            let scope = Repo::open(folder.path()).unwrap().between(Some("main"), Some("change"));
+            let pieces = pieces_of(0, &scope.unwrap().change.files[0], &BTreeSet::new());
+            let ranges: Vec<_> = pieces.into_iter().filter_map(|it| it.lines).collect();
+            prop_assert_eq!(spliced(base.as_bytes(), head.as_bytes(), &ranges), base.as_bytes());
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Reads a report's test counts back, and holds them against the run.
+
+use std::sync::LazyLock;
+
+use localdost_domain::TestCounts;
+use regex::Regex;
+
+/// Only at the start of a line or a list item, where a report states its own counts. Further in,
+/// such words come from a test's title or its output.
+static RAN: LazyLock<Regex> = LazyLock::new(|| {
+    let opening = r"(?:Ran ([0-9]+) (?:selected )?tests?|([0-9]+) automated tests? (?:ran|passed))";
+    Regex::new(&format!(r"^(?:- )?{opening}([^.(]*)")).expect("a valid pattern")
+});
+static SKIPPED: LazyLock<Regex> = LazyLock::new(|| {
+    let subject = r"(?:[.)] ([0-9]+)|^(?:- )?(?:Tests did not run\. )?(?:All ([0-9]+) automated tests|The only automated test))";
+    Regex::new(&format!(r"{subject} (?:was|were) skipped \((?:it does|they do) not apply"))
+        .expect("a valid pattern")
+});
+static PART: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"([0-9]+) (passed|failed|flaky|skipped)").expect("a valid pattern")
+});
+
+/// One sentence for each count in `markdown` that the run does not bear out.
+pub fn wrong_counts(markdown: &str, counts: TestCounts) -> Vec<String> {
+    let mut problems = Vec::new();
+    let mut compare = |said: Option<usize>, real: usize, what: &str| {
+        if said != Some(real) {
+            let said = said.map_or("a huge number".to_owned(), |it| it.to_string());
+            problems.push(format!("The report says that {said} {what}, but the run has {real}."));
+        }
+    };
+    let (mut lists_skipped_as_ran, mut states_skipped, mut states_ran) = (false, false, false);
+    for line in outside_fences(markdown) {
+        let ran = RAN.captures(line);
+        if let Some(ran) = &ran {
+            states_ran = true;
+            compare(
+                ran.get(1).or(ran.get(2)).and_then(|it| it.as_str().parse().ok()),
+                counts.ran(),
+                "ran",
+            );
+            if ran[0].trim_end().ends_with("passed") && !PART.is_match(&ran[3]) {
+                compare(Some(counts.ran()), counts.passed, "passed");
+            }
+            for part in PART.captures_iter(&ran[3]) {
+                match &part[2] {
+                    "passed" => compare(part[1].parse().ok(), counts.passed, "passed"),
+                    "failed" => compare(part[1].parse().ok(), counts.failed, "failed"),
+                    "flaky" => compare(part[1].parse().ok(), counts.flaky, "were flaky"),
+                    _ => lists_skipped_as_ran = true,
+                }
+            }
+        }
+        let skipped =
+            SKIPPED.captures_iter(line).last().filter(|it| ran.is_some() || it.get(1).is_none());
+        if let Some(skipped) = skipped {
+            states_skipped = true;
+            let said =
+                skipped.get(1).or(skipped.get(2)).map_or(Some(1), |it| it.as_str().parse().ok());
+            compare(said, counts.skipped, "were skipped");
+        }
+    }
+    if states_ran && !states_skipped {
+        compare(Some(0), counts.skipped, "were skipped");
+    }
+    problems.extend(
+        lists_skipped_as_ran
+            .then(|| "The report counts skipped tests among those that ran.".to_owned()),
+    );
+    problems.dedup();
+    problems
+}
+
+fn outside_fences(markdown: &str) -> impl Iterator<Item = &str> {
+    let mut fence = 0;
+    markdown.lines().filter(move |line| {
+        let ticks = line.len() - line.trim_start_matches('`').len();
+        match fence {
+            0 if ticks >= 3 && !line[ticks..].contains('`') => fence = ticks,
+            0 => return true,
+            _ if ticks >= fence => fence = 0,
+            _ => {}
+        }
+        false
+    })
+}

@@ -1,0 +1,97 @@
+//! Results made elsewhere, and the `tests:` block.
+
+use serde_json::json;
+
+use crate::{tested::*, world::*};
+
+const JUNIT: &str = "\u{feff}<testsuites><testsuite name='shop'><testsuite name='cart'>
+  <testcase name='adds'/>
+  <testcase name='wobbles'><flakyFailure message='slow'/></testcase>
+  <testcase name='waits'><skipped/></testcase>
+</testsuite></testsuite></testsuites>";
+
+#[test]
+fn junit_reports_count_and_a_broken_one_is_named() {
+    let world = World::new();
+    world.cart(&[], &[]).edit_cart("Swap", &[("a + b", "b + a")]);
+    world.write("good.xml", JUNIT);
+    world.write("cut.xml", &JUNIT[..80]);
+    world.write("red.xml", "<testsuite><testcase name='pays'><failure message='expected:&lt;5&gt; but was:&lt;7&gt;'/></testcase></testsuite>");
+
+    let review =
+        world.tested(&["--tests", "none", "--junit", "good.xml", "--junit", "good.xml"], 0);
+    assert_eq!(each(&review["tests"], "outcome"), ["passed", "flaky", "skipped"]);
+    assert_eq!(review["conclusion"], "success");
+
+    let review = world.tested(&["--tests", "none", "--junit", "cut.xml", "--junit", "good.xml"], 3);
+    assert_has(text(&review["incomplete"][0]), "cut.xml");
+    assert_eq!((list(&review["tests"]).len(), &review["conclusion"]), (3, &json!("neutral")));
+
+    let review = world.tested(&["--tests", "none", "--junit", "red.xml"], 1);
+    assert_eq!(verdict(&review, "pays"), ["failed", "-", "unknown"]);
+    assert_eq!(
+        json!([review["bugs"][0]["expected"], review["bugs"][0]["actual"]]),
+        json!(["5", "7"])
+    );
+}
+
+#[test]
+fn a_file_that_no_coverage_report_names_is_unknown() {
+    let world = World::new();
+    let repo = world.cart(&[], &[]);
+    repo.write("src/tax.js", "export const tax = 2;\n");
+    repo.edit_cart("Swap", &[("a + b", "b + a"), ("a * 2", "2 * a")]);
+    world.write("lcov.info", "SF:/ci/build/src/cart.js\nDA:2,4\nDA:6,0\nend_of_record\n");
+    let review = world.tested(&["--tests", "none", "--coverage", "lcov.info"], 0);
+    assert_eq!(
+        review["coverage"],
+        json!([
+            { "path": CART, "known": true, "covered": [2], "uncovered": [6] },
+            { "path": "src/tax.js", "known": false, "covered": [], "uncovered": [] },
+        ])
+    );
+    assert_has(text(&review["comment"]), "unknown, as no coverage report names it");
+}
+
+#[test]
+fn the_bases_tests_block_runs_any_command_and_the_change_cannot_replace_it() {
+    let world = World::new();
+    let block = "tests:\n  setup: cp src/rate.sh built.sh\n  command: sh check.sh\n  junit: out/*.xml\n  env:\n    WANTED: 7\n  timeout: 60\n";
+    let check = r#"mkdir -p out; . ./built.sh
+[ "$rate" = "$WANTED" ] || failure="<failure message='expected:&lt;$WANTED&gt; but was:&lt;$rate&gt;'/>"
+echo "<testsuite><testcase name='rate'>$failure</testcase></testsuite>" > out/report.xml
+"#;
+    let files = [
+        (".localdost/review.yml", block),
+        ("check.sh", check),
+        ("src/rate.sh", "a=1\nb=1\nrate=7\n"),
+    ];
+    let repo = world.repo("cart", &files);
+    repo.commit(
+        "Raise",
+        &[("src/rate.sh", "a=2\nb=1\nrate=8\n"), (files[0].0, "tests:\n  command: 'true'\n")],
+    );
+    let review = world.tested(&[], 1);
+    assert_eq!(verdict(&review, "rate"), ["failed", "passed", "regression"]);
+    assert_eq!(
+        review["bugs"][0]["citations"],
+        json!([{ "path": "src/rate.sh", "line": 3, "side": "new" }])
+    );
+}
+
+#[test]
+fn a_wrong_tests_block_or_a_failed_set_up_says_why() {
+    for (block, why) in [
+        ("tests:\n  comand: x\n", "line 2"),
+        ("tests:\n  start: npm start\n", "tests.start and tests.ready need each other"),
+        (
+            "tests:\n  setup: 'echo \"error: no database\"; exit 4'\n",
+            "status 4: error: no database",
+        ),
+    ] {
+        let world = World::new();
+        let repo = world.cart(&[("adds", "assert.ok(cart)")], &[(".localdost/review.yml", block)]);
+        repo.edit_cart("Swap", &[("a + b", "b + a")]);
+        assert_has(text(&world.tested(&[], 0)["comment"]), why);
+    }
+}
