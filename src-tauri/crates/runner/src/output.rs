@@ -83,8 +83,10 @@ pub(crate) fn telling_line(output: &str) -> Option<&str> {
     static ERROR: LazyLock<Regex> = LazyLock::new(|| {
         let names_a_cause =
             r"^\W*(\w*(Error|Exception)\b[^:]{0,40}|(?i:error|fatal)(\[\w+\])?):\s+\S";
-        Regex::new(&format!(r"{names_a_cause}|: not found$|^npm error [A-Za-z]+ .+ .+ .+"))
-            .expect("a valid pattern")
+        Regex::new(&format!(
+            r"{names_a_cause}|: not found$|\w+Error: \S|error TS\d+: |^npm error [A-Za-z]+ .+ .+ .+"
+        ))
+        .expect("a valid pattern")
     });
     let mut lines = output.lines().map(str::trim).filter(|line| !line.is_empty());
     lines.clone().find(|line| ERROR.is_match(line)).or_else(|| lines.next_back())

@@ -7,6 +7,8 @@ const { job, start, end, done, failFile, failureOf, isWanted, show } = require("
 
 /** @type {Map<string, import("./events.cjs").Name>} By the id of a test or a group. */
 const names = new Map();
+/** @type {Set<string>} As Jasmine words them. */
+const hookErrors = new Set();
 const NOWHERE = { file: "", suites: [], title: "" };
 
 /** @type {(node: any, file: string, suites: string[]) => void} */
@@ -26,6 +28,7 @@ function register(node, file, suites) {
 function failure({ message, stack, matcherName, expected, actual }, fault) {
   const detail = `${stack ?? ""}`;
   if (fault) return { fault, message, detail };
+  if (hookErrors.has(message)) return { fault: "setup", message, detail };
   if (/^(Error: )?Timeout - /.test(message)) return { fault: "timeout", message, detail };
   if (!matcherName) {
     return {
@@ -38,7 +41,7 @@ function failure({ message, stack, matcherName, expected, actual }, fault) {
     return { fault: "assertion", message, detail };
   }
   // Jasmine 6 keeps the values only in the message.
-  const printed = message.match(/^Expected (.*) to (?:be|equal) (.*?)\.(?: Tip: .*)?$/s);
+  const printed = message.match(/^Expected ([^$].*|.) to (?:be|equal) (.*?)\.(?: Tip: .*)?$/s);
   const values =
     expected === undefined && actual === undefined
       ? { expected: printed?.[2], actual: printed?.[1] }
@@ -78,8 +81,35 @@ function reporter() {
   };
 }
 
+/**
+ * Jasmine reports a hook's error as the test's own.
+ * @param {Function} hook
+ */
+function watched(hook) {
+  /** @param {any} error */
+  const rethrow = (error) => {
+    hookErrors.add(`${error?.name}: ${error?.message}`).add(`Failed: ${error?.message}`);
+    throw error;
+  };
+  return new Proxy(hook, {
+    apply(target, self, parameters) {
+      try {
+        const result = Reflect.apply(target, self, parameters);
+        return result instanceof Promise ? result.catch(rethrow) : result;
+      } catch (error) {
+        return rethrow(error);
+      }
+    },
+  });
+}
+
 /** @param {any} env */
 function configure(env) {
+  for (const name of ["beforeAll", "beforeEach"]) {
+    const define = env[name];
+    env[name] = (/** @type {unknown} */ hook, /** @type {unknown} */ timeout) =>
+      define.call(env, typeof hook === "function" ? watched(hook) : hook, timeout);
+  }
   const pattern = job.titles && new RegExp(job.titles);
   /** @param {any} spec */
   const specFilter = (spec) => !pattern || pattern.test(spec.getFullName());

@@ -4,6 +4,8 @@ const { realpathSync } = require("node:fs");
 const { resolve } = require("node:path");
 const { job, start, end, done, failFile, failureOf, isWanted } = require("./events.cjs");
 
+const LINGER_MS = 500;
+const { setTimeout } = globalThis;
 const loaded = createRequire(realpathSync(process.argv[1] ?? ""))("mocha");
 const Mocha = loaded.default ?? loaded;
 const { run, loadFiles, loadFilesAsync } = Mocha.prototype;
@@ -52,11 +54,15 @@ Mocha.prototype.parallelMode = function () {
   return this;
 };
 
-/** @param {unknown} then */
+/** @param {(failures: number) => void} [then] */
 Mocha.prototype.run = function (then) {
   if (job.titles) this.options.grep = new RegExp(job.titles);
   Object.assign(this.options, { forbidOnly: false, forbidPending: false, parallel: false });
-  return run.call(this, then);
+  return run.call(this, (/** @type {number} */ failures) => {
+    then?.(failures);
+    // A server that a test left open would keep the process for ever.
+    setTimeout(() => process.exit(), LINGER_MS).unref();
+  });
 };
 
 /** @type {(suite: any) => string[]} */

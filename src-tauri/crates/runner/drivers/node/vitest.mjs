@@ -10,7 +10,7 @@ const { end, done, failFile, failureOf, plain } = events;
 function failure(error, fault) {
   const isTimeout = /^Test timed out/.test(error?.message);
   const { expected, ...rest } = failureOf(error, fault ?? (isTimeout ? "timeout" : undefined));
-  const hasValues = expected !== undefined && !/ to not | not to /.test(rest.message);
+  const hasValues = expected !== rest.actual && !/ to not | not to /.test(rest.message);
   // Vitest has printed both values already.
   return hasValues
     ? { ...rest, expected: plain(error.expected), actual: plain(error.actual) }

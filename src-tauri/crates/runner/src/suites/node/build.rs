@@ -33,7 +33,8 @@ pub fn plan(
     let members = project.needed_by(package).into_iter();
     let members =
         members.filter(|member| member.entries().iter().any(|it| is_output(member, it, files)));
-    let mut steps: Vec<_> = members.flat_map(build_steps).collect();
+    let mut steps: Vec<_> =
+        members.flat_map(|it| build_steps(it, scripts::steps_with_types)).collect();
     let loads_itself = imports.paths.contains(&package.folder)
         || package.name().is_some_and(|name| imports.packages.contains(name));
     let programs = strings(&package.json["bin"]).into_iter().map(|it| join(&package.folder, &it));
@@ -42,7 +43,7 @@ pub fn plan(
         || imports.paths.iter().any(|it| is_output(package, it, files))
         || (loads_itself && package.entries().iter().any(|it| is_output(package, it, files)))
         || (suite.files.is_empty() && matches!(suite.tests, Tests::Known(..)));
-    let own = build_steps(package);
+    let own = build_steps(package, scripts::steps);
     if loads_output && !own.iter().any(|it| suite.builds.contains(it)) {
         steps.extend(own);
     }
@@ -50,8 +51,8 @@ pub fn plan(
     steps
 }
 
-fn build_steps(package: &Package) -> Vec<Step> {
-    let all = ["build", "compile", "prepare", "prepack"].map(|name| scripts::steps(package, name));
+fn build_steps(package: &Package, follow: fn(&Package, &str) -> Vec<Step>) -> Vec<Step> {
+    let all = ["build", "compile", "prepare", "prepack"].map(|name| follow(package, name));
     let steps = all.into_iter().find(|it| !it.is_empty()).unwrap_or_default();
     steps.into_iter().filter(|it| Framework::called_by(it).is_none()).collect()
 }

@@ -196,7 +196,7 @@ pub fn command(workspace: &Workspace<'_>, target: &Target, job: Job<'_>) -> Resu
             as_patterns()
         }
         Framework::Mocha => {
-            add(&["--require", &driver("mocha.cjs"), "--reporter", "spec", "--exit"]);
+            add(&["--require", &driver("mocha.cjs"), "--reporter", "spec"]);
             None
         }
         Framework::Jasmine => {

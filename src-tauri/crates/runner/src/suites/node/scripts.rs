@@ -66,19 +66,28 @@ impl Step {
     }
 }
 
-pub fn is_chore_script(name: &str) -> bool {
-    CHORE_SCRIPT.is_match(name)
-}
-
 /// What `npm run <name>` comes down to, without the chores.
 pub fn steps(package: &Package, name: &str) -> Vec<Step> {
-    let mut walk = Walk { package, open: Vec::new(), steps: Vec::new(), budget: MOST_STEPS };
+    let for_types =
+        package.script_names().filter(|it| it.ends_with(":types") || it.ends_with(":dts"));
+    steps_without(package, name, for_types.collect())
+}
+
+/// Also with the steps that write type declarations, which other packages may build on.
+pub fn steps_with_types(package: &Package, name: &str) -> Vec<Step> {
+    steps_without(package, name, Vec::new())
+}
+
+fn steps_without<'p>(package: &'p Package, name: &str, skipped: Vec<&'p str>) -> Vec<Step> {
+    let mut walk =
+        Walk { package, skipped, open: Vec::new(), steps: Vec::new(), budget: MOST_STEPS };
     walk.script(name, &[], &[]);
     walk.steps
 }
 
 struct Walk<'p> {
     package: &'p Package,
+    skipped: Vec<&'p str>,
     /// The scripts that are being followed.
     open: Vec<String>,
     steps: Vec<Step>,
@@ -87,7 +96,8 @@ struct Walk<'p> {
 
 impl Walk<'_> {
     fn script(&mut self, name: &str, env: &[Word], arguments: &[Word]) {
-        if is_chore_script(name)
+        if CHORE_SCRIPT.is_match(name)
+            || self.skipped.contains(&name)
             || self.open.len() > DEEPEST
             || self.open.iter().any(|it| it == name)
         {

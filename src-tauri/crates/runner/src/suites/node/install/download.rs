@@ -50,7 +50,10 @@ impl Install<'_> {
             self.manager, self.before
         );
         let files = files.iter().flat_map(|(path, bytes)| [path.as_bytes(), bytes]);
-        let key: Vec<_> = [settings.as_bytes()].into_iter().chain(files).collect();
+        let key: Vec<_> = [env!("CARGO_PKG_VERSION").as_bytes(), settings.as_bytes()]
+            .into_iter()
+            .chain(files)
+            .collect();
         // What has failed for one side is not tried again for the other.
         let failure = lab.scratch.path().join(format!("failed-install-{}", digest(&key)));
         if let Ok(cause) = fs::read_to_string(&failure) {
@@ -111,11 +114,14 @@ impl Install<'_> {
             if self.manager != Manager::Npm || is_frozen {
                 return download(command);
             }
+            let lock = || workspace.read(join(folder, "package-lock.json")).unwrap_or_default();
+            if npm_lock::has_peers(&lock()) {
+                return download(command.args(["--force"]));
+            }
             // Weighing peer versions takes npm minutes for an old commit, or fails. So it is left out,
             // unless a peer then is missing.
             let finished = download(command.clone().args(["--legacy-peer-deps"]))?;
-            let lock = workspace.read(join(folder, "package-lock.json")).unwrap_or_default();
-            if finished.succeeded() && npm_lock::lacks_a_peer(&lock) {
+            if finished.succeeded() && npm_lock::lacks_a_peer(&lock()) {
                 download(command.args(["--force"]))
             } else {
                 Ok(finished)

@@ -101,6 +101,10 @@ impl Manifests {
         );
         if let Some(lock) = all.files.get_mut(&join(&folder, "package-lock.json")) {
             all.left_out.extend(npm_lock::remove_packages(lock, &|it| !scope.has_address(it)));
+            let lock = lock.clone();
+            all.files
+                .entry(join(&folder, "package.json"))
+                .and_modify(|it| npm_lock::keep_optional_peers(&lock, it));
         }
         all
     }

@@ -34,6 +34,33 @@ pub fn remove_packages(lock: &mut Vec<u8>, is_unwanted: &dyn Fn(&str) -> bool) -
     removed
 }
 
+/// Asks outright for the optional peers that are locked. The npm that wrote the lock installed
+/// them, and today's would drop them.
+pub fn keep_optional_peers(lock: &[u8], manifest: &mut Vec<u8>) {
+    let [lock, mut own]: [Value; 2] =
+        [lock, manifest].map(|it| serde_json::from_slice(it).unwrap_or_default());
+    let packages = lock["packages"].as_object().into_iter().flatten();
+    let peers = packages
+        .filter_map(|(_, it)| it["peerDependenciesMeta"].as_object())
+        .flat_map(|it| it.keys());
+    for name in peers {
+        let locked = &lock["packages"][format!("node_modules/{name}")];
+        let is_number = locked["version"].as_str().is_some_and(|it| !it.contains([':', '/']));
+        let is_asked = DEPENDENCY_FIELDS.iter().any(|field| !own[field][name].is_null());
+        let has_room = matches!(own["optionalDependencies"], Value::Object(_) | Value::Null);
+        if locked["peer"] == true && is_number && !is_asked && has_room {
+            own["optionalDependencies"][name] = locked["version"].clone();
+        }
+    }
+    *manifest = own.to_string().into_bytes();
+}
+
+/// Whether it holds packages that are there only as another's peer.
+pub fn has_peers(lock: &[u8]) -> bool {
+    let lock: Value = serde_json::from_slice(lock).unwrap_or_default();
+    lock["packages"].as_object().is_some_and(|all| all.values().any(|it| it["peer"] == true))
+}
+
 /// Whether the root, or a package that it asks for, needs a peer that is not installed.
 pub fn lacks_a_peer(lock: &[u8]) -> bool {
     let lock: Value = serde_json::from_slice(lock).unwrap_or_default();
