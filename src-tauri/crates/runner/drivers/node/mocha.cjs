@@ -56,7 +56,7 @@ Mocha.prototype.parallelMode = function () {
 
 /** @param {(failures: number) => void} [then] */
 Mocha.prototype.run = function (then) {
-  if (job.titles) this.options.grep = new RegExp(job.titles);
+  if (job.titles) Object.assign(this.options, { grep: new RegExp(job.titles), invert: false });
   Object.assign(this.options, { forbidOnly: false, forbidPending: false, parallel: false });
   return run.call(this, (/** @type {number} */ failures) => {
     then?.(failures);

@@ -48,17 +48,17 @@ module.exports = function adapt(given) {
   const all = own.projects ?? [{}];
   const adapted = all.map((project) => adaptProject(project, own.use));
   const missing = all.filter((_, index) => !adapted[index]);
-  const isKept = (/** @type {string} */ name) => !missing.some((it) => it.name === name);
-  const projects = adapted.filter(Boolean).map((project) => ({
-    ...project,
-    ...(project.dependencies && { dependencies: project.dependencies.filter(isKept) }),
-  }));
+  // It keeps its name, which a flag or another project may refer to.
+  const projects = all.map(({ name }, index) => adapted[index] ?? { name, testMatch: /^$/ });
   if (env.LOCALDOST_SURVEY) {
     const notes = missing.map(({ name, use }) => {
       const browser = browserOf({ ...own.use, ...use });
       return `The Playwright project ${name} was left out, as ${browser} is not installed.`;
     });
-    writeFileSync(env.LOCALDOST_SURVEY, JSON.stringify({ kept: projects.length, notes }));
+    writeFileSync(
+      env.LOCALDOST_SURVEY,
+      JSON.stringify({ kept: all.length - missing.length, notes }),
+    );
   }
   // The app of the `tests:` block may be on the port already.
   const servers = [own.webServer ?? []].flat().map((it) => ({ ...it, reuseExistingServer: true }));

@@ -24,6 +24,11 @@ pub(super) fn locate(machine: &Machine, name: &str) -> Option<Tool> {
     // A version manager's shim needs the home folder, so ask each program where it really is.
     let real = match name {
         "node" => answer(&found, &["-p", "process.execPath"])?,
+        "npm" | "npx" => {
+            let is_script = found.canonicalize().ok()?.extension().is_some_and(|it| it == "js");
+            let beside_node = || Some(locate(machine, "node")?.program.with_file_name(name));
+            (!is_script).then(beside_node).flatten().filter(|it| it.exists()).unwrap_or(found)
+        }
         "cargo" | "rustc" | "rustdoc" => {
             let own = answer(&machine.on_path("rustc")?, &["--print", "sysroot"])?.join("bin");
             Some(own.join(name)).filter(|it| it.exists()).unwrap_or(found)

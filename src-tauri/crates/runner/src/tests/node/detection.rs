@@ -1,3 +1,5 @@
+use proptest::{prelude::*, test_runner::RngSeed};
+
 use super::*;
 
 /// Such as `Jest in web: web/a.test.js`.
@@ -95,4 +97,18 @@ fn settings_name_the_files_and_affect_every_test() {
     let paths =
         ["yarn.lock", "api/tools/unit.js", "api/tsconfig.json", "web/package.json", "api/a.js"];
     assert_eq!(paths.map(|it| suite.depends_on(it)), [true, true, true, false, false]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), cases: 100, ..Default::default() })]
+
+    #[test]
+    fn any_script_is_read_and_names_only_source_files(
+        script in r#"((npm|run|yarn|again|test:unit|nyc|npx|exec|cd|mocha|jest|node|--test|-c|--|[&|;'"()*=é.\\]) ?){0,9}"#
+    ) {
+        for suite in with_script(&script) {
+            let files = suite.rsplit(": ").next().unwrap().split_whitespace();
+            prop_assert!(files.into_iter().all(|it| it.ends_with(".js") || it.ends_with(".ts")));
+        }
+    }
 }

@@ -78,12 +78,12 @@ impl Install<'_> {
             workspace.remove(&own)?;
             workspace.make_folder(&own)?;
         }
-        let mut folders = Vec::new();
+        let (mut folders, certificates) = (Vec::new(), self.registry.certificates());
         for folder in self.manifests.package_folders.iter().map(|it| join(it, "node_modules")) {
             workspace.make_folder(&folder)?;
             RECORDS.iter().try_for_each(|it| workspace.remove(join(&folder, it)))?;
             real_folder(workspace.root(), Path::new(&folder))
-                .map(|it| remove_settings(&it))
+                .map(|it| remove_settings(&it, &certificates))
                 .transpose()?;
             WRITABLE.iter().try_for_each(|it| workspace.make_folder(join(&folder, it)))?;
             folders.push(folder);
@@ -228,13 +228,18 @@ fn with_cause_alone(finished: Finished) -> Finished {
     Finished { output: cause.unwrap_or(finished.output), ..finished }
 }
 
-/// A dependency on a local folder is installed as a copy, with our settings files in it.
-fn remove_settings(folder: &Path) -> std::io::Result<()> {
+/// A dependency on a local folder is installed as a copy, with any settings or keys in it.
+fn remove_settings(folder: &Path, certificates: &[PathBuf]) -> std::io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
+        let is_copy_of = |file: &PathBuf| {
+            file.ends_with(entry.file_name()) && fs::read(file).ok() == fs::read(entry.path()).ok()
+        };
         if entry.file_type()?.is_dir() {
-            remove_settings(&entry.path())?;
-        } else if SETTINGS_FILES.iter().any(|it| entry.file_name() == *it) {
+            remove_settings(&entry.path(), certificates)?;
+        } else if SETTINGS_FILES.iter().any(|it| entry.file_name() == *it)
+            || certificates.iter().any(is_copy_of)
+        {
             fs::remove_file(entry.path())?;
         }
     }

@@ -143,7 +143,7 @@ impl Registry {
         finished
     }
 
-    fn certificates(&self) -> Vec<PathBuf> {
+    pub fn certificates(&self) -> Vec<PathBuf> {
         let lines = self
             .npmrc
             .lines()
