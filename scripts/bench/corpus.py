@@ -22,9 +22,9 @@ class Case:
     def git_diff(self, *flags: str) -> list[str]:
         return ["git", "-C", str(self.clone), "diff", *flags, f"{self.base}...{self.head}"]
 
-    def review_command(self, program: Path) -> list[str]:
+    def review_command(self, program: Path, tests: str = "none") -> list[str]:
         revisions = ["--base", self.base, "--head", self.head]
-        options = ["--tests", "none", "--budget", "0", "--format", "json"]
+        options = ["--tests", tests, "--budget", "0", "--format", "json"]
         return [str(program), "review", str(self.clone), *revisions, *options]
 
 
