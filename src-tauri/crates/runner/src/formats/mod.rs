@@ -29,7 +29,8 @@ pub(crate) fn append(text: &mut String, piece: &str) {
 
 /// Without colours, and with no control character but line ends and tabs.
 fn printable(text: &str) -> String {
-    crate::output::plain(text).replace(|c: char| c.is_control() && c != '\n' && c != '\t', "")
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    crate::output::plain(&text).replace(|c: char| c.is_control() && c != '\n' && c != '\t', "")
 }
 
 /// Whether a stack trace is that of an exception other than an assertion's.

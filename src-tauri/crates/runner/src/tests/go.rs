@@ -4,15 +4,15 @@ use super::{
     Files, World,
     outcomes::{message, outcomes, prepared},
 };
-use crate::{Pick, detect};
+use crate::{Pick, Stop, detect};
 
 const CART: &str = "package cart\n\nfunc Total(a int) int {\n\tif a < 0 {\n\t\t// Nothing is owed.\n\
     \t\treturn 0\n\t}\n\treturn a + 1\n}\n";
 const CART_TEST: &str = r#"
-func TestAdds(t *testing.T) { Total(1) }
+func TestAdds(t *testing.T) { print(Total(1)) }
 func TestLater(t *testing.T) { t.Skip() }
 func TestTable(t *testing.T) {
-	t.Run("a/b", func(t *testing.T) {})
+	t.Run("a/b", func(t *testing.T) { print("no line end") })
 	t.Run("rounds up", func(t *testing.T) {
 		if got := Total(1); got != 3 { t.Log("a note"); t.Errorf("Total(1) = %d, want 3", got) }
 	})
@@ -57,6 +57,18 @@ fn finds_each_module_that_has_tests() {
     let found: Vec<_> = suites.iter().map(|it| (it.folder(), it.test_files().join(" "))).collect();
     assert_eq!(found, [("", "a_test.go".into()), ("worker", "worker/jobs/d_test.go".into())]);
     assert!(suites[1].depends_on("worker/go.sum") && !suites[1].depends_on("go.sum"));
+}
+
+#[test]
+fn a_go_that_is_too_old_fails_no_test() {
+    let world = World::new();
+    let lab = world.lab();
+    let test = "package shop\nimport _ \"future\"\n";
+    let files =
+        Files::of(&[("go.mod", "module shop\ngo 1.999\n"), ("a.go", test), ("a_test.go", test)]);
+    let (suite, workspace) = prepared(&lab, &files, &TestSetup::default());
+    let stop = suite.run(&workspace, Pick::All, false);
+    assert!(matches!(&stop, Err(Stop::NotRun(it)) if it.contains("1.999")), "{stop:?}");
 }
 
 /// One test, as each workspace compiles parts of the standard library anew.

@@ -18,6 +18,7 @@ const OR: char = '\n';
 /// says what is wrong, and where.
 pub fn parse(bytes: &[u8]) -> Result<Coverage, String> {
     let text = xml::decode(bytes);
+    let text = if text.contains('\n') { text } else { text.replace('\r', "\n").into() };
     match text.trim_start() {
         "" => Err("The file is empty.".to_owned()),
         start if start.starts_with('<') => cobertura::parse(&text),

@@ -4,7 +4,7 @@ use localdost_domain::{FileClass, words::shorten};
 
 use crate::{
     Case, Failure, Fault, Status, TestId,
-    formats::{append, is_thrown, xml::Element},
+    formats::{append, is_thrown, printable, xml::Element},
 };
 
 /// What tools write where they have no name to give.
@@ -112,7 +112,8 @@ impl Problem {
         }
     }
 
-    pub fn into_failure(self, output: &str) -> Failure {
+    pub fn into_failure(mut self, output: &str) -> Failure {
+        self.text = printable(&self.text);
         let fault = self.fault();
         let mut lines = self.text.lines().map(str::trim).filter(|it| !it.is_empty());
         let message = match self.message.trim() {

@@ -12,7 +12,7 @@ use localdost_domain::{Snapshot, file_name};
 
 use self::{packages::Package, stream::Stream};
 use super::{Pick, Sides, Suite, layout};
-use crate::{Access, Case, Command, Fault, Line, Result, Results, Workspace};
+use crate::{Access, Case, Command, Fault, Line, Result, Results, Stop, Workspace, formats};
 
 const FRAMEWORK: &str = "go test";
 const MANIFESTS: [&str; 4] = ["go.mod", "go.sum", "go.work", "go.work.sum"];
@@ -95,6 +95,13 @@ impl Suite for Module {
             results.coverage.clear();
         }
         results.cases.append(&mut broken);
+        if results
+            .cases
+            .iter()
+            .any(|it| it.failure.as_ref().is_some_and(|it| it.fault == Fault::Load))
+        {
+            self.require_new_enough(workspace)?;
+        }
         let held_back = results.cases.iter().filter(|it| it.failure.is_some());
         held_back.for_each(|case| workspace.lab.observer.case(case));
         Ok(results)
@@ -104,6 +111,26 @@ impl Suite for Module {
 impl Module {
     fn has_work_file(&self, workspace: &Workspace<'_>) -> bool {
         workspace.exists(layout::join(&self.root, "go.work"))
+    }
+
+    /// Before 1.21, Go tries to build a module that asks for a later version. If that fails, the
+    /// change is not to blame.
+    fn require_new_enough(&self, workspace: &Workspace<'_>) -> Result<()> {
+        let minor = |text: &str, start: &str| -> Option<u32> {
+            let rest = text.lines().find_map(|it| it.strip_prefix(start))?;
+            rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+        };
+        let machine = workspace.lab.machine;
+        let installed = machine.ask(&machine.tool("go")?.program, &["env", "GOVERSION"]);
+        let path = layout::join(&self.folder, "go.mod");
+        let wanted = minor(&formats::decode(&workspace.read(&path).unwrap_or_default()), "go 1.");
+        match wanted.zip(minor(&installed.unwrap_or_default(), "go1.")) {
+            Some((wanted, installed)) if wanted > installed => Err(Stop::NotRun(format!(
+                "{path} asks for Go 1.{wanted}, and does not build with your Go 1.{installed}. \
+                 Install a later Go."
+            ))),
+            _ => Ok(()),
+        }
     }
 
     /// Offline, and with the installed toolchain whichever one `go.mod` asks for.

@@ -57,7 +57,7 @@ impl<'a> PackageRun<'a> {
     }
 
     pub fn event(&mut self, event: &Event) {
-        if event.action == "run" {
+        if event.action == "run" && !self.places.contains_key(&event.test) {
             self.start(&event.test);
         }
         let text = &event.output;
@@ -80,11 +80,12 @@ impl<'a> PackageRun<'a> {
             }
             (action @ ("pass" | "skip"), Some(test)) => {
                 let status = if action == "pass" { Status::Passed } else { Status::Skipped };
-                (test.status, test.ms) = (Some(status), event.elapsed.map(|it| it * 1e3));
+                let is_news = test.status.replace(status).is_none();
+                test.ms = event.elapsed.map(|it| it * 1e3);
                 // The program lives on, so a test only printed something like a panic.
                 self.panic.clear();
                 test.output = String::new();
-                if !test.is_group {
+                if is_news && !test.is_group {
                     self.workspace.lab.observer.case(&test.case(status));
                 }
             }

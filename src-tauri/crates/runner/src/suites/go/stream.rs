@@ -1,7 +1,8 @@
 //! Reads what `go test -json` prints. Before Go 1.24, the compiler's errors come as plain text.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::LazyLock};
 
+use regex::Regex;
 use serde::Deserialize;
 
 use super::{FRAMEWORK, package_run::PackageRun, packages::Package};
@@ -17,6 +18,16 @@ pub(super) struct Event {
     pub elapsed: Option<f64>,
 }
 
+/// Before 1.20, Go misses its own marker after output that lacks a line end.
+fn swallowed(event: &Event) -> Option<Event> {
+    static MARKER: LazyLock<Regex> = LazyLock::new(|| {
+        let marker = r"=== (RUN|PAUSE|CONT) +(\S+)|--- (PASS|FAIL|SKIP): (\S+) \([0-9.]+s\)";
+        Regex::new(&format!(r"(?:{marker})\n$")).expect("a valid pattern")
+    });
+    let (_, [action, test]) = MARKER.captures(&event.output)?.extract();
+    Some(Event { action: action.to_lowercase(), test: test.to_owned(), ..Event::default() })
+}
+
 pub(super) struct Stream<'a> {
     workspace: &'a Workspace<'a>,
     folder: &'a str,
@@ -25,18 +36,31 @@ pub(super) struct Stream<'a> {
     complaints: Vec<String>,
     /// The start of a line for the log. Go cuts long lines into several events.
     unfinished: String,
+    /// Until a `start` event shows that this is Go 1.20 or later.
+    misses_markers: bool,
+    /// After a missed marker: the test that Go files output under, and the one that prints it.
+    misfiled: Option<(String, String)>,
 }
 
 impl<'a> Stream<'a> {
     pub fn new(workspace: &'a Workspace<'a>, folder: &'a str, packages: &[&'a Package]) -> Self {
         let runs = packages.iter().map(|it| (&*it.import_path, PackageRun::new(workspace, it)));
         let (complaints, unfinished) = Default::default();
-        Self { workspace, folder, runs: runs.collect(), complaints, unfinished }
+        Self {
+            workspace,
+            folder,
+            runs: runs.collect(),
+            complaints,
+            unfinished,
+            misses_markers: true,
+            misfiled: None,
+        }
     }
 
     pub fn line(&mut self, line: &str) {
-        let event = serde_json::from_str(line)
+        let mut event = serde_json::from_str(line)
             .unwrap_or_else(|_| Event { output: format!("{line}\n"), ..Event::default() });
+        self.misses_markers &= event.action != "start";
         append(&mut self.unfinished, &event.output);
         if event.output.ends_with('\n') {
             self.workspace.log(std::mem::take(&mut self.unfinished).trim_end());
@@ -48,7 +72,16 @@ impl<'a> Stream<'a> {
         {
             run.is_unbuilt = true;
         } else if let Some(run) = self.runs.get_mut(&*event.package) {
+            self.misfiled.take_if(|(filed, _)| *filed != event.test || event.action != "output");
+            let filed = event.test.clone();
+            if let Some((_, real)) = &self.misfiled {
+                event.test.clone_from(real);
+            }
             run.event(&event);
+            if let Some(marker) = swallowed(&event).filter(|_| self.misses_markers) {
+                run.event(&marker);
+                self.misfiled = (marker.test != filed).then_some((filed, marker.test));
+            }
         } else {
             match self.complaints.last_mut() {
                 Some(last) if !event.output.starts_with("# ") => append(last, &event.output),

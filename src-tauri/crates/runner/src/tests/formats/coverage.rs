@@ -30,7 +30,7 @@ fn reads_what_real_tools_write() {
 #[test]
 fn adds_up_repeated_records() {
     let lcov = parse("SF:a\nDA:1,2\nend_of_record\n".repeat(2).as_bytes()).unwrap();
-    let go = parse("mode: count\na:1.1,1.9 1 2\n".repeat(2).as_bytes()).unwrap();
+    let go = parse("mode: count\ra:1.1,1.9 1 2\r".repeat(2).as_bytes()).unwrap();
     assert_eq!([lcov["a"][&1], go["a"][&1]], [4, 4]);
 }
 

@@ -86,7 +86,7 @@ proptest! {
     fn each_point_keeps_its_status_at_any_depth(
         passes in prop::collection::vec(any::<bool>(), 1..9),
         depth in 0..4usize,
-        line_end in "\r?\n",
+        line_end in "\r?\n|\r",
     ) {
         let mut lines: Vec<String> = (1..).zip(&passes).map(|(at, it)| format!("{}ok {at}", if *it { "" } else { "not " })).collect();
         lines.push(format!("1..{}", passes.len()));
