@@ -91,10 +91,13 @@ export default class Reporter {
     if (this.hasEnded) return;
     this.hasEnded = true;
     for (const file of this.vitest.state.getFiles()) this.reportFile(file);
+    if (this.reported.size === 0) {
+      // Its global set-up or its workers may have failed, which only the status tells.
+      process.on("exit", (status) => status === 0 && done());
+      return;
+    }
     for (const error of errors) failFile(error?.VITEST_TEST_PATH ?? "", failure(error, "error"));
-    // Vitest also ends this way when its global set-up fails, and prints why only afterwards.
-    if (this.reported.size > 0) done();
-    else process.on("exit", (status) => status === 0 && done());
+    done();
   }
 
   /** @type {(modules: unknown, errors?: any[]) => void} */

@@ -14,6 +14,7 @@ mod scripts;
 mod settings;
 mod shell;
 mod test_files;
+mod version;
 
 use std::sync::LazyLock;
 
@@ -107,9 +108,10 @@ impl Suite for NodeSuite {
         let imports =
             Imports::from(&self.sources_of_tests(&paths), &|path| sides.own.unmasked(path));
         let builds = build::plan(self, &project, &imports, &paths);
-        let mut notes = Vec::new();
+        let mut notes =
+            Vec::from_iter(version::note(workspace.lab.machine, sides.own, project.root()));
         if !self.needs_only_node(&imports) || !builds.is_empty() {
-            notes = install::provide(workspace, sides, &project)?;
+            notes.extend(install::provide(workspace, sides, &project)?);
         } else if self.package.dependencies().next().is_some() {
             notes.push("The tests import no package, so none was installed.".to_owned());
         }

@@ -146,6 +146,17 @@ fn run_all(files: &[(&str, &str)]) -> crate::Result<Results> {
 const NODE_TEST: (&str, &str) = ("package.json", r#"{ "scripts": { "test": "node --test" } }"#);
 
 #[test]
+fn a_node_that_is_too_old_is_noted() {
+    let world = World::new();
+    let lab = world.lab();
+    let notes = |version| {
+        prepared(&lab, &Files::of(&[NODE_TEST, (".nvmrc", version), ("a.test.js", "")])).2
+    };
+    assert!(notes("v99.1.0\n")[0].starts_with("The repo asks for Node.js 99, but"));
+    assert!(notes("12").is_empty() && notes("lts/*").is_empty());
+}
+
+#[test]
 fn a_test_that_ends_its_process_is_no_pass() {
     let test = "require('node:test')('leaves', () => process.exit(0));";
     let results = run_all(&[NODE_TEST, ("a.test.js", test)]).unwrap();
@@ -188,6 +199,25 @@ fn a_committed_bundle_is_built_again_after_each_edit() {
     assert_eq!(run(), ["test/a.js > adds: Assertion"]);
     workspace.write("src/sum.js", b"(").unwrap();
     assert_eq!(run(), ["package.json > : Load"]);
+}
+
+#[test]
+fn coverage_of_a_bundle_goes_to_its_source() {
+    let map = r#"{ "version": 3, "sources": ["../src/sum.js"], "mappings": ";;AAAA;AACA;AACA;AACA;AACA;AACA" }"#;
+    let files = Files::of(&[
+        NODE_TEST,
+        ("src/sum.js", SUM),
+        ("dist/sum.js", &format!("// Built.\n\n{SUM}//# sourceMappingURL=sum.js.map")),
+        ("dist/sum.js.map", map),
+        ("dist/unmapped.js", SUM),
+        ("a.test.js", "require('./dist/unmapped.js'); require('./dist/sum.js').sum(1, 2);"),
+    ]);
+    let world = World::new();
+    let lab = world.lab();
+    let (suite, workspace, _) = prepared(&lab, &files);
+    let hits = [(1, 1), (2, 1), (3, 0), (5, 1)].into();
+    let coverage = suite.run(&workspace, Pick::All, true).unwrap().coverage;
+    assert_eq!(coverage, [("src/sum.js".to_owned(), hits)].into());
 }
 
 #[test]
