@@ -36,7 +36,8 @@ pub fn plan(
     let mut steps: Vec<_> =
         members.flat_map(|it| build_steps(it, scripts::steps_with_types)).collect();
     let loads_itself = imports.paths.contains(&package.folder)
-        || package.name().is_some_and(|name| imports.packages.contains(name));
+        || (!suite.targets().iter().any(|it| it.has_aliases)
+            && package.name().is_some_and(|name| imports.packages.contains(name)));
     let programs = strings(&package.json["bin"]).into_iter().map(|it| join(&package.folder, &it));
     let mut started = programs.filter(|_| imports.starts_programs);
     let loads_output = started.any(|it| is_output(package, &it, files))

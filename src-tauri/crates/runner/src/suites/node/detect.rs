@@ -93,7 +93,10 @@ fn suites_of(
                             .cloned(),
                     );
                 }
-                targets.push(Target { call, files, settings: settings.path });
+                let has_aliases = ["alias", "moduleNameMapper", "tsconfigPaths"]
+                    .iter()
+                    .any(|it| settings.mentions(it));
+                targets.push(Target { call, files, has_aliases, settings: settings.path });
             }
         }
         let is_for_browser = |path: &str| {

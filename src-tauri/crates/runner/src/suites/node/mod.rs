@@ -61,6 +61,8 @@ struct Target {
     files: TestFiles,
     /// The path of the framework's settings.
     settings: Option<String>,
+    /// Whether they point names at files, as they do to test a package by its name, unbuilt.
+    has_aliases: bool,
 }
 
 impl Suite for NodeSuite {

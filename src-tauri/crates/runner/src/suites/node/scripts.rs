@@ -70,7 +70,9 @@ impl Step {
 pub fn steps(package: &Package, name: &str) -> Vec<Step> {
     let for_types =
         package.script_names().filter(|it| it.ends_with(":types") || it.ends_with(":dts"));
-    steps_without(package, name, for_types.collect())
+    // A script that comes afterwards often moves them about.
+    let has_sequel = package.script(&format!("post{name}")).is_some();
+    steps_without(package, name, for_types.filter(|_| !has_sequel).collect())
 }
 
 /// Also with the steps that write type declarations, which other packages may build on.
