@@ -13,7 +13,9 @@ import "./shell.css";
 export function App() {
   const route = useRoute();
   useHistoryKeys();
-  const place = route.screen === "run" ? route.runId : href(route);
+  // The Inbox stays one place as its drafts are opened, so it keeps its filters and its focus.
+  const place =
+    route.screen === "run" ? route.runId : route.screen === "inbox" ? "inbox" : href(route);
 
   // A new screen starts at its top, and the keyboard starts there too.
   const main = useRef<HTMLElement>(null);

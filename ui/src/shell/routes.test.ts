@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { RUNS, citationRoute, href, parseRoute, runRoute, type Route } from "./routes";
+import { RUNS, citationRoute, href, inboxRoute, parseRoute, runRoute, type Route } from "./routes";
 
 test("a route survives its own address, whatever a name holds", () => {
   const odd = "a/b?c#d&e=f %20+é<script>";
@@ -7,6 +7,8 @@ test("a route survives its own address, whatever a name holds", () => {
     RUNS,
     { screen: "runs", page: 12 },
     { screen: "new" },
+    inboxRoute(),
+    inboxRoute(odd),
     runRoute(odd, "steps"),
     { ...runRoute("r1", "files"), area: odd },
     citationRoute("r1", { path: odd, line: 7, side: "old" }),

@@ -29,6 +29,7 @@ export interface RunRoute {
 
 export type Route =
   | { screen: "runs"; page: number }
+  | { screen: "inbox"; draftId?: string }
   | { screen: "new" }
   | { screen: "demo" }
   | { screen: "unknown" }
@@ -40,12 +41,19 @@ export function runRoute(runId: string, tab: Tab = "review"): RunRoute {
   return { screen: "run", runId, tab };
 }
 
+export function inboxRoute(draftId?: string): Route {
+  return { screen: "inbox", draftId };
+}
+
 export function citationRoute(runId: string, { path, line, side }: Citation): RunRoute {
   return { ...runRoute(runId, "files"), raw: true, file: path, line, side };
 }
 
 export function href(route: Route): string {
   if (route.screen === "runs") return route.page > 1 ? `#/runs?page=${route.page}` : "#/runs";
+  if (route.screen === "inbox" && route.draftId) {
+    return `#/inbox/${encodeURIComponent(route.draftId)}`;
+  }
   if (route.screen !== "run") return `#/${route.screen}`;
   const query = new URLSearchParams();
   for (const key of ["area", "raw", "file", "line", "side", "focus"] as const) {
@@ -60,6 +68,7 @@ export function parseRoute(hash: string): Route {
   const [screen = "", id, tabName = "review"] = path.split("/");
   const query = new URLSearchParams(search);
   if (screen === "new" || screen === "demo") return { screen };
+  if (screen === "inbox") return inboxRoute(id ? decode(id) : undefined);
   if (screen !== "runs" && screen !== "") return { screen: "unknown" };
   if (!id) return { screen: "runs", page: positive(query.get("page")) ?? 1 };
 
