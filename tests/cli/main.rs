@@ -6,6 +6,7 @@ mod demo;
 mod formats;
 mod judging;
 mod limits;
+mod live_runs;
 mod reports;
 mod running;
 mod runs;

@@ -9,8 +9,8 @@ export interface TestChoice {
 
 const HELP: Record<TestScope, string> = {
   none: "The review only reads the code.",
-  selected: "Those that the change can reach run in a sandbox, in a copy of the repo.",
-  all: "Every test runs in a sandbox, in a copy of the repo.",
+  selected: "Only the tests that the change can affect. They run in a sandbox, on a copy.",
+  all: "Every test of the repo. They run in a sandbox, on a copy.",
 };
 
 export function TestFields(props: { value: TestChoice; onChange: (value: TestChoice) => void }) {

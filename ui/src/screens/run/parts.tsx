@@ -1,4 +1,5 @@
 import { useEffect, useRef, type ReactNode } from "react";
+import type { Attempts } from "../../generated/api";
 import { visible } from "../../lib/format";
 
 interface CardProps {
@@ -38,6 +39,12 @@ export function Fact({ label, children }: { label: string; children: ReactNode }
       <dd>{children}</dd>
     </>
   );
+}
+
+/** One try says no more than that it failed. */
+export function AttemptsFact({ attempts }: { attempts?: Attempts | null }) {
+  if (!attempts || attempts.total < 2) return null;
+  return <Fact label="Attempts">{`Failed ${attempts.failed} of ${attempts.total} times.`}</Fact>;
 }
 
 export function Steps({ steps }: { steps: string[] }) {

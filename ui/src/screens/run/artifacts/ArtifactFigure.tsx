@@ -23,9 +23,12 @@ export function ArtifactFigure({ runId, artifact }: Props) {
       {kind === "screenshot" && <Screenshot runId={runId} artifact={artifact} />}
       <figcaption className="row">
         <div className="grow small">
-          <p className="artifact-name truncate">{visible(fileName)}</p>
-          <p className="muted">
-            {capitalize(kind)} · {SIDES[side]} · {fileSize(bytes)}
+          <p className="artifact-name truncate">
+            {kind !== "screenshot" && `${capitalize(kind)}: `}
+            {visible(fileName)}
+          </p>
+          <p className="muted truncate">
+            {SIDES[side]} · {fileSize(bytes)}
           </p>
         </div>
         <button className="button" onClick={() => reveal.mutate()}>

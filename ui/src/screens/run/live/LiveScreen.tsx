@@ -46,8 +46,13 @@ function Progress({ run, route }: { run: LiveRun; route: RunRoute }) {
         tabs={[{ tab: "tests", size: tests.length }, { tab: "steps" }]}
       >
         {tab === "steps" ? (
-          <div className="column">
-            <Timings steps={progress.steps} current={progress.currentStep} active={active} />
+          <div className="columns log-beside">
+            <Timings
+              aside=""
+              steps={progress.steps}
+              current={progress.currentStep}
+              active={active}
+            />
             {log}
           </div>
         ) : (

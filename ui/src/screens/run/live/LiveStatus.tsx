@@ -42,7 +42,7 @@ function explain({ summary: { state }, progress, cancelAsked }: LiveRun): string
     case "broken":
       return error ? `${error.message} ${error.hint}` : "";
     default:
-      return currentStep ? `${capitalize(currentStep)}…` : "";
+      return currentStep ? `Current step: ${capitalize(currentStep)}.` : "";
   }
 }
 

@@ -16,7 +16,8 @@ export function ReviewTab({ run, focus }: { run: Run; focus?: string }) {
   const tasks = open.filter((check) => check.steps.length > 0 || check.expected !== null);
   const ideas = open.filter((check) => !tasks.includes(check));
   const toUpdate = run.testsAtRisk.filter((test) => test.needsUpdate);
-  const atRisk = run.testsAtRisk.filter((test) => !test.needsUpdate);
+  // One that has run is under Tests, with its result.
+  const atRisk = run.testsAtRisk.filter((test) => !test.needsUpdate && test.result === null);
   const foundNothing = [bugs, questions, changes, risks].every((list) => list.length === 0);
 
   return (

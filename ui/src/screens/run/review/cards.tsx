@@ -1,12 +1,11 @@
 import { Badge } from "../../../components/Badge";
 import { CopyButton } from "../../../components/CopyButton";
-import type { BehaviorChange, Bug, Check } from "../../../generated/api";
-import { count, visible, visibleLines } from "../../../lib/format";
-import { Card, Fact, Steps } from "../parts";
+import type { BehaviorChange, Bug, Check, CheckResult } from "../../../generated/api";
+import { visible, visibleLines } from "../../../lib/format";
+import { AttemptsFact, Card, Fact, Steps } from "../parts";
 import { CitationLink } from "./CitationLink";
 
 export function BugCard({ runId, bug, focused }: { runId: string; bug: Bug; focused: boolean }) {
-  const { attempts } = bug;
   const badge =
     bug.evidence === "reading" ? (
       <Badge tone="warning">Found by reading the code</Badge>
@@ -16,16 +15,20 @@ export function BugCard({ runId, bug, focused }: { runId: string; bug: Bug; focu
   return (
     <Card title={bug.title} badges={badge} focused={focused}>
       <dl className="facts">
-        <Fact label="Expected">{visibleLines(bug.expected)}</Fact>
-        <Fact label="Happened">
-          {visibleLines(bug.actual)}
-          {attempts && ` Failed ${attempts.failed} of ${count(attempts.total, "time")}.`}
+        <Fact label="Expected">
+          <p className="value lines">{visibleLines(bug.expected)}</p>
         </Fact>
+        <Fact label="Happened">
+          <p className="value lines">{visibleLines(bug.actual)}</p>
+        </Fact>
+        <AttemptsFact attempts={bug.attempts} />
       </dl>
       <Steps steps={bug.steps} />
-      {bug.citations.map((citation, index) => (
-        <CitationLink key={index} runId={runId} citation={citation} />
-      ))}
+      <div className="row wrap citations">
+        {bug.citations.map((citation, index) => (
+          <CitationLink key={index} runId={runId} citation={citation} />
+        ))}
+      </div>
       {bug.output && (
         <details>
           <summary>Evidence</summary>
@@ -59,15 +62,15 @@ export function BehaviorCard({ runId, change }: { runId: string; change: Behavio
   );
 }
 
+export function ResultBadge({ result: { passed } }: { result: CheckResult }) {
+  return <Badge tone={passed ? "success" : "danger"}>{passed ? "Passed" : "Failed"}</Badge>;
+}
+
 export function CheckCard({ check }: { check: Check }) {
   if (check.result) {
-    const { passed, note } = check.result;
-    const badge = (
-      <Badge tone={passed ? "success" : "danger"}>{passed ? "Passed" : "Failed"}</Badge>
-    );
     return (
-      <Card title={check.title} badges={badge}>
-        <p className="muted">{visible(note)}</p>
+      <Card title={check.title} badges={<ResultBadge result={check.result} />}>
+        <p className="muted">{visible(check.result.note)}</p>
       </Card>
     );
   }

@@ -2,6 +2,7 @@ import { LongList } from "../../../components/LongList";
 import type { TestAtRisk, TestGap } from "../../../generated/api";
 import { visible } from "../../../lib/format";
 import { Section } from "../Section";
+import { ResultBadge } from "./cards";
 import { CitationLink } from "./CitationLink";
 
 export function TestsAtRisk(props: { title: string; runId: string; tests: TestAtRisk[] }) {
@@ -10,9 +11,13 @@ export function TestsAtRisk(props: { title: string; runId: string; tests: TestAt
       <LongList items={props.tests} first={4}>
         {(test) => (
           <>
-            <h3>{visible(test.title ?? test.file)}</h3>
+            <div className="card-head">
+              <h3>{visible(test.title ?? test.file)}</h3>
+              {test.result && <ResultBadge result={test.result} />}
+            </div>
             {test.title !== null && <p className="muted small">{visible(test.file)}</p>}
             <p>{test.reason}</p>
+            {test.result && <p className="muted">{visible(test.result.note)}</p>}
             <CitationLink runId={props.runId} citation={test.citation} />
           </>
         )}

@@ -1,15 +1,9 @@
 import { Badge } from "../../../components/Badge";
-import type { BaseOutcome, TestResult } from "../../../generated/api";
+import type { TestResult } from "../../../generated/api";
 import { count, visible, visibleLines } from "../../../lib/format";
 import { BLAMES } from "../../../lib/tests";
 import { href, runRoute } from "../../../shell/routes";
-import { Card, Fact } from "../parts";
-
-const ON_BASE: Record<BaseOutcome, string> = {
-  passed: "It passes without this change.",
-  failed: "It fails without this change too.",
-  absent: "It is new in this change.",
-};
+import { AttemptsFact, Card, Fact } from "../parts";
 
 export function BlameBadge({ test, judging }: { test: TestResult; judging?: boolean }) {
   const blame = test.failure?.blame ?? "unknown";
@@ -25,7 +19,7 @@ interface Props {
 }
 
 export function FailureCard({ runId, test, judging, hasScreenshot }: Props) {
-  const { failure, history, onBase } = test;
+  const { failure, history } = test;
   const { attempts, verdict, expected, actual, message, output, bugId } = failure ?? {};
   const value = (text: string | null | undefined, className = "") =>
     text != null && <pre className={`value ${className}`}>{visibleLines(text)}</pre>;
@@ -40,10 +34,7 @@ export function FailureCard({ runId, test, judging, hasScreenshot }: Props) {
         <Fact label="Expected">{value(expected)}</Fact>
         <Fact label="Actual">{value(actual, "tone-danger")}</Fact>
         <Fact label="Message">{expected == null && message && value(message)}</Fact>
-        <Fact label="Attempts">
-          {attempts?.total &&
-            `Failed ${attempts.failed} of ${count(attempts.total, "time")}. ${onBase ? ON_BASE[onBase] : ""}`}
-        </Fact>
+        <AttemptsFact attempts={attempts} />
         <Fact label="History">
           {history &&
             `Known to be flaky: in ${history.flaky} of its last ${count(history.runs, "run")}.`}

@@ -16,7 +16,7 @@ export function Suites({ suites }: { suites: SuiteRun[] }) {
 }
 
 function Suite({ suite }: { suite: SuiteRun }) {
-  const { notRun, ms, wholeBecause, selected, notes } = suite;
+  const { notRun, ms, wholeBecause, selected, leftOut, notes } = suite;
   const aside =
     notRun === null ? (
       ms > 0 && <span className="muted small nowrap">{duration(ms)}</span>
@@ -26,6 +26,11 @@ function Suite({ suite }: { suite: SuiteRun }) {
   return (
     <Card title={suite.name} badges={aside}>
       {notRun && <p className="lines">{visibleLines(notRun)}</p>}
+      {leftOut.map((reason, index) => (
+        <p key={index} className="notice lines tone-warning">
+          {visibleLines(reason)}
+        </p>
+      ))}
       {wholeBecause && <p>{visible(wholeBecause)}</p>}
       {selected.length > 0 && (
         <LongList items={selected} first={5} className="cards stack">

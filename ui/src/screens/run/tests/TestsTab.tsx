@@ -2,11 +2,11 @@ import { LongList } from "../../../components/LongList";
 import { EmptyState } from "../../../components/States";
 import type { Run } from "../../../generated/api";
 import { visible } from "../../../lib/format";
+import { href, runRoute } from "../../../shell/routes";
 import { Section, Sentences } from "../Section";
 import { CoverageBadge } from "./CoverageBadge";
 import { Conditions, Suites } from "./Suites";
 import { TestResults } from "./TestResults";
-import { href, runRoute } from "../../../shell/routes";
 
 export function TestsTab({ run }: { run: Run }) {
   return (
@@ -42,7 +42,7 @@ function Coverage({ run }: { run: Run }) {
     );
   }
   return (
-    <Section title={title} size={run.coverage.length}>
+    <Section title={title} size={run.coverage.length} aside="">
       <LongList items={run.coverage} first={8}>
         {(file) => (
           <div className="card-head">
