@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pressCloseButton } from "./close-button.mjs";
 import { openForm, windowTests } from "./session.mjs";
 import { MANY_TESTS, SCRIPTED, makeTestedShop } from "./tested-shop.mjs";
 import { until } from "./webdriver.mjs";
@@ -135,7 +136,7 @@ test("with no sandbox, the page asks before any code runs, and each time", async
 test("closing the window ends its runs", async (world) => {
   await start(world, "endless");
   await world.page.see(".test-row");
-  await world.page.closeWindow();
+  await pressCloseButton(world.desktop);
   await scratchIsCleared(world.desktop);
   world.page = await world.desktop.openWindow();
   await world.page.see("li:first-child .run-row", "Cancelled");

@@ -51,10 +51,6 @@ export class Page {
     return request("DELETE", this.#url);
   }
 
-  closeWindow() {
-    return request("DELETE", `${this.#url}/window`);
-  }
-
   #post(path, body = {}) {
     return request("POST", this.#url + path, body);
   }

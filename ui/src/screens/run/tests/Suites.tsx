@@ -31,7 +31,7 @@ function Suite({ suite }: { suite: SuiteRun }) {
           {visibleLines(reason)}
         </p>
       ))}
-      {wholeBecause && <p>{visible(wholeBecause)}</p>}
+      {wholeBecause && <p>Every test was selected. {visible(wholeBecause)}</p>}
       {selected.length > 0 && (
         <LongList items={selected} first={5} className="cards stack">
           {({ file, reason }) => (
