@@ -2,6 +2,7 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { queryClient } from "./lib/queries";
+import { SignInGate } from "./platform/SignInGate";
 import { App } from "./shell/App";
 import { followTheme } from "./shell/theme";
 
@@ -12,7 +13,9 @@ if (root) {
   createRoot(root).render(
     <StrictMode>
       <QueryClientProvider client={queryClient}>
-        <App />
+        <SignInGate>
+          <App />
+        </SignInGate>
       </QueryClientProvider>
     </StrictMode>,
   );

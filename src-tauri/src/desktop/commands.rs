@@ -1,6 +1,6 @@
 //! All that the page can ask of its host.
 
-use std::sync::OnceLock;
+use std::{fs, path::Path, sync::OnceLock};
 
 use localdost_app::{App, api::ArtifactRef};
 use localdost_domain::{Error, Result};
@@ -39,6 +39,29 @@ pub async fn pick_folder(window: WebviewWindow) -> Result<Option<String>> {
     }
     let folder = off_the_ui_thread(move || dialog.blocking_pick_folder()).await?;
     Ok(folder.map(|folder| folder.to_string()))
+}
+
+/// `false` when the user cancels. The page only suggests a name: the user chooses the place.
+#[tauri::command]
+pub async fn save_file(window: WebviewWindow, file_name: String, text: String) -> Result<bool> {
+    let name = Path::new(&file_name).file_name().unwrap_or_default().to_string_lossy();
+    let mut dialog = window.dialog().file().set_parent(&window).set_title("Save a file");
+    dialog = dialog.set_file_name(name);
+    if let Some(home) = std::env::home_dir() {
+        dialog = dialog.set_directory(home);
+    }
+    off_the_ui_thread(move || {
+        let Some(path) = dialog.blocking_save_file().and_then(|it| it.into_path().ok()) else {
+            return Ok(false);
+        };
+        fs::write(&path, text).map(|()| true).map_err(|error| {
+            Error::system(
+                format!("{} could not be written: {error}.", path.display()),
+                "Save it in another folder.",
+            )
+        })
+    })
+    .await?
 }
 
 /// Selects the file in the system's file manager. A test wrote it, so it is never opened.

@@ -56,7 +56,8 @@ fn run(args: &Args) -> Result<()> {
         .invoke_handler(tauri::generate_handler![
             commands::dispatch,
             commands::pick_folder,
-            commands::reveal_artifact
+            commands::reveal_artifact,
+            commands::save_file
         ])
         .build(tauri::generate_context!())
         .map_err(no_window)?;

@@ -1,38 +1,47 @@
 // The only folder that knows how the page reaches its host.
-import { invoke } from "@tauri-apps/api/core";
 import type { ArtifactRef, Commands } from "../generated/api";
+import { askWindow, isDesktop } from "./desktop";
+import { download } from "./download";
 import { CommandError } from "./errors";
+import { askServer } from "./http";
 
-export { CommandError };
+export { CommandError, isDesktop };
 
 export type Input<Name extends keyof Commands> = Commands[Name]["input"];
 export type Output<Name extends keyof Commands> = Commands[Name]["output"];
-
-async function ask<Answer>(command: string, args?: Record<string, unknown>): Promise<Answer> {
-  try {
-    return await invoke<Answer>(command, args);
-  } catch (thrown) {
-    throw CommandError.from(thrown);
-  }
-}
 
 export function call<Name extends keyof Commands>(
   name: Name,
   input: Input<Name>,
 ): Promise<Output<Name>> {
-  return ask("dispatch", { name, input });
+  return isDesktop ? askWindow("dispatch", { name, input }) : askServer(name, input);
 }
 
 /** Opens the system's folder dialog. Gives `null` when the user cancels. */
 export function pickFolder(): Promise<string | null> {
-  return ask("pick_folder");
+  if (isDesktop) return askWindow("pick_folder");
+  return notInBrowser("choose a folder", "Type the folder's path.");
 }
 
 /** Selects the file in the system's file manager, and does not open it. */
 export function revealArtifact(artifact: ArtifactRef): Promise<null> {
-  return ask("reveal_artifact", { artifact });
+  if (isDesktop) return askWindow("reveal_artifact", { artifact });
+  return notInBrowser("open the file manager", "Open this run in the localdost window.");
 }
 
-export function copyText(text: string): Promise<void> {
-  return navigator.clipboard.writeText(text);
+/** A save dialog in the window, a download in a browser. Gives `false` when the user cancels. */
+export async function saveFile(fileName: string, text: string): Promise<boolean> {
+  if (isDesktop) return askWindow("save_file", { fileName, text });
+  download(fileName, text);
+  return true;
+}
+
+/** Fails on a page from another machine over plain HTTP, which has no clipboard. */
+export async function copyText(text: string): Promise<void> {
+  await navigator.clipboard.writeText(text);
+}
+
+function notInBrowser(action: string, hint: string): Promise<never> {
+  const message = `A browser cannot ${action} on the machine that runs localdost.`;
+  return Promise.reject(CommandError.from({ kind: "bad-input", message, hint }));
 }
