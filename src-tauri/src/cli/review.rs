@@ -46,6 +46,7 @@ pub fn review(app: &App, args: &ReviewArgs) -> Result<ExitCode> {
         None => Source::Commits { repo, base, head: args.head.as_deref() },
     };
     let job = Job {
+        queued: None,
         source,
         description: args.description.as_deref(),
         options,

@@ -20,7 +20,7 @@ use crate::{args::ListFormat, output};
 const WAIT_FOR_CANCEL: Duration = Duration::from_secs(60);
 
 pub fn list(app: &App, limit: u32, format: ListFormat) -> Result<()> {
-    let list = app.list_runs(RunQuery { offset: 0, limit })?;
+    let list = app.list_runs(RunQuery { limit, ..RunQuery::default() })?;
     let older = list.total as usize - list.runs.len().min(list.total as usize);
     match format {
         ListFormat::Json => output::print_json(&list.runs),

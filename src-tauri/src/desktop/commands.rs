@@ -3,7 +3,7 @@
 use std::{fs, path::Path, sync::OnceLock};
 
 use localdost_app::{App, api::ArtifactRef};
-use localdost_domain::{Error, Result};
+use localdost_domain::{Actor, Error, Result};
 use serde_json::Value;
 use tauri::{WebviewWindow, async_runtime::spawn_blocking};
 use tauri_plugin_dialog::DialogExt;
@@ -14,7 +14,13 @@ static APP: OnceLock<App> = OnceLock::new();
 fn app() -> Result<&'static App> {
     match APP.get() {
         Some(app) => Ok(app),
-        None => App::open().map(|app| APP.get_or_init(|| app.with_login_shell())),
+        None => App::open().map(|app| {
+            APP.get_or_init(|| {
+                let app = app.with_login_shell().as_actor(Actor::Window);
+                app.watch_dots();
+                app
+            })
+        }),
     }
 }
 

@@ -1,5 +1,9 @@
 // Generated from the Rust types. To update it: UPDATE_BINDINGS=1 cargo test -p localdost-app bindings
 
+export type ActionKind = "file_defect" | "issue_create" | "ticket_comment" | "run_untrusted" | "post_report";
+
+export type Actor = "window" | "terminal" | "owner" | "phone" | "localdost";
+
 export type Annotation = { path: string, 
 /**
  * On the head side, which is the only one that a check can annotate.
@@ -67,6 +71,8 @@ export type Attempts = { failed: number, total: number, };
 
 export type BaseOutcome = "passed" | "failed" | "absent";
 
+export type Basis = "reproduced" | "behavior-change" | "by-hand" | "reading";
+
 /**
  * One input for which the old and the new code give different results.
  */
@@ -86,7 +92,11 @@ output: string,
 /**
  * How often it failed, when something ran.
  */
-attempts: Attempts | null, citations: Array<Citation>, };
+attempts: Attempts | null, citations: Array<Citation>, 
+/**
+ * What became of its bug report, as a whole sentence. Only a dot drafts one.
+ */
+report: string | null, };
 
 export type ChangeSummary = { 
 /**
@@ -168,6 +178,51 @@ export type Conclusion = "success" | "neutral" | "failure";
 
 export type Content = "text" | "binary" | "symlink" | "submodule" | "too-large" | "missing";
 
+export type Decide = "approve" | "reject" | "undo";
+
+export type Decided = { drafts: Array<DecidedDraft>, 
+/**
+ * The drafts that could not be decided. When that is all of them, the command fails.
+ */
+refused: Array<ApiError>, };
+
+export type DecidedDraft = { id: string, title: string, state: DraftState, note: string | null, sendAt: number | null, };
+
+/**
+ * One line of the log of who decided what.
+ */
+export type Decision = { at: string, by: Actor, 
+/**
+ * Such as `Approved` or `Marked Not a risk`.
+ */
+what: string, 
+/**
+ * The title of the draft or the finding.
+ */
+title: string, 
+/**
+ * A reason or a note.
+ */
+detail: string | null, draftId: string | null, runId: string, };
+
+export type Defect = { basis: Basis, severity: Severity, labels: Array<string>, steps: Array<string>, expected: string, actual: string, attempts: Attempts | null, 
+/**
+ * What the test printed.
+ */
+output: string, citations: Array<Citation>, 
+/**
+ * The diff at the first citation.
+ */
+excerpt: Array<DiffLine>, reproducer: Reproducer | null, 
+/**
+ * The id of a screenshot that the tester pasted.
+ */
+screenshot: string | null, 
+/**
+ * The tests that show it: its signature across pushes.
+ */
+testIds: Array<string>, };
+
 export type Demo = { repoPath: string, 
 /**
  * One for each branch, the most telling first.
@@ -190,7 +245,201 @@ text: string, };
 
 export type DiffQuery = { runId: string, paths: Array<string>, };
 
-export type ErrorKind = "bad-input" | "not-found" | "system" | "cancelled";
+export type Dot = { id: string, paused: boolean, createdAt: string, 
+/**
+ * Default: the first repo's name.
+ */
+name: string, repos: Array<DotRepo>, review: ReviewOptions, 
+/**
+ * The rule for Run untrusted code replaces `allowUnsandboxed`.
+ */
+tests: TestOptions, testsRepo: TestsRepo | null, tracker: Tracker, rules: Rules, 
+/**
+ * Nothing leaves the app, whatever the tracker.
+ */
+demoMode: boolean, };
+
+export type DotCheck = { dotId: string, 
+/**
+ * Checks this branch even if it has not moved. Default: each branch that has.
+ */
+branch?: string, };
+
+export type DotPause = { dotId: string, paused: boolean, };
+
+/**
+ * The first characters of an id will do, and so will the dot's name.
+ */
+export type DotRef = { dotId: string, };
+
+export type DotRepo = { 
+/**
+ * A local clone.
+ */
+path: string, 
+/**
+ * The branch that changes go into. Default: the clone's default branch.
+ */
+base: string | null, };
+
+export type DotRuns = { dotId: string, 
+/**
+ * The runs that were queued, the next one first.
+ */
+runIds: Array<string>, };
+
+export type DotSettings = { 
+/**
+ * Default: the first repo's name.
+ */
+name: string, repos: Array<DotRepo>, review: ReviewOptions, 
+/**
+ * The rule for Run untrusted code replaces `allowUnsandboxed`.
+ */
+tests: TestOptions, testsRepo: TestsRepo | null, tracker: Tracker, rules: Rules, 
+/**
+ * Nothing leaves the app, whatever the tracker.
+ */
+demoMode: boolean, };
+
+export type DotStatus = { 
+/**
+ * Its runs that wait or are under way.
+ */
+queued: number, running: string | null, waitingDrafts: number, lastRun: RunSummary | null, 
+/**
+ * Why a repo cannot be watched just now.
+ */
+problems: Array<ApiError>, id: string, paused: boolean, createdAt: string, 
+/**
+ * Default: the first repo's name.
+ */
+name: string, repos: Array<DotRepo>, review: ReviewOptions, 
+/**
+ * The rule for Run untrusted code replaces `allowUnsandboxed`.
+ */
+tests: TestOptions, testsRepo: TestsRepo | null, tracker: Tracker, rules: Rules, 
+/**
+ * Nothing leaves the app, whatever the tracker.
+ */
+demoMode: boolean, };
+
+export type DotUpdate = { dotId: string, settings: DotSettings, };
+
+export type Draft = { id: string, kind: ActionKind, state: DraftState, title: string, 
+/**
+ * `None` for a draft from a review that no dot ran.
+ */
+dotId: string | null, dotName: string | null, 
+/**
+ * As [`crate::Subject::pr`].
+ */
+pr: string, 
+/**
+ * The default branch, in the same form, once the bug has been merged into it.
+ */
+mergedInto: string | null, repoName: string, repoPath: string | null, branch: string | null, 
+/**
+ * The newest run that showed it. It may have been deleted since.
+ */
+runId: string, head: string | null, 
+/**
+ * What approving does, as a whole sentence.
+ */
+destination: string, 
+/**
+ * The dot's rule when it was drafted.
+ */
+rule: Rule, 
+/**
+ * Set for a defect, and for new evidence on one.
+ */
+defect: Defect | null, 
+/**
+ * The Markdown of any other kind.
+ */
+body: string | null, 
+/**
+ * Why it is held, failed or expired, or why it was rejected.
+ */
+note: string | null, 
+/**
+ * While it is approved: when it goes out, in milliseconds since 1970. Until then, it can be
+ * taken back.
+ */
+sendAt: number | null, 
+/**
+ * A person has edited it, so later pushes leave its text alone.
+ */
+edited: boolean, 
+/**
+ * The file that it became.
+ */
+sentTo: string | null, 
+/**
+ * For a comment: the defect's draft.
+ */
+parentId: string | null, 
+/**
+ * What it is about, within its PR: the ids of a finding on each push.
+ */
+findingIds: Array<string>, createdAt: string, updatedAt: string, };
+
+export type DraftDecision = { draftIds: Array<string>, decision: Decide, reason?: string, 
+/**
+ * Send at once, with no time to undo.
+ */
+now?: boolean, };
+
+/**
+ * Fields that are left out stay as they are.
+ */
+export type DraftEdit = { draftId: string, title?: string, 
+/**
+ * These five are for a draft with a `defect`.
+ */
+severity?: Severity, labels?: Array<string>, steps?: Array<string>, expected?: string, actual?: string, 
+/**
+ * For a report.
+ */
+body?: string, };
+
+export type DraftLink = { findingId: string, draftId: string, state: DraftState, };
+
+export type DraftList = { 
+/**
+ * The newest first.
+ */
+drafts: Array<Draft>, 
+/**
+ * How many match in all.
+ */
+total: number, };
+
+export type DraftPage = { draft: Draft, 
+/**
+ * The body that would be sent, and the same as sanitised HTML.
+ */
+markdown: string, html: string, 
+/**
+ * The oldest first.
+ */
+history: Array<Decision>, };
+
+export type DraftQuery = { offset: number, limit: number, 
+/**
+ * Each word must be in the title, the dot, the repo, the branch or the labels.
+ */
+search?: string, dotId?: string, kind?: ActionKind, states?: Array<DraftState>, };
+
+/**
+ * The first characters of an id will do.
+ */
+export type DraftRef = { draftId: string, };
+
+export type DraftState = "waiting" | "approved" | "sent" | "failed" | "rejected" | "expired";
+
+export type ErrorKind = "bad-input" | "not-found" | "system" | "cancelled" | "forbidden";
 
 export type Evidence = "test" | "reproducer" | "reading";
 
@@ -199,6 +448,15 @@ export type ExistingTest = { file: string,
  * `None` for every test in the file.
  */
 title: string | null, };
+
+/**
+ * The defects that were approved and sent.
+ */
+export type Export = { fileName: string, text: string, count: number, };
+
+export type ExportFormat = "markdown" | "csv";
+
+export type ExportQuery = { format: ExportFormat, dotId?: string, };
 
 export type FileClass = "source" | "ui" | "style" | "migration" | "config" | "test" | "test_config" | "build" | "lock" | "generated" | "docs" | "asset";
 
@@ -217,6 +475,10 @@ known: boolean, covered: Array<number>, uncovered: Array<number>, };
 export type FileDiff = { path: string, hunks: Array<Hunk>, };
 
 export type FileStatus = "added" | "modified" | "deleted" | "renamed" | "copied";
+
+export type FindingKind = "bug" | "behavior-change" | "risk";
+
+export type FindingRef = { id: string, kind: FindingKind, title: string, };
 
 export type FolderRef = { path: string, };
 
@@ -264,7 +526,60 @@ lines: Array<string>, nextOffset: number, };
 
 export type LogQuery = { runId: string, offset: number, };
 
+/**
+ * A risk may have two: Not a risk, and a result by hand.
+ */
+export type MarkOnRun = { 
+/**
+ * The number of the push that it was made on, when that is another one.
+ */
+fromPush: number | null, 
+/**
+ * Its code has changed since.
+ */
+tryAgain: boolean, 
+/**
+ * Of a risk, a thing to try or a behavior change.
+ */
+findingId: string, verdict: Verdict, note: string | null, 
+/**
+ * The id of a pasted screenshot.
+ */
+screenshot: string | null, 
+/**
+ * The run and the commit that it was made on.
+ */
+runId: string, runStartedAt: string, head: string | null, 
+/**
+ * A hash of the code or the values that it was about.
+ */
+fingerprint: string, 
+/**
+ * For a behavior change: the test that shows it.
+ */
+testId: string | null, at: string, };
+
 export type ModeChange = { from: string, to: string, };
+
+export type NewDot = { 
+/**
+ * What is left out takes its default.
+ */
+settings: Partial<DotSettings>, };
+
+export type NewMark = { runId: string, 
+/**
+ * Pass, Fail and Blocked take the id of a check, or of a risk that no check covers.
+ */
+findingId: string, verdict: Verdict, 
+/**
+ * A reason or a note. For Fail, what happened.
+ */
+note?: string, 
+/**
+ * A PNG or a JPEG of up to 10 MB, as a `data:` address.
+ */
+screenshot?: string, };
 
 export type Nothing = Record<symbol, never>;
 
@@ -276,6 +591,17 @@ export type Order = { subject: Subject, options: ReviewOptions, testOptions: Tes
 export type Origin = "commits" | "worktree" | "patch";
 
 export type Outcome = "passed" | "failed" | "flaky" | "skipped";
+
+/**
+ * What the window needs on each screen, in one cheap call.
+ */
+export type Overview = { dots: Array<DotStatus>, waitingDrafts: number, failedDrafts: number, runCount: number, 
+/**
+ * False with the phone token.
+ */
+isOwner: boolean, defaultSettings: DotSettings, dataDir: string, };
+
+export type Page = { offset: number, limit: number, };
 
 export type Progress = { 
 /**
@@ -290,6 +616,12 @@ noSandbox: string | null,
  * Why the run could not finish.
  */
 error: ApiError | null, };
+
+export type Push = { 
+/**
+ * From 1.
+ */
+number: number, runId: string, head: string | null, startedAt: string, result: string, conclusion: Conclusion | null, };
 
 /**
  * A finding with no concrete expected result.
@@ -360,6 +692,11 @@ head?: string,
  */
 worktree?: boolean, description?: string, options?: ReviewOptions, tests?: Partial<TestOptions>, };
 
+/**
+ * Options that are left out stay as they are.
+ */
+export type ReviewUpdate = { dotId: string, options: Partial<ReviewOptions>, };
+
 export type ReviewedFile = { class: FileClass, area: string, 
 /**
  * For a deleted file, the path that it had.
@@ -418,6 +755,10 @@ excerpt: Array<DiffLine>, };
 export type RiskLevel = "low" | "medium" | "high";
 
 export type RiskStatus = "unverified" | "confirmed" | "uncertain" | "refuted";
+
+export type Rule = "allow" | "ask" | "never";
+
+export type Rules = { fileDefect: Rule, issueCreate: Rule, ticketComment: Rule, runUntrusted: Rule, postReport: Rule, };
 
 /**
  * One check of one change: what is stored, and what `--format json` prints.
@@ -496,6 +837,19 @@ comment: string, check: CheckText,
  */
 wrongCounts: Array<string>, };
 
+/**
+ * All that surrounds a run and can change after it: its pushes, marks and drafts.
+ */
+export type RunContext = { dotName: string | null, 
+/**
+ * The PR's pushes, the oldest first, each with its newest run. This run stands for its own.
+ */
+pushes: Array<Push>, 
+/**
+ * `None` on the first push.
+ */
+since: Since | null, marks: Array<MarkOnRun>, drafts: Array<DraftLink>, };
+
 export type RunList = { 
 /**
  * The newest first.
@@ -508,11 +862,17 @@ export type RunPage = { run: Run,
  */
 commentHtml: string, };
 
-export type RunQuery = { offset: number, limit: number, };
+export type RunQuery = { offset: number, limit: number, 
+/**
+ * Each word must be in the title, the repo, the branch, the result or the id.
+ */
+search?: string, dotId?: string, status?: RunStatus, };
 
 export type RunRef = { runId: string, };
 
 export type RunState = "queued" | "running" | "asking" | "done" | "cancelled" | "interrupted" | "broken";
+
+export type RunStatus = "failure" | "success" | "neutral" | "active" | "stopped";
 
 /**
  * A row in the list of runs.
@@ -525,12 +885,18 @@ conclusion: Conclusion | null, incomplete: boolean,
 /**
  * The check's title, or else the state's label.
  */
-result: string, fileCount: number, shownRisks: number, };
+result: string, fileCount: number, shownRisks: number, dotId: string | null, 
+/**
+ * As [`Subject::pr`].
+ */
+pr: string | null, head: string | null, };
 
 /**
  * Whether a run may go on with no sandbox.
  */
 export type SandboxAnswer = { runId: string, allow: boolean, };
+
+export type ScreenshotRef = { screenshotId: string, };
 
 export type SecurityQuestion = { id: string, question: string, };
 
@@ -556,6 +922,19 @@ source: string, kind: Kind, detail: string, citation: Citation,
  * Why it raised no risk.
  */
 dropped: string | null, };
+
+/**
+ * Bugs, behavior changes and shown risks, against the previous push.
+ */
+export type Since = { previousRunId: string, new: Array<FindingRef>, stillOpen: Array<FindingRef>, 
+/**
+ * Their ids are those of the previous run.
+ */
+fixed: Array<FindingRef>, 
+/**
+ * Bugs whose tests did not run this time, so nothing shows that they are fixed.
+ */
+notChecked: Array<FindingRef>, };
 
 export type Size = "small" | "medium" | "large";
 
@@ -584,7 +963,15 @@ baseName: string | null, headName: string | null, title: string,
 /**
  * What the change is meant to do: the user's words, or its commit messages.
  */
-description: string, describedByUser: boolean, };
+description: string, describedByUser: boolean, 
+/**
+ * The dot that ran it.
+ */
+dotId: string | null, 
+/**
+ * A check of the default branch, against where it stood before.
+ */
+afterMerge: boolean, };
 
 /**
  * What one framework was asked to run in one folder, or one JUnit report that was read.
@@ -727,20 +1114,61 @@ history: TestHistory | null, };
 
 export type TestScope = "none" | "selected" | "all";
 
+/**
+ * End-to-end tests that are kept apart from the code.
+ */
+export type TestsRepo = { path: string, 
+/**
+ * Default: the clone's default branch.
+ */
+branch: string | null, };
+
 export type ToolMode = "none" | "read";
 
+/**
+ * Where approved defects go.
+ */
+export type Tracker = { "kind": "none" } | { "kind": "folder", path: string, };
+
+export type Unmark = { runId: string, findingId: string, 
+/**
+ * The verdict to take back.
+ */
+verdict: Verdict, };
+
+export type Verdict = "not-a-risk" | "pass" | "fail" | "blocked" | "intended" | "bug";
+
 export interface Commands {
+  getOverview: { input: Nothing; output: Overview };
+  inspectRepo: { input: FolderRef; output: RepoInfo };
+  demo: { input: Nothing; output: Demo };
   listRuns: { input: RunQuery; output: RunList };
   getRun: { input: RunRef; output: RunPage | null };
+  getRunContext: { input: RunRef; output: RunContext };
   getLiveRun: { input: LiveQuery; output: LiveRun | null };
   getLog: { input: LogQuery; output: LogPart };
   getScreenshot: { input: ArtifactRef; output: string };
+  getPastedScreenshot: { input: ScreenshotRef; output: string };
   getDiff: { input: DiffQuery; output: Array<FileDiff> };
+  review: { input: ReviewRequest; output: RunRef };
+  checkAgain: { input: RunRef; output: RunRef };
   cancelRun: { input: RunRef; output: boolean };
   answerUnsandboxed: { input: SandboxAnswer; output: null };
   deleteRun: { input: RunRef; output: null };
-  inspectRepo: { input: FolderRef; output: RepoInfo };
-  review: { input: ReviewRequest; output: RunRef };
-  checkAgain: { input: RunRef; output: RunRef };
-  demo: { input: Nothing; output: Demo };
+  mark: { input: NewMark; output: RunContext };
+  unmark: { input: Unmark; output: RunContext };
+  listDots: { input: Nothing; output: Array<DotStatus> };
+  getDot: { input: DotRef; output: DotStatus };
+  addDot: { input: NewDot; output: DotRuns };
+  updateDot: { input: DotUpdate; output: Dot };
+  updateReviewOptions: { input: ReviewUpdate; output: ReviewOptions };
+  pauseDot: { input: DotPause; output: Dot };
+  checkDot: { input: DotCheck; output: DotRuns };
+  deleteDot: { input: DotRef; output: null };
+  listDrafts: { input: DraftQuery; output: DraftList };
+  getDraft: { input: DraftRef; output: DraftPage };
+  listDecisions: { input: Page; output: Array<Decision> };
+  exportDefects: { input: ExportQuery; output: Export };
+  decideDrafts: { input: DraftDecision; output: Decided };
+  editDraft: { input: DraftEdit; output: DraftPage };
 }

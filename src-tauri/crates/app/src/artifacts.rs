@@ -34,8 +34,11 @@ impl App {
             )
         };
         let bytes = fs::read(&path).map_err(|error| unusable(&error.to_string()))?;
-        let (_, kind) = (PICTURES.iter().find(|(start, _)| bytes.starts_with(start)))
-            .ok_or_else(|| unusable("it is no PNG or JPEG"))?;
+        let kind = picture_type(&bytes).ok_or_else(|| unusable("it is no PNG or JPEG"))?;
         Ok(format!("data:{kind};base64,{}", BASE64_STANDARD.encode(bytes)))
     }
+}
+
+pub(crate) fn picture_type(bytes: &[u8]) -> Option<&'static str> {
+    PICTURES.iter().find(|(start, _)| bytes.starts_with(start)).map(|(_, kind)| *kind)
 }

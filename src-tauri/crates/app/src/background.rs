@@ -37,17 +37,15 @@ impl App {
         Ok(prepared)
     }
 
-    /// One after the other.
-    pub(crate) fn start(&self, queue: Vec<Prepared>) {
-        let app = self.clone();
-        let mut threads = self.background.threads();
+    pub(crate) fn start(&self, prepared: Prepared) {
+        // The run itself shows how it ended.
+        self.in_background(|app| drop(app.carry_out(prepared, None)));
+    }
+
+    pub(crate) fn in_background(&self, work: impl FnOnce(App) + Send + 'static) {
+        let (app, mut threads) = (self.clone(), self.background.threads());
         threads.retain(|thread| !thread.is_finished());
-        threads.push(thread::spawn(move || {
-            for prepared in queue {
-                // The run itself shows how it ended.
-                let _ = app.carry_out(prepared, None);
-            }
-        }));
+        threads.push(thread::spawn(move || work(app)));
     }
 
     /// Cancels the reviews that this process started, and waits until they have cleaned up.

@@ -1,19 +1,30 @@
 //! The one list of commands. The window dispatches it by name, the terminal calls the same
 //! methods, and the UI's TypeScript types are generated from it.
 
-use localdost_domain::{Error, FileDiff, RepoInfo, Result};
+use localdost_domain::{Actor, Decision, Dot, Error, FileDiff, RepoInfo, Result, ReviewOptions};
 use localdost_store::LiveRun;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
 use crate::{App, api::*};
 
+/// Who may call a command.
+#[derive(Clone, Copy, PartialEq)]
+enum For {
+    /// The phone token too: it may read, and decide drafts.
+    Any,
+    Owner,
+}
+
 macro_rules! commands {
-    ($($name:literal => $method:ident($input:ty) -> $output:ty;)*) => {
+    ($($caller:ident $name:literal => $method:ident($input:ty) -> $output:ty;)*) => {
         impl App {
             pub fn dispatch(&self, name: &str, input: Value) -> Result<Value> {
                 match name {
-                    $($name => encode::<$output>(self.$method(decode::<$input>(name, input)?)?),)*
+                    $($name if For::$caller == For::Owner && self.actor == Actor::Phone => {
+                        Err(Error::forbidden())
+                    })*
+                    $($name => encode::<$output>(self.$method(decode::<$input>(input)?)?),)*
                     _ => Err(Error::not_found(
                         format!("There is no command named {name:?}."),
                         format!("Use one of: {}.", [$($name),*].join(", ")),
@@ -30,27 +41,51 @@ macro_rules! commands {
 }
 
 commands! {
-    "listRuns" => list_runs(RunQuery) -> RunList;
-    "getRun" => get_run(RunRef) -> Option<RunPage>;
-    "getLiveRun" => get_live_run(LiveQuery) -> Option<LiveRun>;
-    "getLog" => get_log(LogQuery) -> LogPart;
-    "getScreenshot" => get_screenshot(ArtifactRef) -> String;
-    "getDiff" => get_diff(DiffQuery) -> Vec<FileDiff>;
-    "cancelRun" => cancel_run(RunRef) -> bool;
-    "answerUnsandboxed" => answer_unsandboxed(SandboxAnswer) -> ();
-    "deleteRun" => delete_run(RunRef) -> ();
-    "inspectRepo" => inspect_repo(FolderRef) -> RepoInfo;
-    "review" => review(ReviewRequest) -> RunRef;
-    "checkAgain" => check_again(RunRef) -> RunRef;
-    "demo" => demo(Nothing) -> Demo;
+    Any "getOverview" => overview(Nothing) -> Overview;
+    Owner "inspectRepo" => inspect_repo(FolderRef) -> RepoInfo;
+    Owner "demo" => demo(Nothing) -> Demo;
+
+    Any "listRuns" => list_runs(RunQuery) -> RunList;
+    Any "getRun" => get_run(RunRef) -> Option<RunPage>;
+    Any "getRunContext" => run_context(RunRef) -> RunContext;
+    Any "getLiveRun" => get_live_run(LiveQuery) -> Option<LiveRun>;
+    Any "getLog" => get_log(LogQuery) -> LogPart;
+    Any "getScreenshot" => get_screenshot(ArtifactRef) -> String;
+    Any "getPastedScreenshot" => pasted_screenshot(ScreenshotRef) -> String;
+    Any "getDiff" => get_diff(DiffQuery) -> Vec<FileDiff>;
+    Owner "review" => review(ReviewRequest) -> RunRef;
+    Owner "checkAgain" => check_again(RunRef) -> RunRef;
+    Owner "cancelRun" => cancel_run(RunRef) -> bool;
+    Owner "answerUnsandboxed" => answer_unsandboxed(SandboxAnswer) -> ();
+    Owner "deleteRun" => delete_run(RunRef) -> ();
+    Owner "mark" => mark(NewMark) -> RunContext;
+    Owner "unmark" => unmark(Unmark) -> RunContext;
+
+    Any "listDots" => list_dots(Nothing) -> Vec<DotStatus>;
+    Any "getDot" => get_dot(DotRef) -> DotStatus;
+    Owner "addDot" => add_dot(NewDot) -> DotRuns;
+    Owner "updateDot" => update_dot(DotUpdate) -> Dot;
+    Owner "updateReviewOptions" => update_review_options(ReviewUpdate) -> ReviewOptions;
+    Owner "pauseDot" => pause_dot(DotPause) -> Dot;
+    Owner "checkDot" => check_dot(DotCheck) -> DotRuns;
+    Owner "deleteDot" => delete_dot(DotRef) -> ();
+
+    Any "listDrafts" => list_drafts(DraftQuery) -> DraftList;
+    Any "getDraft" => get_draft(DraftRef) -> DraftPage;
+    Any "listDecisions" => list_decisions(Page) -> Vec<Decision>;
+    Any "exportDefects" => export_defects(ExportQuery) -> Export;
+    Any "decideDrafts" => decide_drafts(DraftDecision) -> Decided;
+    Owner "editDraft" => edit_draft(DraftEdit) -> DraftPage;
 }
 
-fn decode<T: DeserializeOwned>(command: &str, input: Value) -> Result<T> {
-    serde_json::from_value(input).map_err(|error| {
-        Error::bad_input(
-            format!("The input of {command} is wrong: {error}."),
-            "Correct that field and send it again.",
-        )
+/// An error names the field.
+pub(crate) fn decode<T: DeserializeOwned>(input: Value) -> Result<T> {
+    serde_path_to_error::deserialize(input).map_err(|error| {
+        let message = match error.path().to_string().as_str() {
+            "." => format!("The input is wrong: {}.", error.inner()),
+            field => format!("{field} is wrong: {}.", error.inner()),
+        };
+        Error::bad_input(message, "Correct that field and send it again.")
     })
 }
 

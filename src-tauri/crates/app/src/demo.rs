@@ -6,26 +6,28 @@ use std::{
 };
 
 use include_dir::{Dir, include_dir};
-use localdost_domain::{Error, Result, Run};
+use localdost_domain::{DotRepo, DotSettings, Error, Result, Run};
 use localdost_repo::{NewRepo, Repo};
 
 use crate::{
-    App, Console, Job, Source,
-    api::{Demo, Nothing},
-    reviews::Prepared,
+    App, Console,
+    api::{Demo, DotPause, Nothing},
+    dots,
 };
 
 /// A folder for each branch, with the files that it changes.
 static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/demo");
 
+const DOT_NAME: &str = "Trail shop";
 const MAIN: &str = "main";
 /// The most telling first.
-const BRANCHES: [(&str, &str); 5] = [
+const BRANCHES: [(&str, &str); 6] = [
     (
         "promo-stacking",
         "Let members stack a promo code\n\nA Gold member can now use a promo code on top of the \
          member discount. Search starts at two letters.",
     ),
+    ("any-case-codes", "Accept promo codes in any case"),
     ("faster-refunds", "Record who handled a refund\n\nAlso shortens the order's answer."),
     ("express-delivery", "Offer express delivery"),
     ("one-click-pay", "Simplify the Pay button"),
@@ -33,25 +35,8 @@ const BRANCHES: [(&str, &str); 5] = [
 ];
 
 impl App {
-    /// Returns as soon as the reviews have started.
+    /// Returns as soon as the reviews are queued. Run again, it reuses the shop and its dot.
     pub fn demo(&self, _: Nothing) -> Result<Demo> {
-        let queue = self.with_each_branch(|job| self.enqueue(job))?;
-        let run_ids = queue.iter().map(Prepared::run_id).collect();
-        self.start(queue);
-        Ok(Demo { repo_path: self.demo_repo().to_string_lossy().into_owned(), run_ids })
-    }
-
-    /// Returns when the reviews have ended.
-    pub fn run_demo(&self, console: &dyn Console) -> Result<Vec<Run>> {
-        self.with_each_branch(|job| self.run_review(job, console))
-    }
-
-    pub fn demo_repo(&self) -> PathBuf {
-        self.data_dir.join("demo").join("trail-shop")
-    }
-
-    /// Makes the shop if it is not there.
-    fn with_each_branch<T>(&self, work: impl Fn(Job<'_>) -> Result<T>) -> Result<Vec<T>> {
         let repo = self.demo_repo();
         if !repo.exists() {
             make_shop(&repo)?;
@@ -60,15 +45,44 @@ impl App {
             hint: format!("Delete {} and run the demo again.", repo.display()),
             ..error
         };
-        Repo::open(&repo).map_err(start_again)?;
-        let review = |(branch, _): &(&str, &str)| {
-            let source = Source::Commits { repo: &repo, base: Some(MAIN), head: Some(branch) };
-            work(Job::new(source))
-        };
-        // Last to first, so that the list of runs opens with the most telling one.
-        let mut runs = BRANCHES.iter().rev().map(review).collect::<Result<Vec<_>>>()?;
-        runs.reverse();
-        Ok(runs)
+        let clone = Repo::open(&repo).map_err(start_again)?;
+        let (repo_path, tips) = (clone.info()?.path, clone.tips()?);
+        let dot = self.store.change(|ledger| {
+            let mut dots = ledger.dots()?;
+            let is_taken = dots.iter().any(|dot| dot.settings.name.eq_ignore_ascii_case(DOT_NAME));
+            dots.retain(|dot| dot.settings.repos.iter().any(|it| it.path == repo_path));
+            if let Some(dot) = dots.pop() {
+                return Ok(dot);
+            }
+            let dot = dots::new_dot(DotSettings {
+                name: if is_taken { format!("{DOT_NAME} (demo)") } else { DOT_NAME.to_owned() },
+                repos: vec![DotRepo { path: repo_path.clone(), base: Some(MAIN.to_owned()) }],
+                demo_mode: true,
+                ..DotSettings::default()
+            });
+            ledger.put_dot(&dot)?;
+            // They are queued below, in the demo's own order.
+            tips.iter().try_for_each(|it| {
+                ledger.set_branch(&dot.id, &repo_path, &it.name, Some(&it.commit))
+            })?;
+            Ok(dot)
+        })?;
+        let dot = self.pause_dot(DotPause { dot_id: dot.id, paused: false })?;
+        let run_ids = self
+            .check_branches(&dot, Some(&repo_path), &BRANCHES.map(|(name, _)| name))
+            .map_err(start_again)?;
+        Ok(Demo { repo_path, run_ids })
+    }
+
+    /// Returns when the reviews have ended. One that was cancelled or replaced is left out.
+    pub fn run_demo(&self, console: &dyn Console) -> Result<Vec<Run>> {
+        let demo = self.demo(Nothing {})?;
+        self.work_off(console)?;
+        demo.run_ids.iter().filter_map(|id| self.store.run(id).transpose()).collect()
+    }
+
+    pub fn demo_repo(&self) -> PathBuf {
+        self.data_dir.join("demo").join("trail-shop")
     }
 }
 

@@ -7,6 +7,7 @@ use std::{
 
 use localdost_domain::{Error, Result, ReviewOptions, Scope, TestOptions};
 use localdost_repo::Repo;
+use localdost_store::QueueEntry;
 
 pub struct Job<'a> {
     pub source: Source<'a>,
@@ -17,6 +18,14 @@ pub struct Job<'a> {
     /// Reports made elsewhere.
     pub junit: Vec<PathBuf>,
     pub coverage: Vec<PathBuf>,
+    /// Set when it comes from a dot's queue.
+    pub queued: Option<Queued<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Queued<'a> {
+    pub(crate) entry: &'a QueueEntry,
+    pub(crate) started_at: &'a str,
 }
 
 #[derive(Clone, Copy)]
@@ -29,7 +38,7 @@ pub enum Source<'a> {
 impl<'a> Job<'a> {
     pub fn new(source: Source<'a>) -> Self {
         let (options, tests, junit, coverage) = Default::default();
-        Self { source, description: None, options, tests, junit, coverage }
+        Self { source, description: None, queued: None, options, tests, junit, coverage }
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
@@ -57,6 +66,12 @@ impl<'a> Job<'a> {
         if let Some(description) = self.description.map(str::trim).filter(|it| !it.is_empty()) {
             scope.change.subject.description = localdost_repo::mask(description).into_owned();
             scope.change.subject.described_by_user = true;
+        }
+        if let Some(Queued { entry, .. }) = self.queued {
+            let subject = &mut scope.change.subject;
+            (subject.base_name, subject.head_name) =
+                (Some(entry.base_name.clone()), Some(entry.branch.clone()));
+            (subject.dot_id, subject.after_merge) = (Some(entry.dot_id.clone()), entry.after_merge);
         }
         Ok(scope)
     }

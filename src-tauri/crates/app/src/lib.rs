@@ -7,9 +7,12 @@ mod background;
 mod bindings;
 mod commands;
 mod demo;
+mod dots;
+mod inbox;
 mod job;
 mod lens_files;
 mod log;
+mod marks;
 mod recorder;
 mod reviews;
 mod run_folder;
@@ -18,11 +21,13 @@ mod runs;
 mod tests;
 
 use std::{
+    fs::{self, File},
+    io::{self, Write},
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use localdost_domain::{Error, Result};
+use localdost_domain::{Actor, Error, Result};
 use localdost_store::{DiskCache, Store};
 
 use self::background::Background;
@@ -41,6 +46,7 @@ pub struct App {
     cache: Arc<DiskCache>,
     background: Arc<Background>,
     ask_login_shell: bool,
+    actor: Actor,
 }
 
 impl App {
@@ -60,11 +66,48 @@ impl App {
     pub fn open_at(data_dir: &Path) -> Result<Self> {
         let data_dir = std::path::absolute(data_dir).unwrap_or_else(|_| data_dir.to_owned());
         let (store, cache) = (Store::open(&data_dir)?.into(), DiskCache::open(&data_dir).into());
-        Ok(Self { data_dir, store, cache, background: Arc::default(), ask_login_shell: false })
+        Ok(Self {
+            data_dir,
+            store,
+            cache,
+            background: Arc::default(),
+            ask_login_shell: false,
+            actor: Actor::Terminal,
+        })
     }
 
     /// A desktop launcher gives its programs a bare `PATH`, so tests look on the login shell's.
     pub fn with_login_shell(self) -> Self {
         Self { ask_login_shell: true, ..self }
     }
+
+    /// Who the log of decisions names, and whose limits apply.
+    pub fn as_actor(&self, actor: Actor) -> Self {
+        Self { actor, ..self.clone() }
+    }
+}
+
+fn now() -> String {
+    format!("{:.3}", jiff::Timestamp::now())
+}
+
+/// Short enough to type.
+fn short_id() -> String {
+    format!("{:.12}", uuid::Uuid::new_v4().simple().to_string())
+}
+
+/// Nobody ever sees half of the file.
+fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let part = path.with_extension("part");
+    let mut file = File::create(&part)?;
+    file.write_all(bytes)?;
+    file.sync_all()?;
+    fs::rename(part, path)
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Error {
+    Error::system(
+        format!("{} could not be written: {error}.", path.display()),
+        "Check that the data directory is writable and has room.",
+    )
 }

@@ -6,8 +6,8 @@ use std::{
 };
 
 use localdost_domain::{
-    Error, FileDiff, Origin, REVIEW_SCHEMA, ReadabilityCheck, RepoInfo, Result, Review, Run,
-    RunState, RunSummary, Scope, Step, Steps, TestOptions, Testing, Unwatched, Watcher, words,
+    Dot, Error, FileDiff, Origin, REVIEW_SCHEMA, ReadabilityCheck, RepoInfo, Result, Review, Run,
+    RunSummary, Scope, Step, Steps, Subject, TestOptions, Testing, Unwatched, Watcher, words,
 };
 use localdost_repo::Repo;
 use localdost_report::Delivery;
@@ -17,7 +17,7 @@ use localdost_store::Order;
 use crate::{
     App, Console, Job, Source,
     api::{FolderRef, ReviewRequest, RunRef},
-    lens_files,
+    dots, inbox, lens_files,
     recorder::Recorder,
 };
 
@@ -47,23 +47,17 @@ impl App {
 
     pub(crate) fn prepare(&self, job: Job<'_>, console: Option<&dyn Console>) -> Result<Prepared> {
         job.validate()?;
-        let (started_at, clock) = (jiff::Timestamp::now(), Instant::now());
+        let (started_at, clock) = (crate::now(), Instant::now());
         let mut steps = Steps::new(console.map_or(&Unwatched as &dyn Watcher, |console| console));
         let scope = steps.run(FIRST_STEP, || job.scope(), describe_scope)?;
         let (subject, steps) = (scope.change.subject.clone(), steps.done().to_vec());
+        let (run_id, started_at) = match job.queued {
+            Some(queued) => (queued.entry.run_id.clone(), queued.started_at.to_owned()),
+            None => (uuid::Uuid::new_v4().to_string(), started_at),
+        };
         let summary = RunSummary {
-            run_id: uuid::Uuid::new_v4().to_string(),
-            started_at: format!("{started_at:.3}"),
-            repo_name: subject.repo_name.clone(),
-            base_name: subject.base_name.clone(),
-            head_name: subject.head_name.clone(),
-            title: subject.title.clone(),
-            state: RunState::Queued,
-            conclusion: None,
-            incomplete: false,
-            result: RunState::Queued.label().to_owned(),
             file_count: scope.change.files.len() as u32,
-            shown_risks: 0,
+            ..RunSummary::queued(&run_id, started_at, &subject, scope.change.head.as_deref())
         };
         let Job { options, tests: test_options, junit, coverage, .. } = job;
         let recorder =
@@ -90,8 +84,11 @@ impl App {
             || if watcher.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) };
         unless_cancelled()?;
         let (clock, mut steps) = (Instant::now(), Steps::new(watcher));
-        let review = self.review_change(prepared, &mut steps)?;
+        let mut review = self.review_change(prepared, &mut steps)?;
         unless_cancelled()?;
+        if !review.bugs.is_empty() {
+            self.store.view(|ledger| inbox::note_reports(ledger, &mut review))?;
+        }
         let timings = [&prepared.steps, steps.done()].concat();
         let report = steps.run(
             "Report",
@@ -161,8 +158,32 @@ impl App {
         };
         let prepared = self.enqueue(job)?;
         let run_id = prepared.run_id();
-        self.start(vec![prepared]);
+        self.start(prepared);
         Ok(RunRef { run_id })
+    }
+
+    /// `None` when no dot watches its repo just now.
+    fn check_again_by_dot(&self, run_id: &str, subject: &Subject) -> Result<Option<String>> {
+        let dot = subject
+            .dot_id
+            .as_deref()
+            .map(|id| self.store.view(|ledger| ledger.dot(id)))
+            .transpose()?
+            .flatten();
+        let watches = |dot: &Dot| {
+            !dot.paused
+                && dot.settings.repos.iter().any(|it| Some(&it.path) == subject.repo_path.as_ref())
+        };
+        let Some((dot, branch)) = dot.filter(watches).zip(subject.head_name.as_deref()) else {
+            return Ok(None);
+        };
+        if let Some(run) = self.store.run(run_id)?.filter(|_| subject.after_merge)
+            && let Some(again) =
+                self.store.change(|ledger| dots::repeat(ledger, &dot, &run.review, false))?
+        {
+            return Ok(Some(again));
+        }
+        Ok(self.check_branches(&dot, subject.repo_path.as_deref(), &[branch])?.pop())
     }
 
     /// Reviews the same branches as they are now.
@@ -175,6 +196,9 @@ impl App {
                     Order { subject, options, test_options }
                 }
             };
+        if let Some(run_id) = self.check_again_by_dot(&run_id, &subject)? {
+            return Ok(RunRef { run_id });
+        }
         let repo = subject.repo_path.ok_or_else(|| {
             Error::bad_input(
                 "This run reviewed a saved patch, which cannot have changed.",

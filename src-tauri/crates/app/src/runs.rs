@@ -8,15 +8,19 @@ use crate::{
     api::{
         DiffQuery, LiveQuery, LogPart, LogQuery, RunList, RunPage, RunQuery, RunRef, SandboxAnswer,
     },
-    log,
+    dots, log,
     run_folder::RunFolder,
 };
 
 impl App {
-    pub fn list_runs(&self, query: RunQuery) -> Result<RunList> {
+    pub fn list_runs(&self, mut query: RunQuery) -> Result<RunList> {
         self.notice_interruptions()?;
-        let runs = self.store.runs(query.offset, query.limit)?;
-        Ok(RunList { runs, total: self.store.run_count()? })
+        self.store.view(|ledger| {
+            query.dot_id =
+                query.dot_id.map(|id| dots::find(ledger, &id).map(|dot| dot.id)).transpose()?;
+            let (runs, total) = ledger.runs(&query)?;
+            Ok(RunList { runs, total })
+        })
     }
 
     /// Here and below, the first characters of an id will do.
@@ -94,7 +98,7 @@ impl App {
 
     /// An owner stores how its run ended before it lets go of the lock. So a run that is still
     /// active once its lock is free has lost its process.
-    fn notice_interruptions(&self) -> Result<()> {
+    pub(crate) fn notice_interruptions(&self) -> Result<()> {
         for run_id in self.store.active_runs()? {
             let folder = RunFolder::of(&self.data_dir, &run_id);
             if folder.is_abandoned() && self.store.mark_interrupted(&run_id) == Ok(true) {

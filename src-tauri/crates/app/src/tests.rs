@@ -118,7 +118,7 @@ fn closing_cancels_what_still_waits() {
     let world = World::new();
     let (id, prepared) = world.enqueue();
     world.owner.close();
-    world.owner.start(vec![prepared]);
+    world.owner.start(prepared);
     world.wait_for(&id, RunState::Cancelled);
 }
 

@@ -45,6 +45,20 @@ pub struct Subject {
     /// What the change is meant to do: the user's words, or its commit messages.
     pub description: String,
     pub described_by_user: bool,
+    /// The dot that ran it.
+    #[serde(default)]
+    pub dot_id: Option<String>,
+    /// A check of the default branch, against where it stood before.
+    #[serde(default)]
+    pub after_merge: bool,
+}
+
+impl Subject {
+    /// Names the PR across its pushes: its repo and its branch. `None` for a saved patch.
+    pub fn pr(&self) -> Option<String> {
+        let branch = self.head_name.as_deref().unwrap_or("uncommitted work");
+        Some(format!("{}:{branch}", self.repo_path.as_ref()?))
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]

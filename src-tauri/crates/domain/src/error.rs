@@ -25,6 +25,8 @@ pub enum ErrorKind {
     System,
     /// The user stopped the work.
     Cancelled,
+    /// The phone token may not do this.
+    Forbidden,
 }
 
 impl Error {
@@ -34,6 +36,15 @@ impl Error {
 
     pub fn not_found(message: impl Into<String>, hint: impl Into<String>) -> Self {
         Self { kind: ErrorKind::NotFound, message: message.into(), hint: hint.into() }
+    }
+
+    pub fn forbidden() -> Self {
+        let message = "The phone token can only read, and decide drafts that run no code.".into();
+        Self {
+            kind: ErrorKind::Forbidden,
+            message,
+            hint: "Do this in the window, or with the owner token.".into(),
+        }
     }
 
     pub fn cancelled() -> Self {

@@ -223,6 +223,8 @@ pub struct Bug {
     /// How often it failed, when something ran.
     pub attempts: Option<Attempts>,
     pub citations: Vec<Citation>,
+    /// What became of its bug report, as a whole sentence. Only a dot drafts one.
+    pub report: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -4,10 +4,13 @@
 //! their field names are a public interface: add fields with `#[serde(default)]`, rename none.
 
 mod change;
+mod dot;
+mod draft;
 mod error;
 mod file_class;
 mod finding;
 mod identity;
+mod mark;
 mod options;
 mod report;
 mod review;
@@ -20,10 +23,13 @@ mod watcher;
 pub mod words;
 
 pub use change::*;
+pub use dot::*;
+pub use draft::*;
 pub use error::*;
 pub use file_class::*;
 pub use finding::*;
 pub use identity::*;
+pub use mark::*;
 pub use options::*;
 pub use report::*;
 pub use review::*;

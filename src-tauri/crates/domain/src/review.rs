@@ -59,6 +59,14 @@ pub struct Review {
 }
 
 impl Review {
+    /// The failed tests that show a bug.
+    pub fn tests_of<'a>(&'a self, bug: &'a Bug) -> impl Iterator<Item = &'a TestResult> {
+        let shows = |test: &&TestResult| {
+            test.failure.as_ref().is_some_and(|it| it.bug_id.as_ref() == Some(&bug.id))
+        };
+        self.tests.iter().filter(shows)
+    }
+
     /// Whether a test that was chosen has no result.
     pub fn some_tests_did_not_run(&self) -> bool {
         self.suites.iter().any(|suite| suite.not_run.is_some() || !suite.left_out.is_empty())

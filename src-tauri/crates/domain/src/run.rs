@@ -48,6 +48,10 @@ pub struct RunSummary {
     pub result: String,
     pub file_count: u32,
     pub shown_risks: u32,
+    pub dot_id: Option<String>,
+    /// As [`Subject::pr`].
+    pub pr: Option<String>,
+    pub head: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -84,22 +88,51 @@ impl RunState {
     }
 }
 
-impl Run {
-    pub fn summary(&self) -> RunSummary {
-        let Subject { repo_name, base_name, head_name, title, .. } = self.review.subject.clone();
-        RunSummary {
-            run_id: self.run_id.clone(),
-            started_at: self.started_at.clone(),
+impl RunSummary {
+    pub fn queued(run_id: &str, started_at: String, subject: &Subject, head: Option<&str>) -> Self {
+        let pr = subject.pr();
+        let Subject { repo_name, base_name, head_name, title, dot_id, .. } = subject.clone();
+        Self {
+            run_id: run_id.to_owned(),
+            started_at,
             repo_name,
             base_name,
             head_name,
             title,
+            state: RunState::Queued,
+            conclusion: None,
+            incomplete: false,
+            result: RunState::Queued.label().to_owned(),
+            file_count: 0,
+            shown_risks: 0,
+            dot_id,
+            pr,
+            head: head.map(str::to_owned),
+        }
+    }
+}
+
+impl Run {
+    /// As [`Subject::pr`]. A saved patch is a PR of its own.
+    pub fn pr(&self) -> String {
+        self.review.subject.pr().unwrap_or_else(|| self.run_id.clone())
+    }
+
+    pub fn summary(&self) -> RunSummary {
+        let review = &self.review;
+        RunSummary {
             state: RunState::Done,
-            conclusion: Some(self.review.conclusion),
-            incomplete: !self.review.incomplete.is_empty(),
+            conclusion: Some(review.conclusion),
+            incomplete: !review.incomplete.is_empty(),
             result: self.report.check.title.clone(),
-            file_count: self.review.files.len() as u32,
-            shown_risks: self.review.shown_risks().count() as u32,
+            file_count: review.files.len() as u32,
+            shown_risks: review.shown_risks().count() as u32,
+            ..RunSummary::queued(
+                &self.run_id,
+                self.started_at.clone(),
+                &review.subject,
+                review.head.as_deref(),
+            )
         }
     }
 }

@@ -145,6 +145,7 @@ fn set_up<'a, 's>(
         return Err(Stop::Cancelled);
     }
 
+    localdost_runner::use_named_tools(&mut workspace, request.setup);
     run_setup(request, &workspace)?;
     Ok((workspace, prepared))
 }

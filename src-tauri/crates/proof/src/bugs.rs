@@ -113,6 +113,7 @@ fn bug(group: &[Judged<'_>]) -> Option<Bug> {
         actual,
         steps,
         evidence: Evidence::Test,
+        report: None,
         output: if failure.output.contains(&failure.message) {
             failure.output.clone()
         } else {

@@ -144,9 +144,9 @@ fn sides_to_run<'a>(request: &Request<'a>) -> Result<(&'a dyn Snapshot, &'a dyn 
 }
 
 fn why_none_ran(evidence: &Evidence) -> Option<String> {
-    let reasons = evidence.suites.iter().flat_map(|it| it.not_run.iter().chain(&it.left_out));
+    let mut reasons = evidence.suites.iter().flat_map(|it| it.not_run.iter().chain(&it.left_out));
     let none_found = || evidence.tests.is_empty().then(|| "The run found no test.".to_owned());
-    reasons.cloned().next().or_else(none_found)
+    reasons.next().cloned().or_else(none_found)
 }
 
 fn sum(

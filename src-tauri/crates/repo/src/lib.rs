@@ -6,6 +6,7 @@
 //! renames unlike git, obey personal settings and open whatever file they meet.
 
 mod attributes;
+mod branches;
 mod compare;
 mod disk;
 mod errors;

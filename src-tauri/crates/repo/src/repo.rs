@@ -22,7 +22,7 @@ use crate::{
 };
 
 pub struct Repo {
-    objects: Arc<Objects>,
+    pub(crate) objects: Arc<Objects>,
     /// The top of the work tree, or a bare clone's own folder.
     path: PathBuf,
     bare: bool,
@@ -75,6 +75,10 @@ impl Repo {
                 bare: self.bare,
             })
         })
+    }
+
+    pub fn default_branch(&self) -> Option<String> {
+        self.objects.with_git(|git| Ok(revisions::default_branch(git))).ok()?
     }
 
     /// What `head` changes since its merge base with `base`. They default to HEAD and to the
@@ -154,6 +158,8 @@ impl Repo {
             base_name: span.map(|span| span.base.name.clone()),
             head_name: None,
             described_by_user: false,
+            dot_id: None,
+            after_merge: false,
             title: String::new(),
             description: span.map(|span| subject::description(&span.messages)).unwrap_or_default(),
         }

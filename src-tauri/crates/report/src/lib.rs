@@ -5,6 +5,7 @@
 mod check;
 mod comment;
 mod consistency;
+mod defect;
 mod details;
 mod escape;
 mod headline;
@@ -23,7 +24,8 @@ mod wording;
 
 pub use comment::COMMENT_MARKER;
 pub use consistency::wrong_counts;
-pub use escape::terminal_safe;
+pub use defect::{defects_csv, draft_document, draft_markdown};
+pub use escape::{terminal_safe, text as plain_markdown};
 pub use html::safe_html;
 use localdost_domain::{Report, Review, Step, TestCounts};
 pub use readability::readability;

@@ -123,6 +123,7 @@ fn bug(bug: &Bug) -> Item {
         bullet(&format!("What happened: {}", bug.actual)),
     ];
     lines.extend(proof(bug).map(|proof| format!("- {proof}")));
+    lines.extend(bug.report.as_deref().map(bullet));
     Item { title: bold(&title), lines, marker: None }
 }
 

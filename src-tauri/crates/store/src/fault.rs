@@ -13,12 +13,15 @@ pub(crate) enum Fault {
     Damaged(String),
     Busy,
     Other(String),
+    /// The caller has stopped its own transaction.
+    Explained(Error),
 }
 
 impl Fault {
     pub fn explain(self, database: &Path) -> Error {
         let path = database.display();
         match self {
+            Self::Explained(error) => error,
             Self::Newer => Error::system(
                 format!("The database {path} was written by a newer version of localdost."),
                 "Update localdost, or set LOCALDOST_DATA_DIR to another folder.",

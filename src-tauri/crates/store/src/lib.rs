@@ -4,13 +4,23 @@
 
 mod cache;
 mod database;
+mod dots;
+mod drafts;
 mod fault;
+mod filters;
 mod history;
+mod ledger;
+mod marks;
 mod progress;
+mod queue;
+mod run_lists;
 mod runs;
 
 pub use cache::DiskCache;
+pub use filters::{DraftQuery, RunQuery, RunStatus};
+pub use ledger::Ledger;
 pub use progress::{LiveRun, Order, Progress, Wishes};
+pub use queue::QueueEntry;
 pub use runs::Store;
 
 #[cfg(test)]

@@ -59,15 +59,7 @@ pub struct Wishes {
 impl Store {
     /// Lists a run, until [`Store::save_run`] replaces it.
     pub fn begin_run(&self, summary: &RunSummary, order: &Order) -> Result<()> {
-        self.write(|sql| {
-            let (order, progress) =
-                (serde_json::to_string(order)?, serde_json::to_string(&Progress::default())?);
-            sql.execute(
-                "INSERT INTO live_runs (run, run_order, progress) VALUES (?1, ?2, ?3)",
-                params![insert_run(sql, summary)?, order, progress],
-            )?;
-            Ok(())
-        })
+        self.write(|sql| begin_run(sql, summary, order))
     }
 
     /// Adds `tests` to the earlier ones. A run that has ended stays as it ended.
@@ -95,13 +87,7 @@ impl Store {
 
     /// `false` when it had ended already. A queued run ends at once, any other when it hears.
     pub fn ask_to_cancel(&self, id: &str) -> Result<bool> {
-        self.change_active_run(id, |sql, number, state| {
-            sql.execute("UPDATE live_runs SET cancel = 1 WHERE run = ?1", [number])?;
-            match state {
-                RunState::Queued => set_state(sql, number, RunState::Cancelled),
-                _ => Ok(()),
-            }
-        })
+        self.change_active_run(id, cancel_run)
     }
 
     /// Only the first answer counts, and none that comes before the question.
@@ -133,11 +119,13 @@ impl Store {
         })
     }
 
-    /// The ids of the runs that have not ended.
+    /// The ids of the runs that a process should be working on. One that waits in a dot's queue has none.
     pub fn active_runs(&self) -> Result<Vec<String>> {
         self.read(|sql| {
-            let mut select =
-                sql.prepare("SELECT summary FROM live_runs JOIN runs ON number = run")?;
+            let mut select = sql.prepare(
+                "SELECT summary FROM live_runs JOIN runs ON number = run
+                 WHERE summary ->> 'state' != 'queued' OR id NOT IN (SELECT run FROM queue)",
+            )?;
             let mut ids = Vec::new();
             for summary in select.query_map([], |row| row.get::<_, String>(0))? {
                 let summary: RunSummary = serde_json::from_str(&summary?)?;
@@ -163,6 +151,32 @@ impl Store {
                 Ok(state.is_active() && change(sql, number, state).map(|()| true)?)
             })
         })?
+    }
+}
+
+/// A queued run that is listed anew keeps the wish to cancel it.
+pub(crate) fn begin_run(
+    sql: &Transaction,
+    summary: &RunSummary,
+    order: &Order,
+) -> Result<(), Fault> {
+    let query = "SELECT cancel FROM live_runs JOIN runs ON number = run WHERE id = ?1";
+    let cancel =
+        sql.query_row(query, [&summary.run_id], |row| row.get(0)).optional()?.unwrap_or(false);
+    let (order, progress) =
+        (serde_json::to_string(order)?, serde_json::to_string(&Progress::default())?);
+    sql.execute(
+        "INSERT INTO live_runs (run, run_order, progress, cancel) VALUES (?1, ?2, ?3, ?4)",
+        params![insert_run(sql, summary)?, order, progress, cancel],
+    )?;
+    Ok(())
+}
+
+pub(crate) fn cancel_run(sql: &Transaction, number: i64, state: RunState) -> Result<(), Fault> {
+    sql.execute("UPDATE live_runs SET cancel = 1 WHERE run = ?1", [number])?;
+    match state {
+        RunState::Queued => set_state(sql, number, RunState::Cancelled),
+        _ => Ok(()),
     }
 }
 

@@ -10,11 +10,14 @@ use rusqlite::{OptionalExtension, Transaction, params};
 
 use crate::{database::Database, fault::Fault, history};
 
-pub(crate) const MIGRATIONS: &[&str] = &[include_str!("../migrations/store/001_runs.sql")];
+pub(crate) const MIGRATIONS: &[&str] = &[
+    include_str!("../migrations/store/001_runs.sql"),
+    include_str!("../migrations/store/002_dots.sql"),
+];
 
 /// Wherever a method takes a run's id, a start of it that no other id has will do.
 pub struct Store {
-    path: PathBuf,
+    pub(crate) path: PathBuf,
     database: Mutex<Database>,
 }
 
@@ -68,17 +71,6 @@ impl Store {
                 Ok(sql.query_row(query, params![number, artifact_id], |row| row.get(0))?)
             })
         })?
-    }
-
-    /// The newest first.
-    pub fn runs(&self, offset: u32, limit: u32) -> Result<Vec<RunSummary>> {
-        self.read(|sql| {
-            let mut select = sql.prepare(
-                "SELECT summary FROM runs ORDER BY started DESC, number DESC LIMIT ?1 OFFSET ?2",
-            )?;
-            let rows = select.query_map([limit, offset], |row| row.get::<_, String>(0))?;
-            rows.map(|summary| Ok(serde_json::from_str(&summary?)?)).collect()
-        })
     }
 
     pub fn run_count(&self) -> Result<u32> {

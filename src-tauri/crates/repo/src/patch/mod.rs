@@ -47,6 +47,8 @@ pub fn from_patch(name: &str, bytes: &[u8]) -> Result<Scope> {
     files.sort_by(|a, b| a.stat.path.cmp(&b.stat.path));
     let subject = Subject {
         described_by_user: false,
+        dot_id: None,
+        after_merge: false,
         origin: Origin::Patch,
         repo_path: None,
         base_name: None,

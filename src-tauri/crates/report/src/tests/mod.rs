@@ -11,7 +11,7 @@ mod ste;
 use localdost_domain::{Report, Review};
 use proptest::{prelude::*, test_runner::RngSeed};
 
-fn seeded(cases: u32) -> ProptestConfig {
+pub(crate) fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(1),

@@ -91,6 +91,7 @@ pub fn bug(id: &str, evidence: Evidence) -> Bug {
         expected: "The total is $90.".into(),
         actual: "The total is $81.".into(),
         steps: vec!["Add a $100 item.".into(), "Apply SAVE10.".into()],
+        report: None,
         evidence,
         output: "expected 9000\nreceived 8100".into(),
         attempts: (evidence != Evidence::Reading).then_some(Attempts { failed: 3, total: 3 }),
@@ -128,6 +129,8 @@ pub fn empty() -> Review {
     Review {
         subject: Subject {
             described_by_user: false,
+            dot_id: None,
+            after_merge: false,
             origin: Origin::Commits,
             repo_name: "shop".into(),
             repo_path: None,

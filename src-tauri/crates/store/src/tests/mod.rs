@@ -38,6 +38,18 @@ fn run(id: &str, started_at: &str) -> Run {
     serde_json::from_value(run).unwrap()
 }
 
+impl crate::Store {
+    fn runs(
+        &self,
+        offset: u32,
+        limit: u32,
+    ) -> localdost_domain::Result<Vec<localdost_domain::RunSummary>> {
+        self.view(|ledger| {
+            Ok(ledger.runs(&crate::RunQuery { offset, limit, ..Default::default() })?.0)
+        })
+    }
+}
+
 fn any_run(id: &str) -> Run {
     run(id, "2025-01-06T09:00:00Z")
 }

@@ -1,5 +1,3 @@
-//! What the commands take and give, beyond the shared types.
-
 use localdost_domain::{ReviewOptions, Run, RunSummary, TestOptions};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -11,12 +9,6 @@ pub struct Nothing {}
 #[serde(rename_all = "camelCase")]
 pub struct RunRef {
     pub run_id: String,
-}
-
-#[derive(Debug, Deserialize, TS)]
-pub struct RunQuery {
-    pub offset: u32,
-    pub limit: u32,
 }
 
 #[derive(Debug, Serialize, TS)]

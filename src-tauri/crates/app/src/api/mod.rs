@@ -1,0 +1,10 @@
+//! What the commands take and give, beyond the shared types.
+
+mod dots;
+mod inbox;
+mod marks;
+mod runs;
+
+pub use localdost_store::{DraftQuery, RunQuery, RunStatus};
+
+pub use self::{dots::*, inbox::*, marks::*, runs::*};

@@ -1,0 +1,69 @@
+//! Keeps the dots going while the window or the server is open.
+
+use std::{fs::File, thread, time::Duration};
+
+use localdost_domain::{Error, Result};
+
+use super::worker::Turn;
+use crate::{App, Console, api::Notice};
+
+const TICK: Duration = Duration::from_millis(250);
+const TICKS_BETWEEN_LOOKS: u32 = 8;
+
+impl App {
+    /// Until [`App::close`]. What fails here is tried again on the next tick, and shows in the
+    /// commands that read the same data.
+    pub fn watch_dots(&self) {
+        self.in_background(|app| {
+            for tick in
+                (0..TICKS_BETWEEN_LOOKS).cycle().take_while(|_| !app.background.is_closing())
+            {
+                let dots = (tick == 0).then(|| app.store.view(|ledger| ledger.dots()));
+                for dot in dots.into_iter().flatten().flatten().filter(|dot| !dot.paused) {
+                    let _ = app.look_at(&dot);
+                }
+                let _ = app.send_due();
+                thread::sleep(TICK);
+            }
+        });
+        self.in_background(|app| {
+            while !app.background.is_closing() {
+                if app.take_a_turn(None) != Ok(Turn::Worked) {
+                    thread::sleep(TICK);
+                }
+            }
+        });
+    }
+
+    /// Returns when the queue is empty, whichever process does the work.
+    pub fn work_off(&self, console: &dyn Console) -> Result<()> {
+        while !console.is_cancelled() {
+            match self.take_a_turn(Some(console))? {
+                Turn::Idle => return self.send_due(),
+                Turn::Busy => thread::sleep(TICK),
+                Turn::Worked => {}
+            }
+        }
+        Err(Error::cancelled())
+    }
+
+    pub fn take_notices(&self) -> Result<Vec<Notice>> {
+        if self.store.view(|ledger| ledger.notices())?.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.store.change(|ledger| {
+            let notices = ledger.notices()?;
+            ledger.clear_notices()?;
+            Ok(notices.into_iter().map(|(title, body)| Notice { title, body }).collect())
+        })
+    }
+
+    pub(crate) fn lock_file(&self, name: &str) -> Result<File> {
+        let path = self.data_dir.join(name);
+        File::options()
+            .create(true)
+            .append(true)
+            .open(&path)
+            .map_err(|it| crate::unwritable(&path, &it))
+    }
+}

@@ -1,0 +1,204 @@
+//! Dots: adding, changing, pausing and deleting them.
+
+mod engine;
+mod queue;
+mod settings;
+mod watch;
+mod worker;
+
+use localdost_domain::{Actor, Dot, DotSettings, DraftState, Error, Result, ReviewOptions};
+use localdost_store::{DraftQuery, Ledger, RunQuery};
+use serde_json::Value;
+
+pub(crate) use self::watch::repeat;
+use crate::{App, api::*, commands::decode, inbox, now};
+
+const PAUSED: &str = "Its dot is paused. It waits again when the dot resumes.";
+
+impl App {
+    pub fn overview(&self, _: Nothing) -> Result<Overview> {
+        let dots = self.list_dots(Nothing {})?;
+        let run_count = self.store.run_count()?;
+        self.store.view(|ledger| {
+            Ok(Overview {
+                dots,
+                waiting_drafts: ledger.draft_count(&drafts_in(&[DraftState::Waiting], None))?,
+                failed_drafts: ledger.draft_count(&drafts_in(&[DraftState::Failed], None))?,
+                run_count,
+                is_owner: self.actor != Actor::Phone,
+                default_settings: DotSettings::default(),
+                data_dir: self.data_dir.to_string_lossy().into_owned(),
+            })
+        })
+    }
+
+    pub fn list_dots(&self, _: Nothing) -> Result<Vec<DotStatus>> {
+        self.notice_interruptions()?;
+        self.store
+            .view(|ledger| ledger.dots()?.into_iter().map(|dot| status(ledger, dot)).collect())
+    }
+
+    pub fn get_dot(&self, DotRef { dot_id }: DotRef) -> Result<DotStatus> {
+        self.notice_interruptions()?;
+        self.store.view(|ledger| status(ledger, find(ledger, &dot_id)?))
+    }
+
+    pub fn add_dot(&self, NewDot { settings }: NewDot) -> Result<DotRuns> {
+        let dot = new_dot(settings::checked(settings, None)?);
+        self.store.change(|ledger| {
+            settings::check_name(&dot, &ledger.dots()?)?;
+            ledger.put_dot(&dot)
+        })?;
+        // A process that watches may queue them first, so they are read back.
+        self.look_at(&dot)?;
+        self.queued_runs(dot.id)
+    }
+
+    pub fn update_dot(&self, DotUpdate { dot_id, settings }: DotUpdate) -> Result<Dot> {
+        let before = self.store.view(|ledger| find(ledger, &dot_id))?;
+        let settings = settings::checked(settings, Some(&before.settings))?;
+        self.store.change(|ledger| {
+            let dot = Dot { settings, ..find(ledger, &before.id)? };
+            settings::check_name(&dot, &ledger.dots()?)?;
+            ledger.put_dot(&dot)?;
+            let is_watched = |path: &str| dot.settings.repos.iter().any(|repo| repo.path == path);
+            queue::drop_runs(ledger, "Its repo left the dot", |it| {
+                it.dot_id == dot.id && !is_watched(&it.repo)
+            })?;
+            for mut draft in ledger.drafts(&drafts_in(&inbox::UNSENT, Some(&dot.id)))? {
+                draft.destination = inbox::destination(draft.kind, Some(&dot));
+                draft.dot_name = Some(dot.settings.name.clone());
+                ledger.put_draft(&draft)?;
+            }
+            Ok(dot)
+        })
+    }
+
+    pub fn update_review_options(&self, update: ReviewUpdate) -> Result<ReviewOptions> {
+        self.store.change(|ledger| {
+            let mut dot = find(ledger, &update.dot_id)?;
+            let mut options = serde_json::to_value(&dot.settings.review).unwrap_or_default();
+            let known = options.as_object().map(|it| it.keys().cloned().collect::<Vec<_>>());
+            for (name, value) in update.options {
+                let slot: &mut Value = options.get_mut(&name).ok_or_else(|| {
+                    let known = known.iter().flatten().cloned().collect::<Vec<_>>().join(", ");
+                    Error::bad_input(
+                        format!("{name} is no review option."),
+                        format!("Use one of: {known}."),
+                    )
+                })?;
+                *slot = value;
+            }
+            dot.settings.review = decode(options)?;
+            dot.settings.review.validate()?;
+            ledger.put_dot(&dot)?;
+            Ok(dot.settings.review)
+        })
+    }
+
+    pub fn pause_dot(&self, DotPause { dot_id, paused }: DotPause) -> Result<Dot> {
+        self.store.change(|ledger| {
+            let dot = Dot { paused, ..find(ledger, &dot_id)? };
+            ledger.put_dot(&dot)?;
+            if paused {
+                self.close_work(ledger, &dot, "Its dot was paused", PAUSED)?;
+                return Ok(dot);
+            }
+            let expired = ledger.drafts(&drafts_in(&[DraftState::Expired], Some(&dot.id)))?;
+            for mut draft in expired.into_iter().filter(|it| it.note.as_deref() == Some(PAUSED)) {
+                inbox::reopen(ledger, &mut draft, self.actor, "Its dot resumed.")?;
+            }
+            Ok(dot)
+        })
+    }
+
+    /// Its runs, its sent defects and its decisions stay.
+    pub fn delete_dot(&self, DotRef { dot_id }: DotRef) -> Result<()> {
+        let dot = self.pause_dot(DotPause { dot_id, paused: true })?;
+        // What a person has approved goes out while its destination is still known.
+        self.send(|draft| draft.dot_id.as_ref() == Some(&dot.id))?;
+        self.store.change(|ledger| {
+            const DELETED: &str = "Its dot was deleted.";
+            self.close_work(ledger, &dot, "Its dot was deleted", DELETED)?;
+            for mut draft in ledger.drafts(&drafts_in(&[DraftState::Expired], Some(&dot.id)))? {
+                draft.note = draft.note.map(|note| note.replace(PAUSED, DELETED));
+                ledger.put_draft(&draft)?;
+            }
+            ledger.delete_dot(&dot.id)
+        })
+    }
+
+    fn close_work(&self, ledger: &Ledger<'_>, dot: &Dot, result: &str, note: &str) -> Result<()> {
+        for entry in queue::drop_runs(ledger, result, |entry| entry.dot_id == dot.id)? {
+            // So that it counts as moved when the dot resumes.
+            let before = if entry.after_merge { &entry.base } else { "" };
+            ledger.set_branch(&dot.id, &entry.repo, &entry.branch, Some(before))?;
+        }
+        let open =
+            ledger.drafts(&drafts_in(&[DraftState::Waiting, DraftState::Failed], Some(&dot.id)))?;
+        open.into_iter()
+            .try_for_each(|mut draft| inbox::expire(ledger, &mut draft, self.actor, note))
+    }
+
+    pub fn check_dot(&self, DotCheck { dot_id, branch }: DotCheck) -> Result<DotRuns> {
+        let dot = self.store.view(|ledger| find(ledger, &dot_id))?;
+        if dot.paused {
+            let message = format!("The dot {} is paused.", dot.settings.name);
+            return Err(Error::bad_input(message, "Resume it, and it checks what has moved."));
+        }
+        if let Some(branch) = branch {
+            return Ok(DotRuns {
+                run_ids: self.check_branches(&dot, None, &[&branch])?,
+                dot_id: dot.id,
+            });
+        }
+        let mut problems = self.look_at(&dot)?;
+        if problems.len() == dot.settings.repos.len() {
+            return Err(problems.swap_remove(0));
+        }
+        self.queued_runs(dot.id)
+    }
+
+    fn queued_runs(&self, dot_id: String) -> Result<DotRuns> {
+        let queue = self.store.view(|ledger| ledger.queue())?.into_iter();
+        let own = queue.filter(|entry| entry.dot_id == dot_id && entry.dropped.is_none());
+        Ok(DotRuns { run_ids: own.map(|entry| entry.run_id).collect(), dot_id })
+    }
+}
+
+pub(crate) fn new_dot(settings: DotSettings) -> Dot {
+    Dot { id: crate::short_id(), settings, paused: false, created_at: now() }
+}
+
+/// By its name, its id, or a start of its id.
+pub(crate) fn find(ledger: &Ledger<'_>, wanted: &str) -> Result<Dot> {
+    let dots = ledger.dots()?;
+    let named = dots.iter().find(|dot| dot.settings.name.to_lowercase() == wanted.to_lowercase());
+    let by_id: Vec<&Dot> =
+        dots.iter().filter(|dot| !wanted.is_empty() && dot.id.starts_with(wanted)).collect();
+    named.or(by_id.first().copied().filter(|_| by_id.len() == 1)).cloned().ok_or_else(|| {
+        Error::not_found(
+            format!("No dot has the name or id `{wanted}`."),
+            "See the dots with `localdost dot list`.",
+        )
+    })
+}
+
+pub(crate) fn drafts_in(states: &[DraftState], dot_id: Option<&str>) -> DraftQuery {
+    let dot_id = dot_id.map(str::to_owned);
+    DraftQuery { limit: u32::MAX, states: Some(states.to_vec()), dot_id, ..DraftQuery::default() }
+}
+
+fn status(ledger: &Ledger<'_>, dot: Dot) -> Result<DotStatus> {
+    let mut queue = ledger.queue()?;
+    queue.retain(|entry| entry.dot_id == dot.id && entry.dropped.is_none());
+    let newest = RunQuery { limit: 1, dot_id: Some(dot.id.clone()), ..RunQuery::default() };
+    Ok(DotStatus {
+        queued: queue.len() as u32,
+        running: queue.into_iter().find(|entry| entry.taken).map(|entry| entry.run_id),
+        waiting_drafts: ledger.draft_count(&drafts_in(&[DraftState::Waiting], Some(&dot.id)))?,
+        last_run: ledger.runs(&newest)?.0.pop(),
+        problems: ledger.problems(&dot.id)?,
+        dot,
+    })
+}

@@ -1,0 +1,85 @@
+//! Puts runs in the queue, and takes them out.
+
+use std::path::Path;
+
+use jiff::{SignedDuration, Timestamp};
+use localdost_domain::{Dot, Origin, Result, RunState, RunSummary, Subject};
+use localdost_store::{Ledger, Order, QueueEntry};
+
+/// A branch that finds it full stays unseen, and so gets its turn later.
+pub(super) const MOST_QUEUED: usize = 50;
+
+/// Each replaces an older run of its PR. Returns their runs' ids.
+pub(crate) fn enqueue(
+    ledger: &Ledger<'_>,
+    dot: &Dot,
+    entries: Vec<QueueEntry>,
+) -> Result<Vec<String>> {
+    let (now, mut run_ids) = (Timestamp::now(), Vec::new());
+    for (mut entry, place) in entries.into_iter().zip(0..) {
+        let is_same = |it: &QueueEntry| {
+            (&it.dot_id, &it.repo, &it.branch) == (&entry.dot_id, &entry.repo, &entry.branch)
+        };
+        let replaced = drop_runs(ledger, "Replaced by a newer run", is_same)?;
+        // The merges that the older run would have checked are still unchecked.
+        if let Some(older) = replaced.into_iter().find(|it| it.after_merge && entry.after_merge) {
+            (entry.base, entry.base_name) = (older.base, older.base_name);
+        }
+        entry.run_id = uuid::Uuid::new_v4().to_string();
+        // The list of runs has the newest on top, and that should be the next in line.
+        let started_at = now - SignedDuration::from_millis(place);
+        let (subject, settings) = (subject(&entry), &dot.settings);
+        let summary = RunSummary::queued(
+            &entry.run_id,
+            format!("{started_at:.3}"),
+            &subject,
+            Some(&entry.head),
+        );
+        let order = Order {
+            subject,
+            options: settings.review.clone(),
+            test_options: settings.tests.clone(),
+        };
+        ledger.enqueue(&entry, &summary, &order)?;
+        run_ids.push(entry.run_id);
+    }
+    Ok(run_ids)
+}
+
+/// Until the change is read, which says it better.
+fn subject(entry: &QueueEntry) -> Subject {
+    let folder = Path::new(&entry.repo).file_name().unwrap_or_default().to_string_lossy();
+    Subject {
+        origin: Origin::Commits,
+        repo_name: folder.trim_end_matches(".git").to_owned(),
+        repo_path: Some(entry.repo.clone()),
+        base_name: Some(entry.base_name.clone()),
+        head_name: Some(entry.branch.clone()),
+        title: entry.title.clone(),
+        description: String::new(),
+        described_by_user: false,
+        dot_id: Some(entry.dot_id.clone()),
+        after_merge: entry.after_merge,
+    }
+}
+
+/// One that is under way stays in the queue until its process has stopped it.
+pub(super) fn drop_runs(
+    ledger: &Ledger<'_>,
+    result: &str,
+    is_unwanted: impl Fn(&QueueEntry) -> bool,
+) -> Result<Vec<QueueEntry>> {
+    let mut dropped = ledger.queue()?;
+    dropped.retain(|entry| entry.dropped.is_none() && is_unwanted(entry));
+    for entry in &mut dropped {
+        entry.dropped = Some(result.to_owned());
+        ledger.ask_to_cancel(&entry.run_id)?;
+        if entry.taken {
+            ledger.update_entry(entry)?;
+        } else {
+            ledger.end_run(&entry.run_id, RunState::Cancelled, result)?;
+            ledger.dequeue(&entry.run_id)?;
+        }
+    }
+    Ok(dropped)
+}

@@ -1,0 +1,250 @@
+//! What a dot's run puts in the Inbox, and what it takes out. Doing it twice changes nothing.
+
+use localdost_domain::{
+    ActionKind, Actor, Basis, Bug, Conclusion, Dot, Draft, DraftState, FileDiff, Result, Review,
+    Rule, Run, Verdict, words::count,
+};
+use localdost_repo::mask;
+use localdost_report::plain_markdown;
+use localdost_store::Ledger;
+
+use super::{
+    defects::{self, Fate},
+    states::{add, destination, expire, folder, new_draft, reopen},
+};
+
+const BY: Actor = Actor::Localdost;
+
+pub(crate) fn after_run(
+    ledger: &Ledger<'_>,
+    dot: &Dot,
+    run: &Run,
+    diffs: &[FileDiff],
+    no_sandbox: Option<String>,
+) -> Result<()> {
+    let mut waiting = 0;
+    for bug in &run.review.bugs {
+        waiting += usize::from(draft_bug(ledger, dot, run, bug, diffs)?);
+    }
+    let mut own = ledger.drafts_of_repo(run.review.subject.repo_path.as_deref())?;
+    own.retain(|draft| belongs(draft, &run.pr()));
+    for draft in own.iter_mut().filter(|it| it.state.is_open() && it.run_id != run.run_id) {
+        outdate(ledger, draft, run)?;
+    }
+    for draft in [report(dot, run), no_sandbox.map(|reason| consent(dot, run, &reason))]
+        .into_iter()
+        .flatten()
+    {
+        let is_repeat =
+            |it: &Draft| it.finding_ids == draft.finding_ids && it.state != DraftState::Expired;
+        let is_settled = |it: &&Draft| it.run_id == run.run_id || it.state == DraftState::Rejected;
+        if !own.iter().filter(is_settled).any(is_repeat) {
+            waiting += usize::from(add(ledger, draft, BY)?);
+        }
+    }
+    notify(ledger, dot, run, waiting)
+}
+
+fn belongs(draft: &Draft, pr: &str) -> bool {
+    draft.pr == pr || draft.merged_into.as_deref() == Some(pr)
+}
+
+enum Known {
+    /// The PR has a draft of this bug, or the branch that it merges had.
+    Here(Draft),
+    /// Another PR's defect was filed for the same failure.
+    Filed(Draft),
+    /// The tester has called it intended, or it is too vague.
+    NoDefect,
+    New,
+}
+
+fn known(ledger: &Ledger<'_>, review: &Review, bug: &Bug) -> Result<Known> {
+    let pr = review.subject.pr().unwrap_or_default();
+    let marks = ledger.marks(&pr)?;
+    let is_intended = |test_id: &String| {
+        let mut said = marks.iter().rev().filter(|mark| mark.test_id.as_ref() == Some(test_id));
+        said.next().is_some_and(|mark| mark.verdict == Verdict::Intended)
+    };
+    let tests: Vec<&String> = review.tests_of(bug).map(|test| &test.id).collect();
+    if defects::is_vague(bug) || (!tests.is_empty() && tests.into_iter().all(is_intended)) {
+        return Ok(Known::NoDefect);
+    }
+    let drafts = ledger.drafts_of_repo(review.subject.repo_path.as_deref())?;
+    let has_id = |draft: &Draft| draft.finding_ids.contains(&bug.id);
+    let same: Vec<&Draft> =
+        drafts.iter().filter(|it| has_id(it) || defects::shares_a_test(it, bug, review)).collect();
+    let here = same.iter().filter(|it| belongs(it, &pr)).min_by_key(|it| !has_id(it));
+    let mut elsewhere = same.iter().filter(|it| it.kind.is_defect() && has_id(it));
+    let filed = elsewhere.clone().find(|it| it.state == DraftState::Sent);
+    let merged = elsewhere.find(|it| review.subject.after_merge && it.state != DraftState::Expired);
+    Ok(match (here, filed, merged) {
+        (Some(draft), ..) | (None, None, Some(draft)) => Known::Here((*draft).clone()),
+        (None, Some(draft), _) => Known::Filed((*draft).clone()),
+        (None, None, None) => Known::New,
+    })
+}
+
+/// Returns whether a draft newly waits.
+fn draft_bug(
+    ledger: &Ledger<'_>,
+    dot: &Dot,
+    run: &Run,
+    bug: &Bug,
+    diffs: &[FileDiff],
+) -> Result<bool> {
+    let defect = defects::of_bug(bug, &run.review, diffs);
+    let new = |kind, title| Draft {
+        defect: Some(defect.clone()),
+        ..new_draft(kind, title, &bug.id, run, Some(dot))
+    };
+    let mut draft = match known(ledger, &run.review, bug)? {
+        Known::NoDefect => return Ok(false),
+        Known::New => return add(ledger, new(defects::kind_of(bug), bug.title.clone()), BY),
+        Known::Filed(filed) => {
+            let comment =
+                new(ActionKind::TicketComment, format!("New evidence for: {}", filed.title));
+            return add(ledger, Draft { parent_id: Some(filed.id), ..comment }, BY);
+        }
+        Known::Here(draft) => draft,
+    };
+    draft.finding_ids.extend((!draft.finding_ids.contains(&bug.id)).then(|| bug.id.clone()));
+    draft.merged_into = draft.merged_into.or((draft.pr != run.pr()).then(|| run.pr()));
+    let is_back =
+        draft.state == DraftState::Expired && dot.settings.rules.of(draft.kind) != Rule::Never;
+    if draft.state == DraftState::Waiting || is_back {
+        (draft.head, draft.note) = (run.review.head.clone(), None);
+        (draft.dot_id, draft.dot_name) = (Some(dot.id.clone()), Some(dot.settings.name.clone()));
+        draft.destination = destination(draft.kind, Some(dot));
+        // One that two of this run's bugs share keeps the first one's text.
+        if !draft.edited && draft.run_id != run.run_id {
+            draft.title = if draft.kind.is_defect() { bug.title.clone() } else { draft.title };
+            draft.defect = Some(defect.clone());
+        }
+    }
+    if let Some(own) = &mut draft.defect {
+        let more: Vec<String> =
+            defect.test_ids.into_iter().filter(|id| !own.test_ids.contains(id)).collect();
+        own.test_ids.extend(more);
+    }
+    draft.run_id.clone_from(&run.run_id);
+    if is_back {
+        reopen(ledger, &mut draft, BY, "A later run shows the bug again.")?;
+    }
+    ledger.put_draft(&draft)?;
+    Ok(is_back)
+}
+
+/// For an open draft that this run does not bring up again.
+fn outdate(ledger: &Ledger<'_>, draft: &mut Draft, run: &Run) -> Result<()> {
+    let Some(defect) = &draft.defect else {
+        return expire(ledger, draft, BY, "A newer run replaced it.");
+    };
+    let is_shown = run.review.behavior_changes.iter().any(|it| draft.finding_ids.contains(&it.id));
+    if defect.basis == Basis::ByHand || is_shown || draft.head == run.review.head {
+        return Ok(());
+    }
+    let push = format!("A later push ({:.7})", run.review.head.as_deref().unwrap_or_default());
+    let note = match defects::fate(&defect.test_ids, &defect.citations, &run.review) {
+        Fate::TestsPass => {
+            return expire(ledger, draft, BY, &format!("{push} fixed it: its tests pass."));
+        }
+        Fate::TakenBack => {
+            return expire(ledger, draft, BY, &format!("{push} fixed it: it takes the edit back."));
+        }
+        Fate::TestChanged => format!("{push} changes its test. The old test still fails."),
+        Fate::StillFails => return Ok(()),
+        Fate::NotRun => format!("{push} did not run its tests, so the bug may still be there."),
+    };
+    // A failed draft's note says why it failed.
+    if draft.state == DraftState::Waiting {
+        draft.note = Some(note);
+    }
+    ledger.put_draft(draft)
+}
+
+/// The safety review: why the report must not go out unseen.
+pub(super) fn objections(run: &Run) -> Vec<String> {
+    let report = &run.report;
+    let masks = |text: &str| text.matches("masked").count();
+    let has_secret = [&report.comment, &report.check.summary]
+        .iter()
+        .any(|text| masks(&mask(text)) > masks(text));
+    let secret = has_secret.then(|| "The report holds text that looks like a secret.".to_owned());
+    report.wrong_counts.iter().cloned().chain(secret).collect()
+}
+
+/// `None` when it has nowhere to go but the run's own page, and nobody needs to see it first.
+fn report(dot: &Dot, run: &Run) -> Option<Draft> {
+    let objections = objections(run);
+    let held = (!objections.is_empty())
+        .then(|| format!("The safety review holds it. {}", objections.join(" ")));
+    let (subject, head) = (&run.review.subject, run.review.head.as_deref().unwrap_or_default());
+    let title = format!("Report on {}: {}", subject.title, run.report.check.title);
+    let draft = new_draft(ActionKind::PostReport, title, &format!("report-{head}"), run, Some(dot));
+    let is_needed = held.is_some() || draft.rule == Rule::Ask || folder(Some(dot)).is_some();
+    is_needed.then(|| Draft {
+        body: Some(mask(&run.report.comment).into_owned()),
+        note: held,
+        ..draft
+    })
+}
+
+fn consent(dot: &Dot, run: &Run, reason: &str) -> Draft {
+    let (subject, head) = (&run.review.subject, run.review.head.as_deref().unwrap_or_default());
+    let title = format!("Run the tests of \"{}\" with no sandbox", subject.title);
+    let body = format!(
+        "No sandbox works on this machine, so the tests did not run. {}\n\nWithout one, this \
+         change's code can read and change your files. Approve only if you trust its author.\n",
+        plain_markdown(reason)
+    );
+    Draft {
+        body: Some(body),
+        ..new_draft(ActionKind::RunUntrusted, title, &format!("run-{head}"), run, Some(dot))
+    }
+}
+
+fn notify(ledger: &Ledger<'_>, dot: &Dot, run: &Run, waiting: usize) -> Result<()> {
+    let has_failed = run.review.conclusion == Conclusion::Failure;
+    let verb = if waiting == 1 { "waits" } else { "wait" };
+    let news = [
+        has_failed.then(|| format!("{}.", run.report.check.title)),
+        (waiting > 0).then(|| format!("{} {verb} in the Inbox.", count(waiting, "draft"))),
+    ];
+    let body = news.into_iter().flatten().collect::<Vec<_>>().join(" ");
+    let title = format!("{}: {}", dot.settings.name, run.review.subject.title);
+    if body.is_empty() { Ok(()) } else { ledger.add_notice(&title, &body) }
+}
+
+/// Says in each bug what becomes of its report, before the comment is written.
+pub(crate) fn note_reports(ledger: &Ledger<'_>, review: &mut Review) -> Result<()> {
+    let Some(dot) =
+        review.subject.dot_id.as_deref().map(|id| ledger.dot(id)).transpose()?.flatten()
+    else {
+        return Ok(());
+    };
+    for at in 0..review.bugs.len() {
+        let bug = &review.bugs[at];
+        let state =
+            match (known(ledger, review, bug)?, dot.settings.rules.of(defects::kind_of(bug))) {
+                (Known::Here(draft) | Known::Filed(draft), _)
+                    if draft.state != DraftState::Expired =>
+                {
+                    Some(draft.state)
+                }
+                (Known::NoDefect, _) | (_, Rule::Never) => None,
+                (Known::New, Rule::Allow) => Some(DraftState::Approved),
+                _ => Some(DraftState::Waiting),
+            };
+        let words = match state {
+            Some(DraftState::Sent) => "Its bug report is filed.",
+            Some(DraftState::Approved) => "Its bug report is on its way.",
+            Some(DraftState::Rejected) => "A tester rejected its bug report.",
+            Some(DraftState::Failed) => "Its bug report could not be filed.",
+            Some(_) => "Its bug report waits in the Inbox.",
+            None => "It has no bug report.",
+        };
+        review.bugs[at].report = Some(words.to_owned());
+    }
+    Ok(())
+}

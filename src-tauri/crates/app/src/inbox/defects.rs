@@ -1,0 +1,121 @@
+//! From a bug to its defect, and how to know that defect again on a later push.
+
+use std::collections::BTreeSet;
+
+use localdost_domain::{
+    ActionKind, Basis, Bug, Citation, Defect, DiffLine, Draft, Evidence, FileDiff, Outcome, Result,
+    Review, Run,
+};
+
+use crate::App;
+
+const LABEL: &str = "localdost";
+const READING_LABEL: &str = "found by reading the code";
+const EXCERPT_REACH: usize = 4;
+
+impl App {
+    /// The diffs of the files that the run's bugs cite.
+    pub(crate) fn cited_diffs(&self, run: &Run) -> Result<Vec<FileDiff>> {
+        let cited = run.review.bugs.iter().flat_map(|bug| &bug.citations);
+        let paths: BTreeSet<String> = cited.map(|it| it.path.clone()).collect();
+        self.store.diffs(&run.run_id, &Vec::from_iter(paths))
+    }
+}
+
+pub(super) fn kind_of(bug: &Bug) -> ActionKind {
+    let failed_each_try = bug.attempts.is_some_and(|it| it.total > 1 && it.failed == it.total);
+    if bug.evidence == Evidence::Test && failed_each_try {
+        ActionKind::IssueCreate
+    } else {
+        ActionKind::FileDefect
+    }
+}
+
+/// With nothing run, only a line and an input that breaks it make a defect.
+pub(super) fn is_vague(bug: &Bug) -> bool {
+    bug.evidence == Evidence::Reading && (bug.citations.is_empty() || bug.steps.is_empty())
+}
+
+pub(super) fn of_bug(bug: &Bug, review: &Review, diffs: &[FileDiff]) -> Defect {
+    let is_reading = bug.evidence == Evidence::Reading;
+    Defect {
+        basis: if is_reading { Basis::Reading } else { Basis::Reproduced },
+        severity: bug.severity,
+        labels: labels(
+            bug.areas.iter().cloned().chain(is_reading.then(|| READING_LABEL.to_owned())),
+        ),
+        steps: bug.steps.clone(),
+        expected: bug.expected.clone(),
+        actual: bug.actual.clone(),
+        attempts: bug.attempts,
+        output: bug.output.clone(),
+        citations: bug.citations.clone(),
+        excerpt: excerpt(bug.citations.first(), diffs),
+        reproducer: None,
+        screenshot: None,
+        test_ids: review.tests_of(bug).map(|test| test.id.clone()).collect(),
+    }
+}
+
+/// Every defect carries our own label, first.
+pub(crate) fn labels(others: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut seen = BTreeSet::new();
+    std::iter::once(LABEL.to_owned()).chain(others).filter(|it| seen.insert(it.clone())).collect()
+}
+
+pub(crate) fn excerpt(cited: Option<&Citation>, diffs: &[FileDiff]) -> Vec<DiffLine> {
+    let around = |cited: &Citation| {
+        let hunks = &diffs.iter().find(|diff| diff.path == cited.path)?.hunks;
+        hunks.iter().find_map(|hunk| {
+            let at = hunk.lines.iter().position(|it| it.number(cited.side) == Some(cited.line))?;
+            let lines = hunk.lines.iter().take(at + EXCERPT_REACH + 1);
+            Some(lines.skip(at.saturating_sub(EXCERPT_REACH)).cloned().collect())
+        })
+    };
+    cited.and_then(around).unwrap_or_default()
+}
+
+/// An edit that leaves the bug in place changes its id, but not the tests that show it.
+pub(super) fn shares_a_test(draft: &Draft, bug: &Bug, review: &Review) -> bool {
+    let ids = draft.defect.as_ref().map_or(&[][..], |defect| &defect.test_ids);
+    review.tests_of(bug).any(|test| ids.contains(&test.id))
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Fate {
+    TestsPass,
+    /// None of its lines' files is part of the change any more.
+    TakenBack,
+    /// The change now edits, skips or deletes the test.
+    TestChanged,
+    StillFails,
+    NotRun,
+}
+
+/// What a later push shows of a bug that it does not report. A bug is fixed only on evidence.
+pub(crate) fn fate(test_ids: &[String], citations: &[Citation], later: &Review) -> Fate {
+    let outcome =
+        |id: &String| later.tests.iter().find(|test| test.id == *id).map(|test| test.outcome);
+    let is_changed = |cited: &Citation| {
+        later
+            .files
+            .iter()
+            .any(|file| file.stat.path == cited.path || file.stat.base_path() == cited.path)
+    };
+    let mut changed_tests = later.behavior_changes.iter().filter_map(|it| it.test_id.as_ref());
+    if test_ids.iter().any(|id| outcome(id) == Some(Outcome::Failed)) {
+        Fate::StillFails
+    } else if changed_tests.any(|id| test_ids.contains(id)) {
+        Fate::TestChanged
+    } else if !test_ids.is_empty() && test_ids.iter().all(|id| outcome(id) == Some(Outcome::Passed))
+    {
+        Fate::TestsPass
+    } else if !later.subject.after_merge
+        && !citations.is_empty()
+        && !citations.iter().any(is_changed)
+    {
+        Fate::TakenBack
+    } else {
+        Fate::NotRun
+    }
+}

@@ -1,0 +1,215 @@
+//! The Inbox: drafts, and what people decide about them.
+
+mod after_run;
+mod defects;
+mod send;
+mod states;
+
+use localdost_domain::{
+    ActionKind, Actor, Decision, Draft, DraftState, Error, ErrorKind, Result, words::shorten,
+};
+use localdost_repo::mask;
+use localdost_report::{defects_csv, draft_document, draft_markdown, safe_html};
+use localdost_store::Ledger;
+
+use self::states::record;
+pub(crate) use self::{
+    after_run::{after_run, note_reports},
+    defects::{Fate, excerpt, fate, labels},
+    states::{UNSENT, add, destination, expire, new_draft, reopen},
+};
+use crate::{App, api::*, dots};
+
+/// How long an approval can be taken back.
+const UNDO_MS: i64 = 6_000;
+const LONGEST_TITLE: usize = 250;
+const LONGEST_TEXT: usize = 64_000;
+
+impl App {
+    pub fn list_drafts(&self, mut query: DraftQuery) -> Result<DraftList> {
+        self.store.view(|ledger| {
+            query.dot_id =
+                query.dot_id.map(|id| dots::find(ledger, &id).map(|dot| dot.id)).transpose()?;
+            Ok(DraftList { drafts: ledger.drafts(&query)?, total: ledger.draft_count(&query)? })
+        })
+    }
+
+    pub fn get_draft(&self, DraftRef { draft_id }: DraftRef) -> Result<DraftPage> {
+        self.store.view(|ledger| page(ledger, ledger.draft(&draft_id)?))
+    }
+
+    pub fn list_decisions(&self, Page { offset, limit }: Page) -> Result<Vec<Decision>> {
+        self.store.view(|ledger| ledger.decisions(offset, limit))
+    }
+
+    pub fn edit_draft(&self, edit: DraftEdit) -> Result<DraftPage> {
+        self.store.change(|ledger| {
+            let mut draft = ledger.draft(&edit.draft_id)?;
+            if !draft.state.is_open() {
+                return Err(too_late(&draft, "edited"));
+            }
+            let before = draft.clone();
+            apply(edit, &mut draft)?;
+            if draft != before {
+                draft.edited = true;
+                record(ledger, &mut draft, self.actor, "Edited", None)?;
+            }
+            page(ledger, draft)
+        })
+    }
+
+    pub fn decide_drafts(&self, decision: DraftDecision) -> Result<Decided> {
+        let (mut ids, mut refused) = (Vec::new(), Vec::new());
+        for id in &decision.draft_ids {
+            match self.store.change(|ledger| self.decide(ledger, ledger.draft(id)?, &decision)) {
+                Ok(id) => ids.push(id),
+                Err(error) if error.kind == ErrorKind::System => return Err(error),
+                Err(error) => refused.push(error),
+            }
+        }
+        if ids.is_empty() {
+            let none = || Error::bad_input("draftIds is empty.", "Name at least one draft.");
+            return Err(refused.into_iter().next().unwrap_or_else(none));
+        }
+        if decision.now {
+            self.send(|draft| ids.contains(&draft.id))?;
+        }
+        let brief = |Draft { id, title, state, note, send_at, .. }| DecidedDraft {
+            id,
+            title,
+            state,
+            note,
+            send_at,
+        };
+        let drafts =
+            self.store.view(|ledger| ids.iter().map(|id| ledger.draft(id).map(brief)).collect())?;
+        Ok(Decided { drafts, refused })
+    }
+
+    /// A decision that is made already changes nothing, so a double click does no harm.
+    fn decide(
+        &self,
+        ledger: &Ledger<'_>,
+        mut draft: Draft,
+        decision: &DraftDecision,
+    ) -> Result<String> {
+        use DraftState::{Approved, Failed, Rejected, Sent, Waiting};
+        if self.actor == Actor::Phone && draft.kind == ActionKind::RunUntrusted {
+            return Err(Error::forbidden());
+        }
+        let now = jiff::Timestamp::now().as_millisecond();
+        let reason = decision.reason.as_deref().map(clean).filter(|it| !it.is_empty());
+        let is_dot_active = match &draft.dot_id {
+            Some(id) => ledger.dot(id)?.is_some_and(|dot| !dot.paused),
+            None => true,
+        };
+        let (state, what) = match (decision.decision, draft.state) {
+            (Decide::Approve, Approved | Sent)
+            | (Decide::Reject, Rejected)
+            | (Decide::Undo, Waiting) => return Ok(draft.id),
+            (Decide::Approve, Waiting) => (Approved, "Approved"),
+            (Decide::Approve, Failed) => (Approved, "Sent again"),
+            (Decide::Reject, Waiting | Failed) => (Rejected, "Rejected"),
+            (Decide::Undo, Approved) if draft.send_at > Some(now) => {
+                (Waiting, "Took back the approval")
+            }
+            (Decide::Undo, Rejected) if is_dot_active => (Waiting, "Took back the rejection"),
+            (Decide::Approve, _) => return Err(too_late(&draft, "approved")),
+            (Decide::Reject, _) => return Err(too_late(&draft, "rejected")),
+            (Decide::Undo, _) => return Err(too_late(&draft, "taken back")),
+        };
+        let wait = if decision.now || draft.state == Failed { 0 } else { UNDO_MS };
+        draft.send_at = (state == Approved).then_some(now + wait);
+        if state == Rejected || draft.state != Waiting && draft.state != Approved {
+            draft.note = reason.clone().filter(|_| state == Rejected);
+        }
+        draft.state = state;
+        record(ledger, &mut draft, self.actor, what, reason)?;
+        Ok(draft.id)
+    }
+
+    pub fn export_defects(&self, query: ExportQuery) -> Result<Export> {
+        let sent =
+            DraftQuery { dot_id: query.dot_id, ..dots::drafts_in(&[DraftState::Sent], None) };
+        let (defects, others): (Vec<_>, Vec<_>) =
+            self.list_drafts(sent)?.drafts.into_iter().rev().partition(|it| it.kind.is_defect());
+        let with_comments = |defect: &Draft| {
+            let comments = others.iter().filter(|it| it.parent_id.as_ref() == Some(&defect.id));
+            std::iter::once(defect).chain(comments).map(draft_document).collect::<String>()
+        };
+        let (extension, text) = match query.format {
+            ExportFormat::Csv => ("csv", defects_csv(&defects)),
+            ExportFormat::Markdown => (
+                "md",
+                format!("# Defects\n\n{}", defects.iter().map(with_comments).collect::<String>()),
+            ),
+        };
+        Ok(Export { file_name: format!("defects.{extension}"), text, count: defects.len() as u32 })
+    }
+}
+
+fn page(ledger: &Ledger<'_>, draft: Draft) -> Result<DraftPage> {
+    let markdown = draft_markdown(&draft);
+    Ok(DraftPage {
+        html: safe_html(&markdown),
+        markdown,
+        history: ledger.decisions_on(&draft.id)?,
+        draft,
+    })
+}
+
+fn too_late(draft: &Draft, verb: &str) -> Error {
+    let hint = match draft.state {
+        DraftState::Rejected => "Take the rejection back first. Its dot must be running.",
+        DraftState::Expired => draft.note.as_deref().unwrap_or("Check its run again."),
+        DraftState::Failed => "Send it again, or reject it.",
+        _ => "It has gone out, or is on its way.",
+    };
+    Error::bad_input(
+        format!("Draft {} is {}, so it cannot be {verb}.", draft.id, draft.state.as_str()),
+        hint,
+    )
+}
+
+/// What a person typed may hold a secret too.
+pub(crate) fn clean(text: &str) -> String {
+    mask(&shorten(text.trim(), LONGEST_TEXT)).into_owned()
+}
+
+fn apply(edit: DraftEdit, draft: &mut Draft) -> Result<()> {
+    let DraftEdit { title, severity, labels, steps, expected, actual, body, .. } = edit;
+    if let Some(title) = title.map(|it| clean(&it).split_whitespace().collect::<Vec<_>>().join(" "))
+    {
+        if !(1..=LONGEST_TITLE).contains(&title.chars().count()) {
+            let hint = format!("Give a title of 1 to {LONGEST_TITLE} characters.");
+            return Err(Error::bad_input("title is empty or too long.", hint));
+        }
+        draft.title = title;
+    }
+    let lines = |lines: Vec<String>| {
+        lines.iter().map(|it| clean(it)).filter(|it| !it.is_empty()).collect::<Vec<_>>()
+    };
+    let edits_defect = severity.is_some()
+        || labels.is_some()
+        || steps.is_some()
+        || expected.is_some()
+        || actual.is_some();
+    match (&mut draft.defect, body) {
+        (Some(defect), None) => {
+            defect.severity = severity.unwrap_or(defect.severity);
+            defect.labels = labels.map_or(defect.labels.clone(), |it| defects::labels(lines(it)));
+            defect.steps = steps.map_or(defect.steps.clone(), lines);
+            defect.expected = clean(expected.as_ref().unwrap_or(&defect.expected));
+            defect.actual = clean(actual.as_ref().unwrap_or(&defect.actual));
+        }
+        (None, Some(body)) if !edits_defect && draft.kind == ActionKind::PostReport => {
+            draft.body = Some(clean(&body))
+        }
+        (None, None) if !edits_defect => {}
+        _ => {
+            let hint = "A defect has steps, expected and actual, and a report has a body.";
+            return Err(Error::bad_input("This kind of draft has no such field.", hint));
+        }
+    }
+    Ok(())
+}

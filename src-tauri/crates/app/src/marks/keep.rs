@@ -1,0 +1,98 @@
+//! The files that marks leave in the data directory.
+
+use std::{fs, io::ErrorKind, path::PathBuf};
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use localdost_domain::{Error, FileDiff, Mark, Result, Risk, Run, steady_id};
+use serde_json::json;
+
+use crate::{App, api::ScreenshotRef, artifacts::picture_type, unwritable, write_whole};
+
+const LARGEST_SCREENSHOT_MB: usize = 10;
+
+impl App {
+    pub(crate) fn screenshots(&self) -> PathBuf {
+        self.data_dir.join("screenshots")
+    }
+
+    /// Returns its id, which is its file's name.
+    pub(super) fn keep_screenshot(&self, address: &str) -> Result<String> {
+        let bytes =
+            address.split_once(";base64,").and_then(|(_, data)| BASE64_STANDARD.decode(data).ok());
+        let bytes =
+            bytes.filter(|bytes| bytes.len() <= LARGEST_SCREENSHOT_MB << 20).unwrap_or_default();
+        let kind = picture_type(&bytes).ok_or_else(|| {
+            let hint = format!("Paste a PNG or a JPEG of up to {LARGEST_SCREENSHOT_MB} MB.");
+            Error::bad_input("screenshot is no picture that can be kept.", hint)
+        })?;
+        let id = format!("screenshot-{}.{}", crate::short_id(), kind.trim_start_matches("image/"));
+        keep(self.screenshots().join(&id), &bytes)?;
+        Ok(id)
+    }
+
+    /// As a `data:` address.
+    pub fn pasted_screenshot(
+        &self,
+        ScreenshotRef { screenshot_id: id }: ScreenshotRef,
+    ) -> Result<String> {
+        let is_name = id.starts_with("screenshot-") && !id.contains(['/', '\\']);
+        let bytes = is_name
+            .then(|| fs::read(self.screenshots().join(&id)).ok())
+            .flatten()
+            .unwrap_or_default();
+        let kind = picture_type(&bytes).ok_or_else(|| {
+            Error::not_found(format!("No screenshot has the id {id:?}."), "Paste it again.")
+        })?;
+        Ok(format!("data:{kind};base64,{}", BASE64_STANDARD.encode(bytes)))
+    }
+
+    fn candidate(&self, run: &Run, risk_id: &str) -> PathBuf {
+        let name = steady_id("not-a-risk", &[&run.pr(), risk_id]);
+        self.data_dir.join("eval-candidates").join(format!("{name}.json"))
+    }
+
+    /// The risk with the hunks that it cites: enough to make an eval fixture of it.
+    pub(super) fn keep_candidate(
+        &self,
+        run: &Run,
+        risk: &Risk,
+        mark: &Mark,
+        diffs: &[FileDiff],
+    ) -> Result<()> {
+        let mut diffs = diffs.to_vec();
+        for FileDiff { path, hunks } in &mut diffs {
+            let cited = || risk.citations.iter().filter(|cited| cited.path == *path);
+            hunks.retain(|hunk| {
+                hunk.lines
+                    .iter()
+                    .any(|line| cited().any(|it| line.number(it.side) == Some(it.line)))
+            });
+        }
+        let review = &run.review;
+        let candidate = json!({
+            "schema": "eval-candidate/v1",
+            "markedAt": mark.at,
+            "reason": mark.note,
+            "runId": run.run_id,
+            "subject": review.subject,
+            "base": review.base,
+            "head": review.head,
+            "risk": risk,
+            "diffs": diffs,
+        });
+        keep(self.candidate(run, &risk.id), format!("{candidate:#}\n").as_bytes())
+    }
+
+    pub(super) fn drop_candidate(&self, run: &Run, risk_id: &str) -> Result<()> {
+        let path = self.candidate(run, risk_id);
+        match fs::remove_file(&path) {
+            Err(error) if error.kind() != ErrorKind::NotFound => Err(unwritable(&path, &error)),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn keep(path: PathBuf, bytes: &[u8]) -> Result<()> {
+    let made = path.parent().map_or(Ok(()), fs::create_dir_all);
+    made.and_then(|()| write_whole(&path, bytes)).map_err(|error| unwritable(&path, &error))
+}

@@ -1,0 +1,169 @@
+//! An action that waits for consent, and what became of it. All text is plain text.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Attempts, Citation, DiffLine, Reproducer, Rule, Severity};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Draft {
+    pub id: String,
+    pub kind: ActionKind,
+    pub state: DraftState,
+    pub title: String,
+    /// `None` for a draft from a review that no dot ran.
+    pub dot_id: Option<String>,
+    pub dot_name: Option<String>,
+    /// As [`crate::Subject::pr`].
+    pub pr: String,
+    /// The default branch, in the same form, once the bug has been merged into it.
+    pub merged_into: Option<String>,
+    pub repo_name: String,
+    pub repo_path: Option<String>,
+    pub branch: Option<String>,
+    /// The newest run that showed it. It may have been deleted since.
+    pub run_id: String,
+    pub head: Option<String>,
+    /// What approving does, as a whole sentence.
+    pub destination: String,
+    /// The dot's rule when it was drafted.
+    pub rule: Rule,
+    /// Set for a defect, and for new evidence on one.
+    pub defect: Option<Defect>,
+    /// The Markdown of any other kind.
+    pub body: Option<String>,
+    /// Why it is held, failed or expired, or why it was rejected.
+    pub note: Option<String>,
+    /// While it is approved: when it goes out, in milliseconds since 1970. Until then, it can be
+    /// taken back.
+    pub send_at: Option<i64>,
+    /// A person has edited it, so later pushes leave its text alone.
+    pub edited: bool,
+    /// The file that it became.
+    pub sent_to: Option<String>,
+    /// For a comment: the defect's draft.
+    pub parent_id: Option<String>,
+    /// What it is about, within its PR: the ids of a finding on each push.
+    pub finding_ids: Vec<String>,
+    pub created_at: String,
+    pub updated_at: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ActionKind {
+    FileDefect,
+    /// A defect from a test that failed on every try.
+    IssueCreate,
+    TicketComment,
+    RunUntrusted,
+    PostReport,
+}
+
+impl ActionKind {
+    /// The name of its rule.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::FileDefect => "File defects",
+            Self::IssueCreate => "Create issues",
+            Self::TicketComment => "Comment on tickets",
+            Self::RunUntrusted => "Run untrusted code",
+            Self::PostReport => "Post reports",
+        }
+    }
+
+    pub fn is_defect(self) -> bool {
+        matches!(self, Self::FileDefect | Self::IssueCreate)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum DraftState {
+    Waiting,
+    Approved,
+    Sent,
+    Failed,
+    Rejected,
+    Expired,
+}
+
+impl DraftState {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Waiting => "waiting",
+            Self::Approved => "approved",
+            Self::Sent => "sent",
+            Self::Failed => "failed",
+            Self::Rejected => "rejected",
+            Self::Expired => "expired",
+        }
+    }
+
+    /// A person still has to act on it.
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::Waiting | Self::Failed)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Defect {
+    pub basis: Basis,
+    pub severity: Severity,
+    pub labels: Vec<String>,
+    pub steps: Vec<String>,
+    pub expected: String,
+    pub actual: String,
+    pub attempts: Option<Attempts>,
+    /// What the test printed.
+    pub output: String,
+    pub citations: Vec<Citation>,
+    /// The diff at the first citation.
+    pub excerpt: Vec<DiffLine>,
+    pub reproducer: Option<Reproducer>,
+    /// The id of a screenshot that the tester pasted.
+    pub screenshot: Option<String>,
+    /// The tests that show it: its signature across pushes.
+    pub test_ids: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Basis {
+    Reproduced,
+    /// A person called a behavior change a bug.
+    BehaviorChange,
+    ByHand,
+    Reading,
+}
+
+/// One line of the log of who decided what.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Decision {
+    pub at: String,
+    pub by: Actor,
+    /// Such as `Approved` or `Marked Not a risk`.
+    pub what: String,
+    /// The title of the draft or the finding.
+    pub title: String,
+    /// A reason or a note.
+    pub detail: Option<String>,
+    pub draft_id: Option<String>,
+    pub run_id: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Actor {
+    Window,
+    Terminal,
+    /// The HTTP API, with the owner's token.
+    Owner,
+    /// The HTTP API, with the limited token.
+    Phone,
+    /// A rule, or a later push.
+    Localdost,
+}

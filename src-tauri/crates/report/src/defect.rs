@@ -1,0 +1,155 @@
+//! A defect as Markdown, and a list of them as Markdown or CSV.
+
+use localdost_domain::{Basis, Defect, Draft, words::shorten};
+
+use crate::{
+    escape, location,
+    sections::{NOT_REPRODUCED, how_often},
+};
+
+const MOST_OUTPUT_LINES: usize = 60;
+
+/// The body that is sent, without the title.
+pub fn draft_markdown(draft: &Draft) -> String {
+    let Some(defect) = &draft.defect else { return draft.body.clone().unwrap_or_default() };
+    let steps =
+        defect.steps.iter().zip(1..).map(|(step, at)| format!("{at}. {}\n", escape::text(step)));
+    let parts = [
+        ("Steps", steps.collect()),
+        ("Expected", value(&defect.expected)),
+        ("Actual", value(&defect.actual)),
+        ("Evidence", evidence(defect)),
+        ("Found in", origin(draft)),
+    ];
+    let parts = parts.iter().filter(|(_, body)| !body.trim().is_empty());
+    parts.map(|(heading, body)| format!("### {heading}\n\n{}\n\n", body.trim_end())).collect()
+}
+
+/// One of several lines keeps them.
+fn value(text: &str) -> String {
+    if text.trim().contains('\n') { fenced("text", text) } else { escape::text(text) }
+}
+
+fn fenced(language: &'static str, text: &str) -> String {
+    let clip = |line: &str| shorten(&escape::terminal_safe(line), 300);
+    let mut lines: Vec<String> = text.lines().take(MOST_OUTPUT_LINES).map(clip).collect();
+    lines.extend(text.lines().nth(MOST_OUTPUT_LINES).map(|_| "…".to_owned()));
+    escape::fence(language, lines.into_iter())
+}
+
+fn basis(defect: &Defect) -> String {
+    match defect.basis {
+        Basis::Reproduced => defect.attempts.map_or_else(|| "Reproduced.".to_owned(), how_often),
+        Basis::BehaviorChange => {
+            "The old and the new code ran, and gave different results.".to_owned()
+        }
+        Basis::ByHand => "A tester found it by hand.".to_owned(),
+        Basis::Reading => NOT_REPRODUCED.to_owned(),
+    }
+}
+
+fn evidence(defect: &Defect) -> String {
+    let mut blocks = vec![basis(defect)];
+    blocks.extend((!defect.output.trim().is_empty()).then(|| fenced("text", &defect.output)));
+    blocks.extend(defect.citations.first().map(|cited| {
+        let is_proven = defect.basis == Basis::Reproduced && !defect.test_ids.is_empty();
+        let lead =
+            if is_proven { "The test passes again when this edit is undone" } else { "The edit" };
+        format!("{lead}: {}", escape::code(&location::label(cited)))
+    }));
+    let diff: Vec<String> = defect.excerpt.iter().map(location::diff_line).collect();
+    blocks.extend((!diff.is_empty()).then(|| fenced("diff", &diff.join("\n"))));
+    if let Some(reproducer) = &defect.reproducer {
+        let (name, command) =
+            (escape::code(&reproducer.file_name), escape::code(&reproducer.command.join(" ")));
+        blocks
+            .push(format!("To see it, save this as {name} in the repo's root and run {command}."));
+        blocks.push(escape::fence("text", reproducer.source.lines().map(escape::terminal_safe)));
+    }
+    blocks.extend(
+        defect.screenshot.as_ref().map(|name| format!("Screenshot: {}", escape::code(name))),
+    );
+    blocks.iter().map(|block| block.trim_end()).collect::<Vec<_>>().join("\n\n")
+}
+
+fn origin(draft: &Draft) -> String {
+    let mut text = escape::text(&draft.repo_name);
+    text.extend(draft.branch.as_ref().map(|branch| format!(", branch {}", escape::code(branch))));
+    text.extend(
+        draft.head.as_ref().map(|head| format!(", commit {}", escape::code(&format!("{head:.7}")))),
+    );
+    text
+}
+
+/// With its title and labels, as a file of its own.
+pub fn draft_document(draft: &Draft) -> String {
+    let facts = draft.defect.iter().map(|defect| {
+        format!(
+            "Severity: {}. Labels: {}.\n\n",
+            defect.severity,
+            escape::text(&defect.labels.join(", "))
+        )
+    });
+    format!(
+        "## {}\n\n{}{}",
+        escape::text(&draft.title),
+        facts.collect::<String>(),
+        draft_markdown(draft)
+    )
+}
+
+/// One row for each defect. The BOM makes Excel read it as UTF-8.
+pub fn defects_csv(drafts: &[Draft]) -> String {
+    let header =
+        "Id,Title,Severity,Labels,Steps,Expected,Actual,Evidence,Where,Repo,Branch,Commit,Found";
+    let row = |draft: &Draft| {
+        let defect = draft.defect.as_ref()?;
+        let steps = defect.steps.iter().zip(1..).map(|(step, at)| format!("{at}. {step}"));
+        let cells = [
+            draft.id.clone(),
+            draft.title.clone(),
+            defect.severity.to_string(),
+            defect.labels.join(", "),
+            steps.collect::<Vec<_>>().join("\n"),
+            defect.expected.clone(),
+            defect.actual.clone(),
+            format!("{}\n{}", basis(defect), defect.output).trim().to_owned(),
+            defect.citations.first().map(location::label).unwrap_or_default(),
+            draft.repo_name.clone(),
+            draft.branch.clone().unwrap_or_default(),
+            draft.head.clone().unwrap_or_default(),
+            draft.created_at.clone(),
+        ];
+        Some(cells.map(|text| cell(&text)).join(",") + "\r\n")
+    };
+    format!("\u{feff}{header}\r\n{}", drafts.iter().filter_map(row).collect::<String>())
+}
+
+/// A spreadsheet runs a cell that opens like a formula, so such a cell gets a leading apostrophe.
+fn cell(text: &str) -> String {
+    const EXCEL_CELL_CHARACTERS: usize = 32_000;
+    let lines: Vec<String> = text.lines().map(escape::terminal_safe).collect();
+    let text = shorten(&lines.join("\n"), EXCEL_CELL_CHARACTERS);
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    format!("\"{}{}\"", if is_formula { "'" } else { "" }, text.replace('"', "\"\""))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::cell;
+
+    proptest! {
+        #![proptest_config(crate::tests::seeded(300))]
+
+        #[test]
+        fn a_cell_is_one_cell_and_never_a_formula(text in "[ \t\r\n=+@\",;a1-]{0,8}") {
+            let cell = cell(&text);
+            let inner = cell.strip_prefix('"').unwrap().strip_suffix('"').unwrap();
+            prop_assert!(!inner.replace("\"\"", "").contains('"'));
+            prop_assert!(!inner.trim_start().starts_with(['=', '+', '-', '@']));
+            prop_assert_eq!(inner.matches('a').count(), text.matches('a').count());
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! One transaction over dots, the queue, drafts and marks. Several processes decide on these at
+//! once, so whoever reads and then writes does both in one ledger.
+
+use std::path::Path;
+
+use localdost_domain::Result;
+use rusqlite::{Params, Transaction};
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{Store, fault::Fault};
+
+pub struct Ledger<'a> {
+    sql: &'a Transaction<'a>,
+    path: &'a Path,
+}
+
+impl Store {
+    /// An error undoes all of it. `work` must not call the store itself.
+    pub fn change<T>(&self, work: impl FnOnce(&Ledger<'_>) -> Result<T>) -> Result<T> {
+        self.write(|sql| work(&Ledger { sql, path: &self.path }).map_err(Fault::Explained))
+    }
+
+    pub fn view<T>(&self, work: impl FnOnce(&Ledger<'_>) -> Result<T>) -> Result<T> {
+        self.read(|sql| work(&Ledger { sql, path: &self.path }).map_err(Fault::Explained))
+    }
+}
+
+impl Ledger<'_> {
+    pub(crate) fn with<T>(&self, work: impl FnOnce(&Transaction) -> Result<T, Fault>) -> Result<T> {
+        work(self.sql).map_err(|fault| fault.explain(self.path))
+    }
+
+    pub(crate) fn execute(&self, statement: &str, params: impl Params) -> Result<()> {
+        self.with(|sql| Ok(sql.prepare(statement)?.execute(params).map(drop)?))
+    }
+
+    /// For a query whose one column is JSON.
+    pub(crate) fn bodies<T: DeserializeOwned>(
+        &self,
+        query: &str,
+        params: impl Params,
+    ) -> Result<Vec<T>> {
+        self.with(|sql| {
+            let mut select = sql.prepare(query)?;
+            let rows = select.query_map(params, |row| row.get::<_, String>(0))?;
+            rows.map(|body| Ok(serde_json::from_str(&body?)?)).collect()
+        })
+    }
+
+    pub(crate) fn count(&self, query: &str, params: impl Params) -> Result<u32> {
+        self.with(|sql| Ok(sql.query_row(query, params, |row| row.get(0))?))
+    }
+
+    pub(crate) fn json(&self, value: &impl Serialize) -> Result<String> {
+        self.with(|_| Ok(serde_json::to_string(value)?))
+    }
+
+    /// The name of an enum's variant, as JSON has it.
+    pub(crate) fn word(&self, value: &impl Serialize) -> Result<String> {
+        Ok(self.json(value)?.trim_matches('"').to_owned())
+    }
+}

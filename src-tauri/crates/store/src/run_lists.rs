@@ -1,0 +1,49 @@
+//! Lists of runs: by search, by dot and by PR.
+
+use localdost_domain::{Result, RunSummary};
+use rusqlite::params;
+
+use crate::{Ledger, RunQuery, filters::search_words};
+
+const STATUS: &str = "CASE summary ->> 'state' WHEN 'done' THEN summary ->> 'conclusion'
+    WHEN 'queued' THEN 'active' WHEN 'running' THEN 'active' WHEN 'asking' THEN 'active'
+    ELSE 'stopped' END";
+/// SQLite lowers ASCII only, so a word is also sought as it was typed.
+const WORDS: &str = "concat_ws(char(10), runs.id, summary ->> 'title', summary ->> 'repoName',
+    summary ->> 'headName', summary ->> 'result')";
+
+impl Ledger<'_> {
+    /// A page of those that match, the newest first, and how many match in all.
+    pub fn runs(&self, query: &RunQuery) -> Result<(Vec<RunSummary>, u32)> {
+        let words = search_words(query.search.as_deref());
+        // Left out when unused, so that the plain list is read from an index.
+        let dot = if query.dot_id.is_some() { "dot = ?1" } else { "?1 IS NULL" };
+        let matches = format!(
+            "FROM runs WHERE {dot} AND (?2 IS NULL OR {STATUS} = ?2) AND (?3 = '[]' OR NOT EXISTS
+             (SELECT 1 FROM json_each(?3) WHERE instr(lower({WORDS}), value) = 0
+              AND instr({WORDS}, ?4) = 0))"
+        );
+        let status = query.status.map(|status| self.word(&status)).transpose()?;
+        let typed = query.search.as_deref().unwrap_or_default().trim();
+        let page = format!(
+            "SELECT summary {matches} ORDER BY started DESC, number DESC LIMIT ?5 OFFSET ?6"
+        );
+        Ok((
+            self.bodies(
+                &page,
+                params![query.dot_id, status, words, typed, query.limit, query.offset],
+            )?,
+            self.count(
+                &format!("SELECT count(*) {matches}"),
+                params![query.dot_id, status, words, typed],
+            )?,
+        ))
+    }
+
+    /// Those with a result, the oldest first.
+    pub fn runs_of_pr(&self, pr: &str) -> Result<Vec<RunSummary>> {
+        let query = "SELECT summary FROM runs WHERE pr = ?1 AND summary ->> 'state' = 'done'
+                     ORDER BY started, number";
+        self.bodies(query, [pr])
+    }
+}
