@@ -35,14 +35,14 @@ export default defineConfig(
   },
   {
     files: ["ui/src/**/*.{ts,tsx}"],
-    ignores: ["ui/src/screens/run/comment/CommentTab.tsx"],
+    ignores: ["ui/src/screens/run/comment/Preview.tsx"],
     rules: {
       "no-restricted-syntax": [
         "error",
         {
           selector:
             ":matches(JSXIdentifier, Identifier)[name=/^(dangerouslySetInnerHTML|innerHTML|outerHTML|insertAdjacentHTML)$/]",
-          message: "The sanitised comment is the only HTML that is injected.",
+          message: "Only Preview injects HTML, which the back end has sanitised.",
         },
       ],
     },

@@ -13,13 +13,29 @@ export const queryClient = new QueryClient({
   },
 });
 
+/** With nothing to show, each new attempt would make the error flicker. */
+export function pollOnceLoaded({ state }: { state: { data: unknown } }): number | false {
+  return state.data ? REFRESH_MS : false;
+}
+
+const OVERVIEW = { queryKey: ["overview"], queryFn: () => call("getOverview", {}) };
+
+/** Only the shell calls this: each caller would poll on a timer of its own. */
+export function usePolledOverview() {
+  return useQuery({ ...OVERVIEW, staleTime: 0, refetchInterval: pollOnceLoaded });
+}
+
+/** What the shell last heard. */
+export function useOverview() {
+  return useQuery(OVERVIEW);
+}
+
 export function useRuns(page: number) {
   return useQuery({
     queryKey: ["runs", page],
     queryFn: () => call("listRuns", { offset: (page - 1) * RUNS_PER_PAGE, limit: RUNS_PER_PAGE }),
     staleTime: 0,
-    // With nothing to show, each new attempt would make the error flicker.
-    refetchInterval: ({ state }) => (state.data ? REFRESH_MS : false),
+    refetchInterval: pollOnceLoaded,
     placeholderData: keepPreviousData,
   });
 }

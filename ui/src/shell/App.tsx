@@ -1,6 +1,8 @@
 import { useEffect, useRef } from "react";
 import { EmptyState } from "../components/States";
+import { usePolledOverview } from "../lib/queries";
 import { DemoScreen } from "../screens/demo/DemoScreen";
+import { InboxScreen } from "../screens/inbox/InboxScreen";
 import { NewReviewScreen } from "../screens/new-review/NewReviewScreen";
 import { RunScreen } from "../screens/run/RunScreen";
 import { RunsScreen } from "../screens/runs/RunsScreen";
@@ -13,6 +15,7 @@ import "./shell.css";
 export function App() {
   const route = useRoute();
   useHistoryKeys();
+  usePolledOverview();
   // The Inbox stays one place as its drafts are opened, so it keeps its filters and its focus.
   const place =
     route.screen === "run" ? route.runId : route.screen === "inbox" ? "inbox" : href(route);
@@ -43,6 +46,8 @@ function Screen({ route }: { route: Route }) {
       return <RunsScreen page={route.page} />;
     case "run":
       return <RunScreen route={route} />;
+    case "inbox":
+      return <InboxScreen draftId={route.draftId} />;
     case "new":
       return <NewReviewScreen />;
     case "demo":

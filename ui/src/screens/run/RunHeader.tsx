@@ -3,10 +3,12 @@ import { Ago } from "../../components/Ago";
 import { ErrorNotice, Spinner } from "../../components/States";
 import type { LiveRun, Subject } from "../../generated/api";
 import { duration, subjectLine, visible } from "../../lib/format";
-import { forgetRun, useChange } from "../../lib/queries";
+import { forgetRun, useChange, useOverview } from "../../lib/queries";
 import { isActive } from "../../lib/tone";
 import { go, redirect } from "../../shell/navigation";
 import { RUNS, runRoute } from "../../shell/routes";
+import { useLiveContext } from "./marks/context";
+import { PushPicker } from "./marks/pushes";
 
 interface Props {
   runId: string;
@@ -19,6 +21,9 @@ interface Props {
 
 export function RunHeader({ runId, subject, startedAt, tookMs, live }: Props) {
   const active = live !== undefined && isActive(live.summary.state);
+  const { data: context, error } = useLiveContext(runId);
+  const isOwner = useOverview().data?.isOwner ?? false;
+  const dotName = context?.dotName;
   const cancel = useChange("cancelRun");
   const again = useChange("checkAgain");
   const checkAgain = () =>
@@ -30,11 +35,13 @@ export function RunHeader({ runId, subject, startedAt, tookMs, live }: Props) {
         <div className="grow">
           <h1>{visible(subject.title)}</h1>
           <p className="muted">
+            {dotName && dotName !== subject.repoName && `${visible(dotName)} · `}
             {subjectLine(subject)} · <Ago timestamp={startedAt} />
             {tookMs !== undefined && ` · took ${duration(tookMs)}`}
           </p>
         </div>
-        {active && (
+        {context && <PushPicker runId={runId} context={context} />}
+        {isOwner && active && (
           <button
             className="button"
             disabled={live.cancelAsked || cancel.isPending}
@@ -43,14 +50,15 @@ export function RunHeader({ runId, subject, startedAt, tookMs, live }: Props) {
             Cancel
           </button>
         )}
-        {!active && subject.origin !== "patch" && (
+        {isOwner && !active && subject.origin !== "patch" && (
           <button className="button" disabled={again.isPending} onClick={checkAgain}>
             {again.isPending && <Spinner />}
             {again.isPending ? "Starting…" : "Check again"}
           </button>
         )}
-        {!active && <DeleteButton runId={runId} />}
+        {isOwner && !active && <DeleteButton runId={runId} />}
       </header>
+      {error && <ErrorNotice error={error} />}
       {cancel.error && <ErrorNotice error={cancel.error} />}
       {again.error && <ErrorNotice error={again.error} />}
     </>

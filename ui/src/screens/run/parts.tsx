@@ -1,4 +1,4 @@
-import { useEffect, useRef, type ReactNode } from "react";
+import { useEffect, useRef, type KeyboardEvent, type ReactNode, type RefObject } from "react";
 import type { Attempts } from "../../generated/api";
 import { visible } from "../../lib/format";
 
@@ -7,23 +7,30 @@ interface CardProps {
   badges?: ReactNode;
   /** A link led to it, so it is marked and brought into view. */
   focused?: boolean;
+  ref?: RefObject<HTMLElement | null>;
+  /** With keys of its own, it is a stop for Tab. */
+  onKeyDown?: (event: KeyboardEvent) => void;
   children: ReactNode;
 }
 
-export function Card(props: CardProps) {
-  const card = useRef<HTMLElement>(null);
+export function Card({ ref, ...props }: CardProps) {
+  const own = useRef<HTMLElement>(null);
+  const card = ref ?? own;
   useEffect(() => {
     if (props.focused) card.current?.scrollIntoView({ block: "nearest" });
-  }, [props.focused]);
+  }, [card, props.focused]);
   return (
     <article
       ref={card}
       className="card stack"
+      aria-label={visible(props.title)}
+      tabIndex={props.onKeyDown ? 0 : -1}
+      onKeyDown={props.onKeyDown}
       aria-current={props.focused ? "location" : undefined}
     >
       <header className="card-head">
         <h3>{visible(props.title)}</h3>
-        {props.badges}
+        <span className="row wrap">{props.badges}</span>
       </header>
       {props.children}
     </article>

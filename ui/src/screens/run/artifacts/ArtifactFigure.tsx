@@ -5,7 +5,7 @@ import { ErrorNotice } from "../../../components/States";
 import type { Artifact, Side } from "../../../generated/api";
 import { capitalize, fileSize, visible } from "../../../lib/format";
 import { useScreenshot } from "../../../lib/queries";
-import { revealArtifact } from "../../../platform";
+import { isDesktop, revealArtifact } from "../../../platform";
 import "./artifacts.css";
 
 export const SIDES: Record<Side, string> = { old: "Before the change", new: "With the change" };
@@ -31,10 +31,12 @@ export function ArtifactFigure({ runId, artifact }: Props) {
             {SIDES[side]} · {fileSize(bytes)}
           </p>
         </div>
-        <button className="button" onClick={() => reveal.mutate()}>
-          <Icon name="folder" />
-          Show in folder
-        </button>
+        {isDesktop && (
+          <button className="button" onClick={() => reveal.mutate()}>
+            <Icon name="folder" />
+            Show in folder
+          </button>
+        )}
       </figcaption>
       {reveal.error && <ErrorNotice error={reveal.error} />}
     </figure>

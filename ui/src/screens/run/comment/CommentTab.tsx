@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { CopyButton } from "../../../components/CopyButton";
 import type { RunPage } from "../../../generated/api";
-import "./comment.css";
+import { Preview } from "./Preview";
 
 export function CommentTab({ page }: { page: RunPage }) {
   const [showMarkdown, setShowMarkdown] = useState(false);
@@ -18,12 +18,7 @@ export function CommentTab({ page }: { page: RunPage }) {
         </button>
         <CopyButton label="Copy" text={comment} />
       </header>
-      {showMarkdown ? (
-        <pre className="comment-source">{comment}</pre>
-      ) : (
-        // The back end has sanitised this HTML.
-        <div className="markdown" dangerouslySetInnerHTML={{ __html: page.commentHtml }} />
-      )}
+      <Preview html={page.commentHtml} source={showMarkdown ? comment : undefined} />
     </section>
   );
 }

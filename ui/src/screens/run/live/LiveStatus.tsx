@@ -2,11 +2,12 @@ import { RunIcon } from "../../../components/RunIcon";
 import { ErrorNotice } from "../../../components/States";
 import type { LiveRun } from "../../../generated/api";
 import { capitalize, visible } from "../../../lib/format";
-import { useChange } from "../../../lib/queries";
+import { useChange, useOverview } from "../../../lib/queries";
 import { isActive } from "../../../lib/tone";
 
 export function LiveStatus({ run }: { run: LiveRun }) {
   const { summary, progress } = run;
+  const isOwner = useOverview().data?.isOwner ?? false;
   const calm = ["queued", "running", "cancelled"].includes(summary.state);
   return (
     <section
@@ -19,7 +20,7 @@ export function LiveStatus({ run }: { run: LiveRun }) {
           <strong>{summary.result}.</strong>{" "}
           <span className="notice-text">{visible(explain(run))}</span>
         </p>
-        {summary.state === "asking" && !run.cancelAsked && (
+        {isOwner && summary.state === "asking" && !run.cancelAsked && (
           <SandboxQuestion runId={summary.runId} reason={progress.noSandbox ?? ""} />
         )}
       </div>

@@ -1,8 +1,12 @@
 import { LongList } from "../../../components/LongList";
 import { EmptyState } from "../../../components/States";
 import type { Run } from "../../../generated/api";
+import { BY_HAND, findMark, useRunContext } from "../marks/context";
+import { SincePush } from "../marks/pushes";
+import { TaskCard } from "../marks/TaskCard";
+import { isTask, progress, tasksOf } from "../marks/tasks";
 import { Section, Sentences } from "../Section";
-import { BehaviorCard, BugCard, CheckCard } from "./cards";
+import { BehaviorCard, BugCard, SettledCard } from "./cards";
 import "./review.css";
 import { HiddenRisks, RiskCard } from "./risks";
 import { TestGaps, TestsAtRisk } from "./tests";
@@ -12,55 +16,64 @@ export function ReviewTab({ run, focus }: { run: Run; focus?: string }) {
   const changes = run.behaviorChanges.filter((change) => change.shown);
   const risks = run.risks.filter((risk) => risk.shown);
   const settled = run.checks.filter((check) => check.result !== null);
-  const open = run.checks.filter((check) => check.result === null);
-  const tasks = open.filter((check) => check.steps.length > 0 || check.expected !== null);
-  const ideas = open.filter((check) => !tasks.includes(check));
+  const tasks = tasksOf(run.checks, risks);
+  const ideas = run.checks.filter((check) => check.result === null && !isTask(check));
+  const context = useRunContext(runId);
+  const done = context && progress(tasks.map(({ id }) => findMark(context, id, BY_HAND)));
   const toUpdate = run.testsAtRisk.filter((test) => test.needsUpdate);
   // One that has run is under Tests, with its result.
   const atRisk = run.testsAtRisk.filter((test) => !test.needsUpdate && test.result === null);
   const foundNothing = [bugs, questions, changes, risks].every((list) => list.length === 0);
 
   return (
-    <div className="columns">
-      <div className="column">
-        {foundNothing && <NothingFound run={run} />}
-        <Section title="Bugs found" size={bugs.length}>
-          {bugs.map((bug) => (
-            <BugCard key={bug.id} runId={runId} bug={bug} focused={bug.id === focus} />
-          ))}
-        </Section>
-        <Sentences title="Questions for the team" items={questions.map(({ text }) => text)} />
-        <Section title="Behavior changes to confirm" size={changes.length}>
-          {changes.map((change) => (
-            <BehaviorCard key={change.id} runId={runId} change={change} />
-          ))}
-        </Section>
-        <Section title="Risks to test" size={risks.length}>
-          <LongList items={risks} first={20} className="cards stack">
-            {(risk) => <RiskCard runId={runId} risk={risk} />}
-          </LongList>
-        </Section>
-        <HiddenRisks runId={runId} risks={run.risks.filter((risk) => !risk.shown)} />
+    <>
+      {context && <SincePush runId={runId} context={context} />}
+      <div className="columns">
+        <div className="column">
+          {foundNothing && <NothingFound run={run} />}
+          <Section title="Bugs found" size={bugs.length}>
+            {bugs.map((bug) => (
+              <BugCard key={bug.id} runId={runId} bug={bug} focused={bug.id === focus} />
+            ))}
+          </Section>
+          <Sentences title="Questions for the team" items={questions.map(({ text }) => text)} />
+          <Section title="Behavior changes to confirm" size={changes.length}>
+            {changes.map((change) => (
+              <BehaviorCard
+                key={change.id}
+                runId={runId}
+                change={change}
+                focused={change.id === focus}
+              />
+            ))}
+          </Section>
+          <Section title="Risks to test" size={risks.length}>
+            <LongList items={risks} first={20} className="cards stack">
+              {(risk) => <RiskCard runId={runId} risk={risk} focused={risk.id === focus} />}
+            </LongList>
+          </Section>
+          <HiddenRisks runId={runId} risks={run.risks.filter((risk) => !risk.shown)} />
+        </div>
+        <div className="column">
+          <Section title="Please try by hand" size={tasks.length} aside={done}>
+            <LongList items={tasks} first={20} className="cards stack">
+              {(task) => <TaskCard runId={runId} task={task} />}
+            </LongList>
+          </Section>
+          <Section title="Settled by a test" size={settled.length}>
+            <LongList items={settled} first={20} className="cards stack">
+              {(check) => <SettledCard check={check} />}
+            </LongList>
+          </Section>
+          <TestsAtRisk title="Tests to update" runId={runId} tests={toUpdate} />
+          <TestsAtRisk title="Tests at risk" runId={runId} tests={atRisk} />
+          <TestGaps runId={runId} gaps={run.testGaps} />
+          <Sentences title="Other things to check" items={ideas.map(({ title }) => title)} />
+          <Sentences title="Also uses the changed code" items={run.regressionScope} />
+          <Sentences title="Notes" items={run.notes} />
+        </div>
       </div>
-      <div className="column">
-        <Section title="Please try by hand" size={tasks.length}>
-          <LongList items={tasks} first={20} className="cards stack">
-            {(check) => <CheckCard check={check} />}
-          </LongList>
-        </Section>
-        <Section title="Settled by a test" size={settled.length}>
-          <LongList items={settled} first={20} className="cards stack">
-            {(check) => <CheckCard check={check} />}
-          </LongList>
-        </Section>
-        <TestsAtRisk title="Tests to update" runId={runId} tests={toUpdate} />
-        <TestsAtRisk title="Tests at risk" runId={runId} tests={atRisk} />
-        <TestGaps runId={runId} gaps={run.testGaps} />
-        <Sentences title="Other things to check" items={ideas.map(({ title }) => title)} />
-        <Sentences title="Also uses the changed code" items={run.regressionScope} />
-        <Sentences title="Notes" items={run.notes} />
-      </div>
-    </div>
+    </>
   );
 }
 

@@ -1,7 +1,12 @@
+import { useRef } from "react";
 import { Badge } from "../../../components/Badge";
 import { CopyButton } from "../../../components/CopyButton";
+import { ErrorNotice } from "../../../components/States";
 import type { BehaviorChange, Bug, Check, CheckResult } from "../../../generated/api";
 import { visible, visibleLines } from "../../../lib/format";
+import { KeyButton } from "../KeyButton";
+import { useMark } from "../marks/context";
+import { DraftLinks, MarkNote, NewBadge } from "../marks/findings";
 import { AttemptsFact, Card, Fact, Steps } from "../parts";
 import { CitationLink } from "./CitationLink";
 
@@ -13,7 +18,16 @@ export function BugCard({ runId, bug, focused }: { runId: string; bug: Bug; focu
       <Badge tone="danger">Reproduced</Badge>
     );
   return (
-    <Card title={bug.title} badges={badge} focused={focused}>
+    <Card
+      title={bug.title}
+      badges={
+        <>
+          <NewBadge runId={runId} id={bug.id} />
+          {badge}
+        </>
+      }
+      focused={focused}
+    >
       <dl className="facts">
         <Fact label="Expected">
           <p className="value lines">{visibleLines(bug.expected)}</p>
@@ -35,14 +49,39 @@ export function BugCard({ runId, bug, focused }: { runId: string; bug: Bug; focu
           <pre className="output">{visibleLines(bug.output)}</pre>
         </details>
       )}
+      <div className="card-actions">
+        <DraftLinks runId={runId} id={bug.id} />
+      </div>
     </Card>
   );
 }
 
-export function BehaviorCard({ runId, change }: { runId: string; change: BehaviorChange }) {
-  const { path, line, reproducer } = change;
+export function BehaviorCard(props: { runId: string; change: BehaviorChange; focused: boolean }) {
+  const { runId, change, focused } = props;
+  const { id, path, line, reproducer } = change;
+  const card = useRef<HTMLElement>(null);
+  const { mark, mayMark, error, set, undo } = useMark(runId, id, ["intended", "bug"]);
+  const holds = mark && !mark.tryAgain;
+  const isBug = mark?.verdict === "bug";
+  const button = (label: string, act: () => void) => (
+    <KeyButton
+      onPress={() => {
+        act();
+        card.current?.focus({ preventScroll: true });
+      }}
+    >
+      {label}
+    </KeyButton>
+  );
+  const badges = (
+    <>
+      <NewBadge runId={runId} id={id} />
+      <Badge tone="warning">Ran before and after</Badge>
+      {holds && <Badge tone={isBug ? "danger" : "success"}>{isBug ? "A bug" : "Intended"}</Badge>}
+    </>
+  );
   return (
-    <Card title={change.title} badges={<Badge tone="warning">Ran before and after</Badge>}>
+    <Card ref={card} title={change.title} badges={badges} focused={focused}>
       <dl className="facts">
         <Fact label="Input">
           <pre>{change.input}</pre>
@@ -54,10 +93,20 @@ export function BehaviorCard({ runId, change }: { runId: string; change: Behavio
           <pre className="tone-danger">{change.after}</pre>
         </Fact>
       </dl>
-      <div className="card-head">
+      <div>
         <CitationLink runId={runId} citation={{ path, line, side: "new" }} />
-        {reproducer && <CopyButton label="Copy reproducer" text={reproducer.source} />}
       </div>
+      {mark && <MarkNote mark={mark} said={isBug ? "Called a bug" : "Marked Intended"} />}
+      <div className="card-actions">
+        <DraftLinks runId={runId} id={id} />
+        <span className="row">
+          {reproducer && <CopyButton label="Copy reproducer" text={reproducer.source} />}
+          {mayMark && !holds && button("Intended", () => set("intended"))}
+          {mayMark && !holds && button("This is a bug", () => set("bug"))}
+          {mayMark && holds && button("Undo", undo)}
+        </span>
+      </div>
+      {error && <ErrorNotice error={error} />}
     </Card>
   );
 }
@@ -66,26 +115,11 @@ export function ResultBadge({ result: { passed } }: { result: CheckResult }) {
   return <Badge tone={passed ? "success" : "danger"}>{passed ? "Passed" : "Failed"}</Badge>;
 }
 
-export function CheckCard({ check }: { check: Check }) {
-  if (check.result) {
-    return (
-      <Card title={check.title} badges={<ResultBadge result={check.result} />}>
-        <p className="muted">{visible(check.result.note)}</p>
-      </Card>
-    );
-  }
-  const labelled = (label: string, text: string | null) =>
-    text && (
-      <p>
-        <span className="muted">{label}:</span> {text}
-      </p>
-    );
+/** A test gave its result, so it cannot be ticked. */
+export function SettledCard({ check: { title, result } }: { check: Check }) {
   return (
-    <Card title={check.title} badges={check.onPurpose && <Badge>On purpose</Badge>}>
-      {labelled("Start at", check.startAt)}
-      <Steps steps={check.steps} />
-      {labelled("Test data", check.testData)}
-      {labelled("Expected", check.expected)}
+    <Card title={title} badges={result && <ResultBadge result={result} />}>
+      <p className="muted">{result && visible(result.note)}</p>
     </Card>
   );
 }

@@ -1,9 +1,15 @@
+import { useRef, useState } from "react";
 import { Badge } from "../../../components/Badge";
 import { LongList } from "../../../components/LongList";
+import { ErrorNotice } from "../../../components/States";
 import type { Risk, RiskStatus } from "../../../generated/api";
 import { capitalize, count, visible } from "../../../lib/format";
 import { SEVERITY_TONE } from "../../../lib/tone";
 import { CodeLine, isMarked } from "../CodeLine";
+import { KeyButton } from "../KeyButton";
+import { useMark } from "../marks/context";
+import { DraftLinks, MarkNote, NewBadge } from "../marks/findings";
+import { RemarkForm } from "../marks/RemarkForm";
 import { Card, Fact } from "../parts";
 import { CitationLink } from "./CitationLink";
 
@@ -14,17 +20,67 @@ const STATUS: Record<RiskStatus, string> = {
   refuted: "Refuted",
 };
 
-export function RiskCard({ runId, risk }: { runId: string; risk: Risk }) {
-  const [main, ...others] = risk.citations;
+export function RiskCard(props: { runId: string; risk: Risk; focused: boolean }) {
+  const { runId, risk, focused } = props;
+  const card = useRef<HTMLElement>(null);
+  const { mark, mayMark, error, set, undo } = useMark(runId, risk.id, ["not-a-risk"]);
+  const [asking, setAsking] = useState(false);
+  // The control that had the focus is about to go.
+  const close = () => {
+    setAsking(false);
+    card.current?.focus({ preventScroll: true });
+  };
+  const takeBack = () => {
+    undo();
+    close();
+  };
   const badges = (
-    <span className="row">
+    <>
+      <NewBadge runId={runId} id={risk.id} />
       {risk.blocking && <Badge tone="danger">Blocks</Badge>}
       <Badge tone={SEVERITY_TONE[risk.severity]}>{capitalize(risk.severity)}</Badge>
-      <Badge>{STATUS[risk.status]}</Badge>
-    </span>
+      <Badge>{mark ? "Marked Not a risk" : STATUS[risk.status]}</Badge>
+    </>
   );
   return (
-    <Card title={risk.title} badges={badges}>
+    <Card ref={card} title={risk.title} badges={badges} focused={focused}>
+      {mark && <MarkNote mark={mark} said="Marked" />}
+      {mark ? (
+        <details>
+          <summary className="muted">The risk and its code</summary>
+          <Grounds runId={runId} risk={risk} />
+        </details>
+      ) : (
+        <Grounds runId={runId} risk={risk} />
+      )}
+      {asking ? (
+        <RemarkForm
+          label="Why it is not a risk"
+          action="Mark Not a risk"
+          onSave={(remark) => set("not-a-risk", remark, close)}
+          onCancel={close}
+        />
+      ) : (
+        <div className="card-actions">
+          <DraftLinks runId={runId} id={risk.id} />
+          {mayMark && (
+            <span className="row">
+              <KeyButton onPress={mark ? takeBack : () => setAsking(true)}>
+                {mark ? "Undo" : "Not a risk"}
+              </KeyButton>
+            </span>
+          )}
+        </div>
+      )}
+      {error && <ErrorNotice error={error} />}
+    </Card>
+  );
+}
+
+function Grounds({ runId, risk }: { runId: string; risk: Risk }) {
+  const [main, ...others] = risk.citations;
+  return (
+    <div className="stack">
       <dl className="facts">
         <Fact label="User impact">{risk.userImpact}</Fact>
         <Fact label="Why">{visible(risk.why)}</Fact>
@@ -46,7 +102,7 @@ export function RiskCard({ runId, risk }: { runId: string; risk: Risk }) {
           </LongList>
         </details>
       )}
-    </Card>
+    </div>
   );
 }
 

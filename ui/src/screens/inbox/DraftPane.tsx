@@ -1,0 +1,130 @@
+import { useState } from "react";
+import { Ago } from "../../components/Ago";
+import { Badge } from "../../components/Badge";
+import { CopyButton } from "../../components/CopyButton";
+import { Icon } from "../../components/Icon";
+import { ErrorNotice, ErrorState, LoadingState } from "../../components/States";
+import type { Decision, Draft, DraftPage } from "../../generated/api";
+import { capitalize, visible, visibleLines } from "../../lib/format";
+import { SEVERITY_TONE } from "../../lib/tone";
+import { href, inboxRoute, runRoute } from "../../shell/routes";
+import { Preview } from "../run/comment/Preview";
+import { PastedScreenshot } from "../run/marks/PastedScreenshot";
+import { ACTORS, BASES, KINDS, STATES, isOpen, mayDecide } from "./drafts";
+import { EditForm } from "./EditForm";
+import { useEdits } from "./edits";
+import type { useDraft } from "./queries";
+
+interface Props {
+  query: ReturnType<typeof useDraft>;
+  isOwner: boolean;
+}
+
+export function DraftPane({ query: { data, error, refetch }, isOwner }: Props) {
+  const retry = () => void refetch();
+  return (
+    <>
+      <a className="back-to-list row" href={href(inboxRoute())}>
+        <Icon name="left" />
+        Inbox
+      </a>
+      {data && error && <ErrorNotice error={error} />}
+      {data && <Opened key={data.draft.id} page={data} isOwner={isOwner} />}
+      {!data && error && (
+        <ErrorState title="This draft did not open" error={error} onRetry={retry} />
+      )}
+      {!data && !error && <LoadingState>Opening the draft…</LoadingState>}
+    </>
+  );
+}
+
+function Opened({ page, isOwner }: { page: DraftPage; isOwner: boolean }) {
+  const { draft, markdown, html, history } = page;
+  const { defect } = draft;
+  const edit = useEdits().get(draft.id);
+  const [showMarkdown, setShowMarkdown] = useState(false);
+  const basis = defect && BASES[defect.basis];
+  return (
+    <article className="draft" aria-labelledby="draft-title" tabIndex={0}>
+      {isOpen(draft) && (
+        <p className="destination">
+          {visible(draft.destination)}{" "}
+          <span className="muted">
+            The rule for {KINDS[draft.kind].rule} is {capitalize(draft.rule)}.
+          </span>
+        </p>
+      )}
+      <h2 id="draft-title">{visible(draft.title)}</h2>
+      <Standing draft={draft} />
+      {isOpen(draft) && !mayDecide(draft, isOwner) && (
+        <p className="notice tone-neutral">The phone token cannot decide this. Use the app.</p>
+      )}
+      {edit ? (
+        <EditForm draft={draft} edit={edit} />
+      ) : (
+        <>
+          <div className="row wrap draft-labels">
+            {defect && (
+              <Badge tone={SEVERITY_TONE[defect.severity]}>{capitalize(defect.severity)}</Badge>
+            )}
+            {basis && <Badge tone={basis.tone}>{basis.label}</Badge>}
+            {defect?.labels.map((label, index) => (
+              <Badge key={index}>{visible(label)}</Badge>
+            ))}
+            <a href={href(runRoute(draft.runId))}>Open the run →</a>
+            {draft.parentId && <a href={href(inboxRoute(draft.parentId))}>Open the defect →</a>}
+            <span className="row draft-tools">
+              <button className="button" onClick={() => setShowMarkdown(!showMarkdown)}>
+                {showMarkdown ? "Show preview" : "Show Markdown"}
+              </button>
+              <CopyButton label="Copy" text={markdown} />
+            </span>
+          </div>
+          <div className="draft-body">
+            <Preview html={html} source={showMarkdown ? markdown : undefined} />
+          </div>
+        </>
+      )}
+      {defect?.screenshot && <PastedScreenshot id={defect.screenshot} />}
+      <History history={history} />
+    </article>
+  );
+}
+
+/** What became of the draft, or why it is held. */
+function Standing({ draft: { state, note, sentTo } }: { draft: Draft }) {
+  if (state === "waiting" && note === null) return null;
+  const { label, tone } = STATES[state];
+  return (
+    <div className={`notice standing tone-${tone}`}>
+      <p className="lines">
+        {state !== "waiting" && <strong>{label}. </strong>}
+        <span className="notice-text">
+          {state === "approved" && "It goes out in a moment. "}
+          {note && `${visibleLines(note)} `}
+          {sentTo && `It is in ${visible(sentTo)}`}
+        </span>
+      </p>
+    </div>
+  );
+}
+
+function History({ history }: { history: Decision[] }) {
+  if (history.length === 0) return null;
+  return (
+    <section className="history small" aria-label="History">
+      <h3>History</h3>
+      <ol>
+        {history.map(({ at, by, what, detail }, index) => (
+          <li key={index}>
+            {what}{" "}
+            <span className="muted">
+              {ACTORS[by]} · <Ago timestamp={at} />
+            </span>
+            {detail && <p className="muted lines">{visibleLines(detail)}</p>}
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+}

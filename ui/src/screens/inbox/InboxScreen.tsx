@@ -1,0 +1,164 @@
+import { useEffect, useState, useSyncExternalStore } from "react";
+import { ErrorState, LoadingState } from "../../components/States";
+import type { Draft } from "../../generated/api";
+import { useOverview } from "../../lib/queries";
+import { redirect } from "../../shell/navigation";
+import { inboxRoute } from "../../shell/routes";
+import { ActionBar, type Actions } from "./ActionBar";
+import { DraftList } from "./DraftList";
+import { DraftPane } from "./DraftPane";
+import { isOpen, mayDecide, nextAfter, trayOf } from "./drafts";
+import { fieldsOf, keepEdit, useEdits } from "./edits";
+import "./inbox.css";
+import { InboxHead, SEARCH_ID } from "./InboxHead";
+import { NoDrafts } from "./NoDrafts";
+import { Outcome } from "./Outcome";
+import { DRAFTS_PER_PAGE, useDraft, useDrafts, type View } from "./queries";
+import { RejectDialog } from "./RejectDialog";
+import { useDecisions } from "./useDecisions";
+import { useKeys } from "./useKeys";
+
+/** As in inbox.css: on a narrower screen, the list and the draft take turns. */
+const sideBySide = matchMedia("(min-width: 860px)");
+
+function onResize(notify: () => void): () => void {
+  sideBySide.addEventListener("change", notify);
+  return () => sideBySide.removeEventListener("change", notify);
+}
+
+const open = (draftId?: string) => redirect(inboxRoute(draftId));
+
+export function InboxScreen({ draftId }: { draftId?: string }) {
+  const [view, setView] = useState<View>({ tray: "waiting", page: 1, search: "" });
+  const [ticked, setTicked] = useState<string[]>([]);
+  const [rejecting, setRejecting] = useState<Draft[] | null>(null);
+  const isWide = useSyncExternalStore(onResize, () => sideBySide.matches);
+  const overview = useOverview().data;
+  const isOwner = overview?.isOwner ?? false;
+  const edits = useEdits();
+
+  const list = useDrafts(view);
+  const drafts = list.data?.drafts ?? [];
+  const ids = drafts.map(({ id }) => id);
+  const lastPage = Math.max(1, Math.ceil((list.data?.total ?? 0) / DRAFTS_PER_PAGE));
+  if (list.data && !list.isPlaceholderData && view.page > lastPage) {
+    setView({ ...view, page: lastPage });
+  }
+  const show = (change: Partial<View>) => {
+    setView({ ...view, page: 1, ...change });
+    setTicked([]);
+    open();
+  };
+
+  // The address names the open draft, so one that arrives cannot take its place under a key.
+  const first = isWide && draftId === undefined && !list.isPlaceholderData ? ids[0] : undefined;
+  useEffect(() => {
+    if (first !== undefined) open(first);
+  }, [first]);
+
+  const page = useDraft(draftId);
+  const draft = page.isPlaceholderData ? undefined : page.data?.draft;
+  // A link may lead to a draft in another tray.
+  const [followed, setFollowed] = useState<string>();
+  if (draft && draft.id !== followed) {
+    setFollowed(draft.id);
+    const tray = trayOf(draft.state);
+    if (tray !== view.tray) setView({ tray, page: 1, search: "" });
+  }
+
+  const { decide, busy, last, errors, dismissErrors } = useDecisions((decision, decided) => {
+    setTicked((all) => all.filter((id) => !decided.includes(id)));
+    if (decision === "undo") {
+      setFollowed(undefined);
+      open(decided[0]);
+    } else if (draft && decided.includes(draft.id) && location.hash.startsWith("#/inbox/")) {
+      open(nextAfter(ids, draft.id, decided));
+    }
+  });
+
+  const isFree = (each: Draft) => isOpen(each) && mayDecide(each, isOwner) && !edits.has(each.id);
+  const selected = drafts.filter((each) => ticked.includes(each.id) && isFree(each));
+  const targets = selected.length > 0 ? selected : draft && isFree(draft) ? [draft] : [];
+  const idsOf = (some: { id: string }[]) => some.map(({ id }) => id);
+  const toggle = (id: string) =>
+    setTicked(ticked.includes(id) ? ticked.filter((each) => each !== id) : [...ticked, id]);
+
+  const actions: Actions = {};
+  if (targets.length > 0) {
+    actions.approve = () => decide("approve", idsOf(targets));
+    actions.reject = () => setRejecting(targets);
+  }
+  if (selected.length > 0) actions.clear = () => setTicked([]);
+  else if (draft && isFree(draft) && isOwner && draft.kind !== "run_untrusted") {
+    actions.edit = () => keepEdit(draft.id, { before: fieldsOf(draft), now: fieldsOf(draft) });
+  } else if (draft && mayDecide(draft, isOwner) && ["approved", "rejected"].includes(draft.state)) {
+    actions.undo = () => decide("undo", [draft.id]);
+  }
+  const undoLast = last?.canUndo ? () => decide("undo", idsOf(last.drafts)) : undefined;
+
+  const move = (step: 1 | -1) => {
+    const to = ids[ids.indexOf(draft?.id ?? draftId ?? "") + step];
+    if (to !== undefined) open(to);
+    else if (view.page + step >= 1 && view.page + step <= lastPage && !list.isPlaceholderData) {
+      if (selected.length === 0) show({ page: view.page + step });
+    }
+  };
+  const isEditing = draft !== undefined && edits.has(draft.id);
+  useKeys(
+    isEditing
+      ? {}
+      : {
+          j: () => move(1),
+          k: () => move(-1),
+          x: draft && isFree(draft) ? () => toggle(draft.id) : undefined,
+          a: actions.approve,
+          e: actions.edit,
+          r: actions.reject,
+          z: undoLast ?? actions.undo,
+          escape: actions.clear,
+          "/": () => document.getElementById(SEARCH_ID)?.focus(),
+        },
+  );
+
+  if (!list.data && list.error && !list.isFetching && view.search === "") {
+    const retry = () => void list.refetch();
+    return <ErrorState title="The Inbox could not be read" error={list.error} onRetry={retry} />;
+  }
+  const isEmpty = list.data?.total === 0;
+  const nothing = <NoDrafts view={view} overview={overview} onShow={show} />;
+  return (
+    <div className={`inbox ${draftId === undefined ? "" : "has-draft"}`}>
+      <section className="inbox-list" aria-label="Drafts">
+        <InboxHead view={view} overview={overview} onShow={show} />
+        <DraftList
+          tray={view.tray}
+          drafts={drafts}
+          error={list.error}
+          openId={draft?.id ?? draftId}
+          selection={{ selected, isFree, toggle, set: setTicked }}
+          pages={{ page: view.page, lastPage, turn: (to) => show({ page: to }) }}
+        >
+          {list.isPending && <LoadingState>Loading the drafts…</LoadingState>}
+          {isEmpty && (!isWide || draftId !== undefined) && nothing}
+        </DraftList>
+      </section>
+      <div className="inbox-draft">
+        {draftId !== undefined && <DraftPane query={page} isOwner={isOwner} />}
+        {draftId === undefined && isEmpty && isWide && nothing}
+      </div>
+      <div className="inbox-foot">
+        <Outcome last={last} onUndo={undoLast} errors={errors} onDismiss={dismissErrors} />
+        {!isEditing && (draftId !== undefined || selected.length > 0) && (
+          <ActionBar targets={targets} actions={actions} busy={busy} />
+        )}
+      </div>
+      {rejecting && (
+        <RejectDialog
+          drafts={rejecting}
+          onReject={(reason) => decide("reject", idsOf(rejecting), reason)}
+          onClose={() => setRejecting(null)}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,67 @@
+import { useEffect, useState } from "react";
+import { Icon } from "../../components/Icon";
+import { ErrorNotice } from "../../components/States";
+import { count, visible } from "../../lib/format";
+import { KeyButton } from "../run/KeyButton";
+import type { Recent } from "./useDecisions";
+
+interface Props {
+  last?: Recent;
+  onUndo?: () => void;
+  errors: Error[];
+  onDismiss: () => void;
+}
+
+/** What the last decision did, and the way to take it back. */
+export function Outcome({ last, onUndo, errors, onDismiss }: Props) {
+  const [only, second] = last?.drafts ?? [];
+  return (
+    <div className="outcome">
+      {errors[0] && (
+        <div className="row refusal">
+          <div className="grow">
+            <ErrorNotice error={errors[0]} />
+            {errors.length > 1 && (
+              <p className="small">{count(errors.length, "draft")} could not be decided.</p>
+            )}
+          </div>
+          <button className="icon-button" onClick={onDismiss}>
+            <Icon name="close" label="Dismiss" />
+          </button>
+        </div>
+      )}
+      <div role="status">
+        {last && only && (
+          <div className="undo-bar row">
+            <p className="grow truncate">
+              <strong>{last.decision === "approve" ? "Approved" : "Rejected"}</strong>{" "}
+              {second ? count(last.drafts.length, "draft") : visible(only.title)}
+            </p>
+            {onUndo && last.decision === "approve" && (
+              <Countdown key={last.until} until={last.until} />
+            )}
+            {onUndo && (
+              <KeyButton shortcut="Z" onPress={onUndo}>
+                Undo
+              </KeyButton>
+            )}
+          </div>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function Countdown({ until }: { until: number }) {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 250);
+    return () => clearInterval(timer);
+  }, []);
+  // A screen reader would read out each second.
+  return (
+    <span className="muted small nowrap" aria-hidden>
+      Goes out in {Math.max(0, Math.ceil((until - now) / 1000))} s
+    </span>
+  );
+}

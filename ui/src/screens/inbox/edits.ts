@@ -1,0 +1,76 @@
+import { useSyncExternalStore } from "react";
+import type { Draft, DraftEdit, Severity } from "../../generated/api";
+
+/** A draft as its form holds it. */
+export interface Fields {
+  title: string;
+  severity: Severity;
+  labels: string;
+  steps: string;
+  expected: string;
+  actual: string;
+  body: string;
+}
+
+export interface Edit {
+  before: Fields;
+  now: Fields;
+}
+
+export function fieldsOf({
+  title,
+  defect,
+  body,
+}: Pick<Draft, "title" | "defect" | "body">): Fields {
+  return {
+    title,
+    severity: defect?.severity ?? "medium",
+    labels: defect?.labels.join(", ") ?? "",
+    steps: defect?.steps.join("\n") ?? "",
+    expected: defect?.expected ?? "",
+    actual: defect?.actual ?? "",
+    body: body ?? "",
+  };
+}
+
+/** Only what the person changed, so that the rest stays as a later push left it. */
+export function changesOf({ before, now }: Edit): Omit<DraftEdit, "draftId"> {
+  const changed = <Name extends keyof Fields>(name: Name) =>
+    now[name] === before[name] ? undefined : now[name];
+  const tidy = (items?: string[]) => items?.map((item) => item.trim()).filter(Boolean);
+  return {
+    title: changed("title")?.trim(),
+    severity: changed("severity"),
+    labels: tidy(changed("labels")?.split(",")),
+    steps: tidy(changed("steps")?.split("\n")),
+    expected: changed("expected"),
+    actual: changed("actual"),
+    body: changed("body"),
+  };
+}
+
+export function isChanged({ before, now }: Edit): boolean {
+  return JSON.stringify(before) !== JSON.stringify(now);
+}
+
+// Outside React, so that an edit outlives a look at another draft or at its run.
+let edits: ReadonlyMap<string, Edit> = new Map();
+const listeners = new Set<() => void>();
+
+function subscribe(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+/** The edits in progress, by draft. */
+export function useEdits(): ReadonlyMap<string, Edit> {
+  return useSyncExternalStore(subscribe, () => edits);
+}
+
+export function keepEdit(draftId: string, edit: Edit | null): void {
+  const next = new Map(edits);
+  if (edit) next.set(draftId, edit);
+  else next.delete(draftId);
+  edits = next;
+  listeners.forEach((listener) => listener());
+}

@@ -1,0 +1,72 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import type { MarkOnRun, RunContext, Verdict } from "../../../generated/api";
+import { pollOnceLoaded, queryClient, useOverview } from "../../../lib/queries";
+import { call } from "../../../platform";
+import { refreshDrafts } from "../../inbox/queries";
+
+export const BY_HAND: Verdict[] = ["pass", "fail", "blocked"];
+
+const keyOf = (runId: string) => ["runContext", runId];
+
+/** For the one component that keeps it fresh: pushes, marks and drafts change after a run. */
+export function useLiveContext(runId: string) {
+  return useQuery({
+    queryKey: keyOf(runId),
+    queryFn: () => call("getRunContext", { runId }),
+    staleTime: 0,
+    refetchInterval: pollOnceLoaded,
+  });
+}
+
+export function useRunContext(runId: string): RunContext | undefined {
+  return useQuery({
+    queryKey: keyOf(runId),
+    queryFn: () => call("getRunContext", { runId }),
+    enabled: false,
+  }).data;
+}
+
+export function findMark(
+  context: RunContext | undefined,
+  findingId: string,
+  verdicts: Verdict[],
+): MarkOnRun | undefined {
+  return context?.marks.find(
+    (mark) => mark.findingId === findingId && verdicts.includes(mark.verdict),
+  );
+}
+
+export interface Remark {
+  note?: string;
+  /** As a `data:` address. */
+  screenshot?: string;
+}
+
+/** A finding's mark, of those in `verdicts`, and the ways to change it. */
+export function useMark(runId: string, findingId: string, verdicts: Verdict[]) {
+  const context = useRunContext(runId);
+  const isOwner = useOverview().data?.isOwner ?? false;
+  const mark = findMark(context, findingId, verdicts);
+  const change = useMutation({
+    mutationFn: (send: () => Promise<RunContext>) => send(),
+    onSuccess: async (fresh) => {
+      // An answer that is still on its way is from before the change.
+      await queryClient.cancelQueries({ queryKey: keyOf(runId) });
+      queryClient.setQueryData(keyOf(runId), fresh);
+      void refreshDrafts();
+    },
+  });
+  const send = (command: () => Promise<RunContext>, onSuccess?: () => void) => {
+    if (!change.isPending) change.mutate(command, { onSuccess });
+  };
+  return {
+    mark,
+    mayMark: isOwner && context !== undefined,
+    error: change.error,
+    set: (verdict: Verdict, remark: Remark = {}, then?: () => void) =>
+      send(() => call("mark", { runId, findingId, verdict, ...remark }), then),
+    undo: () => {
+      if (mark) send(() => call("unmark", { runId, findingId, verdict: mark.verdict }));
+    },
+  };
+}
