@@ -3,6 +3,8 @@
 mod engine;
 mod queue;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod watch;
 mod worker;
 

@@ -2,10 +2,10 @@
 
 use localdost_domain::{
     ActionKind, Actor, Basis, Bug, Conclusion, Dot, Draft, DraftState, FileDiff, Result, Review,
-    Rule, Run, Verdict, words::count,
+    Rule, Run, TestCounts, Verdict, words::count,
 };
 use localdost_repo::mask;
-use localdost_report::plain_markdown;
+use localdost_report::{plain_markdown, wrong_counts};
 use localdost_store::Ledger;
 
 use super::{
@@ -164,14 +164,17 @@ fn outdate(ledger: &Ledger<'_>, draft: &mut Draft, run: &Run) -> Result<()> {
 }
 
 /// The safety review: why the report must not go out unseen.
-pub(super) fn objections(run: &Run) -> Vec<String> {
+fn objections(run: &Run) -> Vec<String> {
     let report = &run.report;
     let masks = |text: &str| text.matches("masked").count();
     let has_secret = [&report.comment, &report.check.summary]
         .iter()
         .any(|text| masks(&mask(text)) > masks(text));
     let secret = has_secret.then(|| "The report holds text that looks like a secret.".to_owned());
-    report.wrong_counts.iter().cloned().chain(secret).collect()
+    wrong_counts(&report.comment, TestCounts::of(&run.review.tests))
+        .into_iter()
+        .chain(secret)
+        .collect()
 }
 
 /// `None` when it has nowhere to go but the run's own page, and nobody needs to see it first.

@@ -26,7 +26,8 @@ pub(super) fn folder(dot: Option<&Dot>) -> Option<&str> {
 pub(crate) fn destination(kind: ActionKind, dot: Option<&Dot>) -> String {
     let what = match kind {
         ActionKind::RunUntrusted => {
-            return "Approving runs this commit's code on this machine, with no sandbox.".to_owned();
+            return "Approving runs this commit's code on this machine, with no sandbox."
+                .to_owned();
         }
         ActionKind::PostReport => "this report",
         ActionKind::TicketComment => "this evidence, with its defect,",
