@@ -10,8 +10,8 @@ import { KEY, until } from "./webdriver.mjs";
 const test = windowTests();
 
 test("a first start offers the demo and one's own repo", async ({ page }) => {
-  await page.see("h2", "No runs yet");
-  assert.deepEqual(await page.texts("main a"), ["Review your own repo", "Try the demo"]);
+  await page.see("h1", "Welcome to localdost");
+  assert.deepEqual(await page.texts("main .button"), ["Choose a repo…", "Try the demo"]);
 });
 
 test("a folder and two branches give a review, with no terminal", async ({ page, repo }) => {
@@ -87,6 +87,7 @@ test("the list pages, and the keyboard goes back and forward", async ({ page, de
 
 test("both themes apply, and the choice is kept", async ({ page }) => {
   const background = () => page.run(() => getComputedStyle(document.body).backgroundColor);
+  await page.click(".sidebar a", "Settings");
   await page.click("label", "Dark");
   assert.equal(await background(), "rgb(25, 25, 23)");
   await page.reload();
@@ -133,6 +134,8 @@ test("a data directory that cannot be opened shows as an error, until it is mend
     renameSync(`${data}-kept`, data);
   }
   await world.page.click("button", "Try again");
+  await world.page.see(".dot-nav a");
+  await world.page.visit("/runs");
   await world.page.see(".run-row");
 });
 

@@ -12,17 +12,16 @@ try {
   const save = async (name) =>
     writeFileSync(join(ROOT, `docs/images/${name}.png`), await page.screenshot());
   await page.see(".excerpt");
-  await page.see(".recent [aria-current]");
-  const allEnded = () =>
-    document.querySelectorAll(".recent [aria-label^=Waiting], .spinner").length === 0;
-  await until("the demo's runs", () => page.run(allEnded));
+  await page.see(".dot-state", "idle");
+  const setTheme = (theme) =>
+    page.run((name) => void (document.documentElement.dataset.theme = name), theme);
   await page.resize(1360, 1070);
   await until("the window to grow", () => page.run(() => innerHeight === 1070));
-  for (const [theme, file] of Object.entries({ Light: "run-page", Dark: "run-page-dark" })) {
-    await page.click("label", theme);
+  for (const [theme, file] of Object.entries({ light: "run-page", dark: "run-page-dark" })) {
+    await setTheme(theme);
     await save(file);
   }
-  await page.click("label", "Light");
+  await setTheme("light");
   await page.click("[role=tab]", "Tests");
   await page.see(".test-counts");
   await save("tests-tab");

@@ -37,7 +37,7 @@ async function keepScreenshot(page, name) {
 
 export async function openForm(page, folder) {
   await page.visit("/runs");
-  await page.click(".sidebar a", "New review");
+  await page.click("main a[href='#/new']");
   await page.type("#folder", folder + KEY.enter);
 }
 

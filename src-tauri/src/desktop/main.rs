@@ -31,7 +31,7 @@ impl Args {
                 format!("/runs/{escaped}")
             }
             None if self.demo => "/demo".to_owned(),
-            None => "/runs".to_owned(),
+            None => "/".to_owned(),
         }
     }
 }

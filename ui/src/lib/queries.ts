@@ -30,10 +30,11 @@ export function useOverview() {
   return useQuery(OVERVIEW);
 }
 
-export function useRuns(page: number) {
+export function useRuns(page: number, filters: Omit<Input<"listRuns">, "offset" | "limit">) {
+  const query = { ...filters, offset: (page - 1) * RUNS_PER_PAGE, limit: RUNS_PER_PAGE };
   return useQuery({
-    queryKey: ["runs", page],
-    queryFn: () => call("listRuns", { offset: (page - 1) * RUNS_PER_PAGE, limit: RUNS_PER_PAGE }),
+    queryKey: ["runs", query],
+    queryFn: () => call("listRuns", query),
     staleTime: 0,
     refetchInterval: pollOnceLoaded,
     placeholderData: keepPreviousData,
@@ -68,9 +69,17 @@ export function useRepo(path: string) {
   });
 }
 
-type Change = "review" | "checkAgain" | "deleteRun" | "cancelRun" | "answerUnsandboxed";
+type Change =
+  | "checkDot"
+  | "pauseDot"
+  | "deleteDot"
+  | "review"
+  | "checkAgain"
+  | "deleteRun"
+  | "cancelRun"
+  | "answerUnsandboxed";
 
-/** A command that adds, changes or removes runs. */
+/** A command that adds, changes or removes runs or dots. */
 export function useChange<Name extends Change>(name: Name) {
   return useMutation<Output<Name>, Error, Input<Name>>({
     mutationFn: (input) => call(name, input),
@@ -78,8 +87,12 @@ export function useChange<Name extends Change>(name: Name) {
   });
 }
 
-export function refreshRuns(): Promise<void> {
-  return queryClient.invalidateQueries({ queryKey: ["runs"] });
+/** The overview too, which counts the runs. */
+export async function refreshRuns(): Promise<void> {
+  await Promise.all([
+    queryClient.invalidateQueries({ queryKey: ["runs"] }),
+    queryClient.invalidateQueries({ queryKey: ["overview"] }),
+  ]);
 }
 
 export function refreshRun(runId: string): Promise<void> {

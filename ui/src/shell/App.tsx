@@ -1,24 +1,38 @@
 import { useEffect, useRef } from "react";
-import { EmptyState } from "../components/States";
+import { ErrorNotice, ErrorState, LoadingState } from "../components/States";
+import type { Overview } from "../generated/api";
 import { usePolledOverview } from "../lib/queries";
-import { DemoScreen } from "../screens/demo/DemoScreen";
-import { InboxScreen } from "../screens/inbox/InboxScreen";
-import { NewReviewScreen } from "../screens/new-review/NewReviewScreen";
-import { RunScreen } from "../screens/run/RunScreen";
-import { RunsScreen } from "../screens/runs/RunsScreen";
+import { DotDialog } from "../screens/dots/dialog/DotDialog";
 import { ErrorBoundary } from "./ErrorBoundary";
-import { useHistoryKeys, useRoute } from "./navigation";
-import { RUNS, href, type Route } from "./routes";
-import { Sidebar } from "./Sidebar";
+import { useRoute } from "./navigation";
+import { hideOverlay, useOverlay } from "./overlay";
+import { Palette } from "./palette/Palette";
+import type { Route } from "./routes";
+import { Screen } from "./Screen";
 import "./shell.css";
+import { useShortcuts } from "./shortcuts";
+import { Sidebar } from "./Sidebar";
+
+const TITLES: Partial<Record<Route["screen"], string>> = {
+  inbox: "Inbox",
+  runs: "Runs",
+  run: "Run",
+  dot: "Dot",
+  new: "New review",
+  settings: "Settings",
+};
+
+/** Within one place, a new tab, filter or draft keeps the screen's state and its focus. */
+function placeOf(route: Route): string {
+  if (route.screen === "run") return `run ${route.runId}`;
+  return route.screen === "dot" ? `dot ${route.dotId}` : route.screen;
+}
 
 export function App() {
   const route = useRoute();
-  useHistoryKeys();
-  usePolledOverview();
-  // The Inbox stays one place as its drafts are opened, so it keeps its filters and its focus.
-  const place =
-    route.screen === "run" ? route.runId : route.screen === "inbox" ? "inbox" : href(route);
+  const { data: overview, error, refetch } = usePolledOverview();
+  useShortcuts();
+  const place = placeOf(route);
 
   // A new screen starts at its top, and the keyboard starts there too.
   const main = useRef<HTMLElement>(null);
@@ -27,36 +41,46 @@ export function App() {
     if (!main.current?.contains(document.activeElement))
       main.current?.focus({ preventScroll: true });
   }, [place]);
+  useEffect(() => {
+    document.title = [TITLES[route.screen], "localdost"].filter(Boolean).join(" · ");
+  }, [route.screen]);
 
   return (
     <div className="shell">
-      <Sidebar route={route} />
+      <Sidebar route={route} overview={overview} />
       <main ref={main} tabIndex={-1}>
-        <ErrorBoundary key={place}>
-          <Screen route={route} />
-        </ErrorBoundary>
+        {overview ? (
+          <ErrorBoundary key={place}>
+            <Screen route={route} overview={overview} />
+          </ErrorBoundary>
+        ) : error ? (
+          <ErrorState title="Your data did not load" error={error} onRetry={() => void refetch()} />
+        ) : (
+          <LoadingState>Loading…</LoadingState>
+        )}
+        {overview && error && (
+          <div className="out-of-date">
+            <ErrorNotice error={error} />
+          </div>
+        )}
       </main>
+      {overview && <Overlays overview={overview} />}
     </div>
   );
 }
 
-function Screen({ route }: { route: Route }) {
-  switch (route.screen) {
-    case "runs":
-      return <RunsScreen page={route.page} />;
-    case "run":
-      return <RunScreen route={route} />;
-    case "inbox":
-      return <InboxScreen draftId={route.draftId} />;
-    case "new":
-      return <NewReviewScreen />;
-    case "demo":
-      return <DemoScreen />;
-    case "unknown":
+function Overlays({ overview }: { overview: Overview }) {
+  const overlay = useOverlay();
+  if (!overlay) return null;
+  const close = () => hideOverlay(overlay.kind);
+  switch (overlay.kind) {
+    case "palette":
+      return <Palette overview={overview} />;
+    case "add-dot":
       return (
-        <EmptyState icon="search" title="There is no such page">
-          <a href={href(RUNS)}>Go to the list of runs</a>
-        </EmptyState>
+        <DotDialog settings={overview.defaultSettings} folder={overlay.folder} onClose={close} />
       );
+    case "edit-dot":
+      return <DotDialog dotId={overlay.dot.id} settings={overlay.dot} onClose={close} />;
   }
 }

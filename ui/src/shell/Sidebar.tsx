@@ -1,88 +1,120 @@
-import { useState } from "react";
+import { useState, type ReactNode } from "react";
 import logo from "../../../icons/icon.svg";
+import { Badge } from "../components/Badge";
 import { Icon } from "../components/Icon";
-import { RunIcon } from "../components/RunIcon";
-import { Segmented } from "../components/Segmented";
-import { capitalize, number, visible } from "../lib/format";
-import { useRuns } from "../lib/queries";
-import { RUNS, href, runRoute, type Route } from "./routes";
-import { THEMES, chooseTheme, chosenTheme } from "./theme";
+import type { DotStatus, Overview } from "../generated/api";
+import { number, visible } from "../lib/format";
+import { dotState } from "../screens/dots/dotState";
+import { showOverlay } from "./overlay";
+import { RUNS, dotRoute, href, inboxRoute, type Route } from "./routes";
+import { ALT_KEY, SEARCH_KEYS } from "./shortcuts";
 
-const RECENT_RUNS = 6;
-
-const current = (is: boolean) => (is ? "page" : undefined);
-
-export function Sidebar({ route }: { route: Route }) {
-  const list = useRuns(1).data;
-  const recent = list?.runs.slice(0, RECENT_RUNS) ?? [];
-  const openRun = route.screen === "run" ? route.runId : null;
-  const inRuns =
-    route.screen === "runs" || (openRun !== null && !recent.some((run) => run.runId === openRun));
+/** On a phone it is a bar, and all but the Inbox and Runs wait behind Menu. */
+export function Sidebar({ route, overview }: { route: Route; overview: Overview | undefined }) {
+  const [menuOpenAt, setMenuOpenAt] = useState<Route | null>(null);
+  const menuIsOpen = menuOpenAt === route;
+  const { dots = [], waitingDrafts = 0, failedDrafts = 0, isOwner = false } = overview ?? {};
+  const { screen } = route;
 
   return (
-    <aside className="sidebar">
+    <aside className="sidebar" aria-label="Sidebar">
       <div className="brand">
         <img src={logo} alt="" width={22} height={22} />
         <span className="grow">localdost</span>
-        <HistoryButton label="Back" icon="left" step={-1} />
-        <HistoryButton label="Forward" icon="right" step={1} />
+        <HistoryButton label="Back" icon="left" keys={`${ALT_KEY} ←`} step={-1} />
+        <HistoryButton label="Forward" icon="right" keys={`${ALT_KEY} →`} step={1} />
       </div>
-      <nav aria-label="Main">
-        <a className="nav-item" href={href(RUNS)} aria-current={current(inRuns)}>
-          <Icon name="list" />
-          <span className="grow">Runs</span>
-          {list && list.total > 0 && <span className="muted small">{number(list.total)}</span>}
-        </a>
-        <a
-          className="nav-item"
-          href={href({ screen: "new" })}
-          aria-current={current(route.screen === "new")}
-        >
-          <Icon name="plus" />
-          New review
-        </a>
+      <nav className="main-nav" aria-label="Main">
+        <Link to={inboxRoute()} current={screen === "inbox"}>
+          <span className="grow">Inbox</span>
+          {failedDrafts > 0 && <Badge tone="danger">{number(failedDrafts)} not sent</Badge>}
+          {waitingDrafts > 0 && (
+            <Badge tone="warning">
+              {number(waitingDrafts)}
+              <span className="visually-hidden"> waiting</span>
+            </Badge>
+          )}
+        </Link>
+        <Link to={RUNS} current={screen === "runs" || screen === "run" || screen === "new"}>
+          Runs
+        </Link>
       </nav>
-      {recent.length > 0 && (
-        <nav className="recent" aria-label="Recent runs">
-          <h2>Recent</h2>
-          {recent.map((run) => (
-            <a
-              key={run.runId}
-              className="nav-item"
-              href={href(runRoute(run.runId))}
-              title={visible(run.title)}
-              aria-current={current(run.runId === openRun)}
-            >
-              <RunIcon run={run} />
-              <span className="truncate">{visible(run.title)}</span>
-            </a>
+      <button
+        className="button menu-button"
+        aria-expanded={menuIsOpen}
+        onClick={() => setMenuOpenAt(menuIsOpen ? null : route)}
+      >
+        Menu
+        <Icon name={menuIsOpen ? "close" : "down"} />
+      </button>
+      <div className="sidebar-rest">
+        <nav className="dot-nav" aria-label="Dots">
+          {(isOwner || dots.length > 0) && <h2>Dots</h2>}
+          {dots.map((dot) => (
+            <DotLink key={dot.id} dot={dot} current={screen === "dot" && route.dotId === dot.id} />
           ))}
+          {isOwner && (
+            <button className="nav-item quiet" onClick={() => showOverlay({ kind: "add-dot" })}>
+              <Icon name="plus" />
+              Add a dot
+            </button>
+          )}
         </nav>
-      )}
-      <ThemeSwitch />
+        <nav aria-label="Tools">
+          <button
+            className="nav-item quiet"
+            aria-keyshortcuts="Control+K Meta+K"
+            onClick={() => showOverlay({ kind: "palette" })}
+          >
+            <span className="grow">Search</span>
+            <kbd aria-hidden>{SEARCH_KEYS}</kbd>
+          </button>
+          <Link to={{ screen: "settings" }} current={screen === "settings"} className="quiet">
+            Settings
+          </Link>
+        </nav>
+      </div>
     </aside>
   );
 }
 
-function HistoryButton(props: { label: string; icon: "left" | "right"; step: number }) {
+function Link(props: { to: Route; current: boolean; className?: string; children: ReactNode }) {
   return (
-    <button className="icon-button" title={props.label} onClick={() => history.go(props.step)}>
-      <Icon name={props.icon} label={props.label} />
-    </button>
+    <a
+      className={`nav-item ${props.className ?? ""}`}
+      href={href(props.to)}
+      aria-current={props.current ? "page" : undefined}
+    >
+      {props.children}
+    </a>
   );
 }
 
-function ThemeSwitch() {
-  const [theme, setTheme] = useState(chosenTheme);
+function DotLink({ dot, current }: { dot: DotStatus; current: boolean }) {
+  const { word, tone } = dotState(dot);
   return (
-    <Segmented
-      label="Theme"
-      options={THEMES.map((value) => ({ value, label: capitalize(value) }))}
-      value={theme}
-      onChange={(next) => {
-        chooseTheme(next);
-        setTheme(next);
-      }}
-    />
+    <Link to={dotRoute(dot.id)} current={current}>
+      <span className="grow truncate" title={visible(dot.name)}>
+        {visible(dot.name)}
+      </span>
+      <span className={`dot-state ${tone === "neutral" ? "muted" : `tone-${tone}`}`}>{word}</span>
+    </Link>
+  );
+}
+
+function HistoryButton(props: {
+  label: string;
+  icon: "left" | "right";
+  keys: string;
+  step: number;
+}) {
+  return (
+    <button
+      className="icon-button"
+      title={`${props.label} (${props.keys})`}
+      onClick={() => history.go(props.step)}
+    >
+      <Icon name={props.icon} label={props.label} />
+    </button>
   );
 }

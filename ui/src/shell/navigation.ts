@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useSyncExternalStore } from "react";
+import { useMemo, useSyncExternalStore } from "react";
 import { href, parseRoute, type Route } from "./routes";
 
 function onHashChange(notify: () => void): () => void {
@@ -18,19 +18,4 @@ export function go(route: Route): void {
 /** Leaves no step for Back to return to. */
 export function redirect(route: Route): void {
   location.replace(href(route));
-}
-
-/** A desktop window has no browser around it to offer Alt+Left and Alt+Right. */
-export function useHistoryKeys(): void {
-  useEffect(() => {
-    const onKey = (event: KeyboardEvent) => {
-      const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-      const typing = event.target instanceof Element && event.target.matches("input, textarea");
-      if (!event.altKey || !step || typing) return;
-      event.preventDefault();
-      history.go(step);
-    };
-    addEventListener("keydown", onKey);
-    return () => removeEventListener("keydown", onKey);
-  }, []);
 }

@@ -1,11 +1,24 @@
 import { expect, test } from "vitest";
-import { RUNS, citationRoute, href, inboxRoute, parseRoute, runRoute, type Route } from "./routes";
+import {
+  RUNS,
+  citationRoute,
+  dotRoute,
+  href,
+  inboxRoute,
+  parseRoute,
+  runRoute,
+  type Route,
+} from "./routes";
 
 test("a route survives its own address, whatever a name holds", () => {
   const odd = "a/b?c#d&e=f %20+é<script>";
   const routes: Route[] = [
     RUNS,
     { screen: "runs", page: 12 },
+    { ...RUNS, search: odd, dotId: odd, status: "active" },
+    { ...dotRoute(odd), search: odd, page: 2 },
+    { screen: "home" },
+    { screen: "settings" },
     { screen: "new" },
     inboxRoute(),
     inboxRoute(odd),
@@ -17,10 +30,15 @@ test("a route survives its own address, whatever a name holds", () => {
 });
 
 test("a broken address gives a page, not a crash", () => {
-  for (const hash of ["#/runs/%E0%A4%A", "#/runs/r1/nope", "#elsewhere"]) {
+  for (const hash of ["#/runs/%E0%A4%A", "#/runs/r1/nope", "#/dots", "#elsewhere"]) {
     expect(parseRoute(hash)).toEqual({ screen: "unknown" });
   }
-  for (const hash of ["", "#/", "#/runs?page=0", "#/runs?page=-3", "#/runs?page=1e99"]) {
+  for (const hash of [
+    "#/runs?status=nope",
+    "#/runs?page=0",
+    "#/runs?page=-3",
+    "#/runs?page=1e99",
+  ]) {
     expect(parseRoute(hash)).toEqual(RUNS);
   }
 });

@@ -1,4 +1,4 @@
-import type { Citation, Side } from "../generated/api";
+import type { Citation, RunStatus, Side } from "../generated/api";
 
 export const TABS = [
   "review",
@@ -27,15 +27,34 @@ export interface RunRoute {
   focus?: string;
 }
 
+export const RUN_STATUSES: RunStatus[] = ["failure", "success", "neutral", "active", "stopped"];
+
+interface RunFilters {
+  page: number;
+  search?: string;
+  status?: RunStatus;
+}
+
+export type RunsRoute = RunFilters & { screen: "runs"; dotId?: string };
+export type DotRoute = RunFilters & { screen: "dot"; dotId: string };
+/** A screen with a list of runs. */
+export type ListRoute = RunsRoute | DotRoute;
+
 export type Route =
-  | { screen: "runs"; page: number }
+  | ListRoute
+  | { screen: "home" }
+  | { screen: "settings" }
   | { screen: "inbox"; draftId?: string }
   | { screen: "new" }
   | { screen: "demo" }
   | { screen: "unknown" }
   | RunRoute;
 
-export const RUNS: Route = { screen: "runs", page: 1 };
+export const RUNS: RunsRoute = { screen: "runs", page: 1 };
+
+export function dotRoute(dotId: string): DotRoute {
+  return { screen: "dot", dotId, page: 1 };
+}
 
 export function runRoute(runId: string, tab: Tab = "review"): RunRoute {
   return { screen: "run", runId, tab };
@@ -50,7 +69,8 @@ export function citationRoute(runId: string, { path, line, side }: Citation): Ru
 }
 
 export function href(route: Route): string {
-  if (route.screen === "runs") return route.page > 1 ? `#/runs?page=${route.page}` : "#/runs";
+  if (route.screen === "home") return "#/";
+  if (route.screen === "runs" || route.screen === "dot") return listHref(route);
   if (route.screen === "inbox" && route.draftId) {
     return `#/inbox/${encodeURIComponent(route.draftId)}`;
   }
@@ -63,14 +83,35 @@ export function href(route: Route): string {
   return [path, query.toString()].filter(Boolean).join("?");
 }
 
+function listHref({ screen, dotId, page, search, status }: ListRoute): string {
+  const query = new URLSearchParams();
+  if (search) query.set("search", search);
+  if (dotId && screen === "runs") query.set("dot", dotId);
+  if (status) query.set("status", status);
+  if (page > 1) query.set("page", String(page));
+  const path = screen === "runs" ? "#/runs" : `#/dots/${encodeURIComponent(dotId)}`;
+  return [path, query.toString()].filter(Boolean).join("?");
+}
+
+function parseFilters(query: URLSearchParams): RunFilters {
+  return {
+    page: positive(query.get("page")) ?? 1,
+    search: query.get("search") ?? undefined,
+    status: RUN_STATUSES.find((status) => status === query.get("status")),
+  };
+}
+
 export function parseRoute(hash: string): Route {
   const [path = "", search] = hash.replace(/^#\/?/, "").split("?");
   const [screen = "", id, tabName = "review"] = path.split("/");
   const query = new URLSearchParams(search);
-  if (screen === "new" || screen === "demo") return { screen };
+  if (screen === "") return { screen: "home" };
+  if (screen === "new" || screen === "demo" || screen === "settings") return { screen };
   if (screen === "inbox") return inboxRoute(id ? decode(id) : undefined);
-  if (screen !== "runs" && screen !== "") return { screen: "unknown" };
-  if (!id) return { screen: "runs", page: positive(query.get("page")) ?? 1 };
+  const dotId = screen === "dots" && id ? decode(id) : undefined;
+  if (dotId) return { ...dotRoute(dotId), ...parseFilters(query) };
+  if (screen !== "runs") return { screen: "unknown" };
+  if (!id) return { screen, dotId: query.get("dot") ?? undefined, ...parseFilters(query) };
 
   const tab = TABS.find((name) => name === tabName);
   const runId = decode(id);

@@ -1,16 +1,30 @@
+import { useSyncExternalStore } from "react";
+
 export const THEMES = ["system", "light", "dark"] as const;
 export type Theme = (typeof THEMES)[number];
 
 const KEY = "theme";
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 
-export function chosenTheme(): Theme {
+const listeners = new Set<() => void>();
+
+function chosenTheme(): Theme {
   return THEMES.find((theme) => theme === localStorage.getItem(KEY)) ?? "system";
 }
 
 export function chooseTheme(theme: Theme): void {
   localStorage.setItem(KEY, theme);
   apply();
+  listeners.forEach((listener) => listener());
+}
+
+function subscribe(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+export function useChosenTheme(): Theme {
+  return useSyncExternalStore(subscribe, chosenTheme);
 }
 
 export function followTheme(): void {

@@ -6,13 +6,18 @@ import { call } from "../../platform";
 import { redirect } from "../../shell/navigation";
 import { RUNS, runRoute } from "../../shell/routes";
 
+async function makeDemo() {
+  const demo = await call("demo", {});
+  await refreshRuns();
+  return demo;
+}
+
 /** Makes the demo, then gives way to its first run. */
 export function DemoScreen() {
-  const demo = useQuery({ queryKey: ["demo"], queryFn: () => call("demo", {}), gcTime: 0 });
+  const demo = useQuery({ queryKey: ["demo"], queryFn: makeDemo, gcTime: 0 });
   const runIds = demo.data?.runIds;
   useEffect(() => {
     if (!runIds) return;
-    void refreshRuns();
     redirect(runIds[0] ? runRoute(runIds[0]) : RUNS);
   }, [runIds]);
 

@@ -1,26 +1,19 @@
-import { useMutation } from "@tanstack/react-query";
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import { Icon } from "../../components/Icon";
 import { ErrorNotice, Spinner } from "../../components/States";
 import { number, visible } from "../../lib/format";
 import { useRepo } from "../../lib/queries";
-import { pickFolder } from "../../platform";
+import { useSettled } from "../../lib/useSettled";
 import { href } from "../../shell/routes";
+import { PickFolderButton } from "../dots/PickFolderButton";
 import { ChangeForm } from "./ChangeForm";
 import "./new-review.css";
 import { recentFolders } from "./recentFolders";
 
-/** A pause in typing this long means that the path is whole. */
-const TYPING_PAUSE_MS = 600;
-
 export function NewReviewScreen() {
   const [typed, setTyped] = useState("");
-  const [folder, setFolder] = useState("");
+  const [folder, setFolder] = useSettled(typed.trim());
   const [description, setDescription] = useState("");
-  useEffect(() => {
-    const timer = setTimeout(() => setFolder(typed.trim()), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [typed]);
 
   const inspection = useRepo(folder);
   const settled = typed.trim() === folder;
@@ -32,12 +25,6 @@ export function NewReviewScreen() {
     setFolder(path.trim());
     if (path.trim() === folder && folder !== "") void inspection.refetch();
   };
-  const picker = useMutation({
-    mutationFn: pickFolder,
-    onSuccess: (path) => {
-      if (path !== null) choose(path);
-    },
-  });
 
   return (
     <div className="new-review">
@@ -68,15 +55,7 @@ export function NewReviewScreen() {
             value={typed}
             onChange={(event) => setTyped(event.target.value)}
           />
-          <button
-            type="button"
-            className="button large"
-            disabled={picker.isPending}
-            onClick={() => picker.mutate()}
-          >
-            <Icon name="folder" />
-            Choose folder…
-          </button>
+          <PickFolderButton onPicked={choose} />
         </div>
         {typed === "" && <RecentFolders onChoose={choose} />}
         <p className="row small muted" role="status">
@@ -94,7 +73,6 @@ export function NewReviewScreen() {
           )}
         </p>
         {error && <ErrorNotice error={error} />}
-        {picker.error && <ErrorNotice error={picker.error} />}
       </form>
       {repo && (
         <ChangeForm

@@ -13,37 +13,49 @@ const HELP: Record<TestScope, string> = {
   all: "Every test of the repo. They run in a sandbox, on a copy.",
 };
 
+export const APP_URL_HELP =
+  "It takes the place of starting the app. To reach it, those tests get the network.";
+
+type Scope = Omit<TestChoice, "appUrl">;
+
+export function ScopeFields(props: { value: Scope; onChange: (part: Partial<Scope>) => void }) {
+  const { scope, allowNetwork } = props.value;
+  return (
+    <div className="field">
+      <strong>Tests to run</strong>
+      <div className="row wrap test-choice">
+        <Segmented
+          label="Tests to run"
+          options={[
+            { value: "none", label: "None" },
+            { value: "selected", label: "Selected" },
+            { value: "all", label: "All" },
+          ]}
+          value={scope}
+          onChange={(scope) => props.onChange({ scope })}
+        />
+        {scope !== "none" && (
+          <label className="row checkbox">
+            <input
+              type="checkbox"
+              checked={allowNetwork}
+              onChange={(event) => props.onChange({ allowNetwork: event.target.checked })}
+            />
+            Let the tests use the network
+          </label>
+        )}
+      </div>
+      <p className="muted small">{HELP[scope]}</p>
+    </div>
+  );
+}
+
 export function TestFields(props: { value: TestChoice; onChange: (value: TestChoice) => void }) {
-  const { scope, allowNetwork, appUrl } = props.value;
+  const { scope, appUrl } = props.value;
   const change = (part: Partial<TestChoice>) => props.onChange({ ...props.value, ...part });
   return (
     <>
-      <div className="field">
-        <strong>Tests to run</strong>
-        <div className="row wrap test-choice">
-          <Segmented
-            label="Tests to run"
-            options={[
-              { value: "none", label: "None" },
-              { value: "selected", label: "Selected" },
-              { value: "all", label: "All" },
-            ]}
-            value={scope}
-            onChange={(scope) => change({ scope })}
-          />
-          {scope !== "none" && (
-            <label className="row checkbox">
-              <input
-                type="checkbox"
-                checked={allowNetwork}
-                onChange={(event) => change({ allowNetwork: event.target.checked })}
-              />
-              Let the tests use the network
-            </label>
-          )}
-        </div>
-        <p className="muted small">{HELP[scope]}</p>
-      </div>
+      <ScopeFields value={props.value} onChange={change} />
       {scope !== "none" && (
         <div className="field">
           <label htmlFor="app-url">
@@ -59,7 +71,7 @@ export function TestFields(props: { value: TestChoice; onChange: (value: TestCho
             onChange={(event) => change({ appUrl: event.target.value })}
           />
           <p id="app-url-help" className="muted small">
-            It takes the place of starting the app. To reach it, those tests get the network.
+            {APP_URL_HELP}
           </p>
         </div>
       )}

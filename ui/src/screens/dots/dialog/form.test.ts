@@ -1,0 +1,66 @@
+import { expect, test } from "vitest";
+import type { DotSettings } from "../../../generated/api";
+import { placeRefusal, problemsOf, toForm, toSettings, type DotForm } from "./form";
+
+const SETTINGS: DotSettings = {
+  name: "Shop",
+  repos: [
+    { path: "/code/shop", base: "release" },
+    { path: "/code/shop-api", base: null },
+  ],
+  review: {
+    enabled: false,
+    verify: false,
+    minConfidence: 0,
+    showFrom: "low",
+    blockOn: "high",
+    maxPromptKb: 16,
+    toolMode: "read",
+  },
+  tests: {
+    scope: "all",
+    allowNetwork: true,
+    allowUnsandboxed: false,
+    appUrl: "http://localhost:3000",
+    timeoutSeconds: 30,
+    memoryMb: 512,
+  },
+  testsRepo: { path: "/code/e2e", branch: "next" },
+  tracker: { kind: "folder", path: "/code/shop/defects" },
+  rules: {
+    fileDefect: "allow",
+    issueCreate: "never",
+    ticketComment: "ask",
+    runUntrusted: "never",
+    postReport: "ask",
+  },
+  demoMode: true,
+};
+const FORM = toForm(SETTINGS);
+
+test("settings pass through the form unchanged, even those that it does not show", () => {
+  expect(problemsOf(FORM)).toEqual([]);
+  expect(toSettings(FORM)).toEqual(SETTINGS);
+});
+
+test.each<[Partial<DotForm>, string, string]>([
+  [{ repos: [{ key: 3, path: " ", branch: "" }] }, "Repos", "repo-3"],
+  [{ repos: [...FORM.repos, { key: 2, path: "/code/shop ", branch: "" }] }, "Repos", "repo-2"],
+  [{ minConfidence: "" }, "Change reviewer", "minConfidence"],
+  [{ minConfidence: "60" }, "Change reviewer", "minConfidence"],
+  [{ maxPromptKb: "16.5" }, "Change reviewer", "maxPromptKb"],
+  [{ appUrl: "staging" }, "Tests", "appUrl"],
+  [{ timeoutSeconds: "0" }, "Tests", "timeoutSeconds"],
+  [{ trackerPath: "" }, "Tracker", "trackerPath"],
+])("%j is a problem of the stage %s", (part, stage, field) => {
+  expect(problemsOf({ ...FORM, ...part })).toMatchObject([{ stage, field }]);
+});
+
+test("a refusal goes to the field that it quotes", () => {
+  const field = (message: string) => placeRefusal(FORM, message)?.field;
+  expect(field("/code/shop-api is no git repo.")).toBe("repo-1");
+  expect(field("/code/shop/defects is a file.")).toBe("trackerPath");
+  expect(field("/code/e2e has no branch named `next`.")).toBe("testsRepo");
+  expect(field("Another dot has the name Shop.")).toBe("name");
+  expect(field("The database is locked.")).toBeUndefined();
+});

@@ -1,0 +1,155 @@
+// The dot dialog's state. Numbers stay text while they are typed, so that no input is lost.
+import type { DotSettings, ReviewOptions, TestOptions } from "../../../generated/api";
+
+export const STAGES = ["Repos", "Change reviewer", "Tests", "Tracker", "Rules"] as const;
+export type Stage = (typeof STAGES)[number];
+
+/** An empty branch stands for the clone's default one. */
+export interface Clone {
+  path: string;
+  branch: string;
+}
+
+export interface DotForm {
+  name: string;
+  repos: (Clone & { key: number })[];
+  review: ReviewOptions;
+  minConfidence: string;
+  maxPromptKb: string;
+  tests: TestOptions;
+  appUrl: string;
+  timeoutSeconds: string;
+  testsRepo: Clone;
+  tracker: DotSettings["tracker"]["kind"];
+  trackerPath: string;
+  rules: DotSettings["rules"];
+  demoMode: boolean;
+}
+
+export interface Problem {
+  stage: Stage;
+  field: string;
+  message: string;
+}
+
+export interface StageProps {
+  form: DotForm;
+  change: (part: Partial<DotForm>) => void;
+  problem: (field: string) => string | undefined;
+}
+
+export const repoField = (key: number) => `repo-${key}`;
+
+export function toForm(settings: DotSettings, folder = ""): DotForm {
+  const { name, review, tests, testsRepo, tracker, rules, demoMode } = settings;
+  const repos = settings.repos.length > 0 ? settings.repos : [{ path: folder, base: null }];
+  return {
+    name,
+    repos: repos.map(({ path, base }, key) => ({ key, path, branch: base ?? "" })),
+    review,
+    minConfidence: String(review.minConfidence),
+    maxPromptKb: String(review.maxPromptKb),
+    tests,
+    appUrl: tests.appUrl ?? "",
+    timeoutSeconds: String(tests.timeoutSeconds ?? ""),
+    testsRepo: { path: testsRepo?.path ?? "", branch: testsRepo?.branch ?? "" },
+    tracker: tracker.kind,
+    trackerPath: tracker.kind === "folder" ? tracker.path : "",
+    rules,
+    demoMode,
+  };
+}
+
+export function toSettings(form: DotForm): DotSettings {
+  const testsPath = form.testsRepo.path.trim();
+  return {
+    name: form.name.trim(),
+    repos: form.repos
+      .map(({ path, branch }) => ({ path: path.trim(), base: branch || null }))
+      .filter(({ path }) => path !== ""),
+    review: {
+      ...form.review,
+      minConfidence: Number(form.minConfidence),
+      maxPromptKb: Number(form.maxPromptKb),
+    },
+    tests: {
+      ...form.tests,
+      appUrl: form.appUrl.trim() || null,
+      timeoutSeconds: form.timeoutSeconds.trim() ? Number(form.timeoutSeconds) : null,
+    },
+    testsRepo: testsPath ? { path: testsPath, branch: form.testsRepo.branch || null } : null,
+    tracker:
+      form.tracker === "folder"
+        ? { kind: "folder", path: form.trackerPath.trim() }
+        : { kind: "none" },
+    rules: form.rules,
+    demoMode: form.demoMode,
+  };
+}
+
+const DAY_SECONDS = 86_400;
+
+function isWhole(text: string, least: number, most: number): boolean {
+  return /^\d+$/.test(text.trim()) && Number(text) >= least && Number(text) <= most;
+}
+
+/** What can be seen to be wrong with no look at the disk, in the order of the stages. */
+export function problemsOf(form: DotForm): Problem[] {
+  const problems: Problem[] = [];
+  const need = (holds: boolean, stage: Stage, field: string, message: string) => {
+    if (!holds) problems.push({ stage, field, message });
+  };
+  const paths = form.repos.map(({ path }) => path.trim());
+  form.repos.forEach(({ key, path }, index) => {
+    const field = repoField(key);
+    need(index > 0 || paths.some(Boolean), "Repos", field, "Give the folder of a git clone.");
+    const isNew = path.trim() === "" || paths.indexOf(path.trim()) === index;
+    need(isNew, "Repos", field, "This repo is in the list already. Remove one of the two.");
+  });
+  need(
+    /^\d*\.?\d+$/.test(form.minConfidence.trim()) && Number(form.minConfidence) <= 1,
+    "Change reviewer",
+    "minConfidence",
+    "Give a number from 0 to 1, such as 0.6.",
+  );
+  need(
+    isWhole(form.maxPromptKb, 16, 1024),
+    "Change reviewer",
+    "maxPromptKb",
+    "Give a whole number from 16 to 1024.",
+  );
+  need(
+    /^(https?:\/\/\S+)?$/.test(form.appUrl.trim()),
+    "Tests",
+    "appUrl",
+    "Give an address that starts with http:// or https://.",
+  );
+  need(
+    form.timeoutSeconds.trim() === "" || isWhole(form.timeoutSeconds, 1, DAY_SECONDS),
+    "Tests",
+    "timeoutSeconds",
+    `Give whole seconds, from 1 to ${DAY_SECONDS}.`,
+  );
+  need(
+    form.tracker !== "folder" || form.trackerPath.trim() !== "",
+    "Tracker",
+    "trackerPath",
+    "Give the folder that the files go to.",
+  );
+  return problems;
+}
+
+/** Places a refusal at the field whose path it quotes, where the longest path is the surest. */
+export function placeRefusal(form: DotForm, message: string): Problem | undefined {
+  const paths: [Stage, string, string][] = [
+    ...form.repos.map(({ key, path }): [Stage, string, string] => ["Repos", repoField(key), path]),
+    ["Tests", "testsRepo", form.testsRepo.path],
+    ["Tracker", "trackerPath", form.tracker === "folder" ? form.trackerPath : ""],
+  ];
+  const [best] = paths
+    .filter(([, , path]) => path.trim() !== "" && message.includes(path.trim()))
+    .sort((one, other) => other[2].length - one[2].length);
+  if (best) return { stage: best[0], field: best[1], message };
+  // A name that was left empty has no text to look for.
+  return /\bname\b/.test(message) ? { stage: "Repos", field: "name", message } : undefined;
+}
