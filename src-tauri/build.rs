@@ -1,15 +1,44 @@
-//! Builds the UI, then lets Tauri embed it. The CLI alone needs neither.
+//! Builds the UI for the window and for `localdost serve`. The CLI alone also builds without it.
 
-fn main() {
+use std::{env, fs, io, path::Path};
+
+fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=src-tauri/build.rs");
-    #[cfg(feature = "desktop")]
+    let mut files = String::new();
     match ui::build() {
-        Ok(()) => tauri_build::build(),
-        Err(problem) => println!("cargo::error={problem}"),
+        Ok(()) => {
+            list_files(&env::current_dir()?.join("ui/dist"), "", &mut files)?;
+            #[cfg(feature = "desktop")]
+            tauri_build::build();
+        }
+        Err(problem) if cfg!(feature = "desktop") => println!(
+            "cargo::error={problem} Run scripts/run, or build the CLI alone with \
+             --no-default-features."
+        ),
+        Err(problem) => {
+            println!("cargo::rerun-if-env-changed=PATH");
+            println!("cargo::warning={problem} `localdost serve` will have its API and no UI.");
+        }
     }
+    let out_dir = env::var_os("OUT_DIR").unwrap_or_default();
+    fs::write(Path::new(&out_dir).join("ui_files.rs"), format!("&[{files}]"))
 }
 
-#[cfg(feature = "desktop")]
+/// As Rust source: each file's path in an address, and its bytes.
+fn list_files(folder: &Path, prefix: &str, source: &mut String) -> io::Result<()> {
+    let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
+    entries.sort_by_key(fs::DirEntry::file_name);
+    for entry in entries {
+        let (path, name) = (entry.path(), format!("{prefix}{}", entry.file_name().display()));
+        if path.is_dir() {
+            list_files(&path, &format!("{name}/"), source)?;
+        } else {
+            *source += &format!("({name:?}, include_bytes!({:?})),", path.to_string_lossy());
+        }
+    }
+    Ok(())
+}
+
 mod ui {
     use std::{fs, io, process::Command};
 
@@ -42,10 +71,9 @@ mod ui {
         match status {
             Ok(status) if status.success() => Ok(()),
             Ok(_) => Err(format!("`npm {}` failed. Run it in ui/ to see why.", args.join(" "))),
-            Err(error) => Err(format!(
-                "The window needs Node.js and npm to build, and npm did not start: {error}. \
-                 Run scripts/run, or build the CLI alone with --no-default-features."
-            )),
+            Err(error) => {
+                Err(format!("The UI needs Node.js and npm, and npm did not start: {error}."))
+            }
         }
     }
 }

@@ -9,7 +9,7 @@ import { Page } from "./webdriver.mjs";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 const BIN_DIR = resolve(ROOT, process.env.LOCALDOST_BIN_DIR ?? "target/debug");
-const COMMAND = join(BIN_DIR, "localdost");
+export const COMMAND = join(BIN_DIR, "localdost");
 export const WINDOW_PROGRAM = join(BIN_DIR, "localdost-desktop");
 
 export async function listen(server) {

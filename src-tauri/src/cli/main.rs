@@ -1,10 +1,16 @@
 //! The `localdost` command. Results go to standard output, progress and errors to standard error.
 
 mod args;
+mod dot_settings;
+mod dots;
+mod inbox;
+mod marks;
 mod output;
 mod progress;
 mod review;
 mod runs;
+mod serve;
+mod waiting;
 
 use std::process::ExitCode;
 
@@ -12,7 +18,7 @@ use clap::Parser;
 use localdost_app::App;
 use localdost_domain::Result;
 
-use self::args::{Cli, Command, RunCommand};
+use self::args::{Cli, Command};
 
 const COULD_NOT_DO_ITS_JOB: u8 = 2;
 
@@ -28,11 +34,10 @@ fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Review(args) => return review::review(&app, &args),
         Command::Demo { format } => review::demo(&app, format),
-        Command::Run(RunCommand::List { limit, format }) => runs::list(&app, limit, format),
-        Command::Run(RunCommand::Show { id, format }) => output::print_run(&app.run(&id)?, format),
-        Command::Run(RunCommand::Log { id }) => runs::log(&app, &id),
-        Command::Run(RunCommand::Cancel { id }) => runs::cancel(&app, &id),
-        Command::Run(RunCommand::Delete { id }) => runs::delete(&app, &id),
+        Command::Dot(command) => dots::run(&app, command),
+        Command::Run(command) => return runs::run(&app, command),
+        Command::Inbox(command) => inbox::run(&app, command),
+        Command::Serve(args) => serve::serve(&app, &args),
     }?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,12 +1,12 @@
 //! Everything that the command prints.
 
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 use localdost_domain::{Error, Result, Run};
 use localdost_report::terminal_safe;
 
-use crate::args::Format;
+use crate::args::{Format, ListFormat, Printing};
 
 const WIDEST_TEXT: usize = 100;
 
@@ -26,9 +26,53 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
     print(&json)
 }
 
+impl Printing {
+    pub fn print(self, value: &impl serde::Serialize, text: impl FnOnce() -> String) -> Result<()> {
+        match self.format {
+            ListFormat::Json => print_json(value),
+            ListFormat::Text => print(&text()),
+        }
+    }
+}
+
+/// Rows with their cells lined up, each made safe for a terminal.
+pub fn columns<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> String {
+    let rows: Vec<_> = rows.into_iter().map(|row| row.map(|cell| terminal_safe(&cell))).collect();
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
+    let widths: Vec<_> =
+        (0..N - 1).map(|column| width(column).unwrap_or(0).min(WIDEST_TEXT)).collect();
+    let line = |row: &[String; N]| {
+        let padded = row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}  "));
+        (padded.collect::<String>() + &row[N - 1]).trim_end().to_owned()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+pub fn section(heading: &str, rows: &str) -> String {
+    let style = Style::new().bold().underline();
+    format!("{style}{heading}{style:#}\n  {}", rows.replace('\n', "\n  "))
+}
+
+pub fn safe_lines(text: &str) -> String {
+    text.trim_end().lines().map(terminal_safe).collect::<Vec<_>>().join("\n")
+}
+
+/// Byte for byte, unless it goes to a terminal.
+pub fn print_file(text: &str) -> Result<()> {
+    let mut stdout = io::stdout();
+    if stdout.is_terminal() {
+        return print(&safe_lines(text));
+    }
+    written(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
+}
+
 /// Colours are dropped when the output is no terminal, or `NO_COLOR` is set.
 pub fn print(text: &str) -> Result<()> {
-    match writeln!(anstream::stdout(), "{}", text.trim_end()) {
+    written(writeln!(anstream::stdout(), "{}", text.trim_end()))
+}
+
+fn written(result: io::Result<()>) -> Result<()> {
+    match result {
         // A reader such as `head` has seen enough.
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::system(
             format!("The result could not be written: {error}."),

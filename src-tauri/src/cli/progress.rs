@@ -28,6 +28,20 @@ const OUTCOMES: [(Outcome, &str); 4] = [
     (Outcome::Skipped, "skipped"),
 ];
 
+/// From here on, a first Ctrl-C sets the flag and a second ends the program at once.
+pub fn catch_signals() -> Result<Arc<AtomicBool>> {
+    let signalled = Arc::default();
+    for &signal in TERM_SIGNALS {
+        let status = COULD_NOT_DO_ITS_JOB.into();
+        flag::register_conditional_shutdown(signal, status, Arc::clone(&signalled))
+            .and_then(|_| flag::register(signal, Arc::clone(&signalled)))
+            .map_err(|error| {
+                Error::system(format!("Ctrl-C cannot be caught: {error}."), "Try again.")
+            })?;
+    }
+    Ok(signalled)
+}
+
 pub struct Terminal {
     /// Shows on a terminal only, and clears itself.
     spinner: ProgressBar,
@@ -39,17 +53,8 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    /// From here on, a first Ctrl-C cancels the review and a second ends the program at once.
     pub fn watch<T>(verbose: bool, work: impl FnOnce(&dyn Console) -> Result<T>) -> Result<T> {
-        let signalled = Arc::default();
-        for &signal in TERM_SIGNALS {
-            let status = COULD_NOT_DO_ITS_JOB.into();
-            flag::register_conditional_shutdown(signal, status, Arc::clone(&signalled))
-                .and_then(|_| flag::register(signal, Arc::clone(&signalled)))
-                .map_err(|error| {
-                    Error::system(format!("Ctrl-C cannot be caught: {error}."), "Try again.")
-                })?;
-        }
+        let signalled = catch_signals()?;
         let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
         if !spinner.is_hidden() {
             spinner.enable_steady_tick(TICK);

@@ -74,7 +74,7 @@ fn test_options(args: &TestArgs) -> TestOptions {
     }
 }
 
-fn exit_status(review: &Review) -> ExitCode {
+pub fn exit_status(review: &Review) -> ExitCode {
     ExitCode::from(match review.conclusion {
         Conclusion::Failure => 1,
         _ if !review.incomplete.is_empty() => 3,

@@ -18,6 +18,7 @@ fn app() -> Result<&'static App> {
             APP.get_or_init(|| {
                 let app = app.with_login_shell().as_actor(Actor::Window);
                 app.watch_dots();
+                crate::notices::show_from_now_on(app.clone());
                 app
             })
         }),

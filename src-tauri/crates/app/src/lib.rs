@@ -8,6 +8,7 @@ mod bindings;
 mod commands;
 mod demo;
 mod dots;
+pub mod http;
 mod inbox;
 mod job;
 mod lens_files;
@@ -17,6 +18,7 @@ mod recorder;
 mod reviews;
 mod run_folder;
 mod runs;
+mod settings_patch;
 #[cfg(test)]
 mod tests;
 
@@ -35,6 +37,7 @@ pub use self::{
     job::{Job, Source},
     recorder::Console,
     reviews::FIRST_STEP,
+    settings_patch::patch_settings,
 };
 
 const DATA_DIR_VARIABLE: &str = "LOCALDOST_DATA_DIR";

@@ -1,9 +1,20 @@
 //! The commands and flags. Scripts rely on these names.
 
+mod dot;
+mod inbox;
+mod run;
+mod serve;
+
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{
+    Args, Parser, Subcommand, ValueEnum,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
 use localdost_domain::{Severity, TestOptions};
+use serde::de::DeserializeOwned;
+
+pub use self::{dot::*, inbox::*, run::*, serve::*};
 
 const EXIT_STATUS: &str = "Exit status: 0 nothing failed, 1 the check failed, 2 the command could \
     not do its job, 3 the review is incomplete.";
@@ -26,33 +37,30 @@ pub enum Command {
         #[arg(long, value_enum, default_value_t)]
         format: ListFormat,
     },
-    /// List, show, cancel and delete runs
+    /// Add and manage dots, which check each branch of a clone that moves
+    #[command(subcommand)]
+    Dot(DotCommand),
+    /// List, show and mark runs
     #[command(subcommand)]
     Run(RunCommand),
+    /// Edit, approve, reject and export drafts
+    #[command(subcommand)]
+    Inbox(InboxCommand),
+    /// Run the dots, the HTTP API and the UI, with no window
+    Serve(ServeArgs),
 }
 
-#[derive(Subcommand)]
-pub enum RunCommand {
-    /// List runs, the newest first
-    List {
-        #[arg(long, default_value_t = 50)]
-        limit: u32,
-        #[arg(long, value_enum, default_value_t)]
-        format: ListFormat,
-    },
-    /// Print a stored run again
-    Show {
-        /// The run's id, or its first characters
-        id: String,
-        #[arg(long, value_enum, default_value_t)]
-        format: Format,
-    },
-    /// Print what a run's commands have written so far
-    Log { id: String },
-    /// Stop a run, wherever it was started
-    Cancel { id: String },
-    /// Delete a stored run
-    Delete { id: String },
+#[derive(Args, Clone, Copy)]
+pub struct Printing {
+    #[arg(long, value_enum, default_value_t)]
+    pub format: ListFormat,
+}
+
+/// Some of an enum's values, by the names that they have in JSON.
+fn named<T: DeserializeOwned + Clone + Send + Sync + 'static>(
+    names: &'static [&'static str],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(names).try_map(|name| serde_json::from_value(name.into()))
 }
 
 #[derive(Args)]
