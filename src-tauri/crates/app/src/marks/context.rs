@@ -71,11 +71,11 @@ pub(super) fn shown_on<'a>(
     finding_id: &str,
     like: Verdict,
 ) -> Option<&'a Mark> {
-    let own =
+    let mut own =
         marks.iter().filter(|it| it.finding_id == finding_id && it.verdict.answers_like(like));
     let is_same_commit = |mark: &Mark| mark.head.is_some() && mark.head == run.review.head;
     if !like.is_by_hand() {
-        return own.last();
+        return own.next_back();
     }
     let known_by_then = own.filter(|it| it.run_started_at <= run.started_at || is_same_commit(it));
     known_by_then.max_by_key(|it| {
