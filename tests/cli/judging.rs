@@ -151,3 +151,61 @@ fn a_test_that_needs_a_missing_program_did_not_run() {
     assert_has(text(&review["suites"][0]["leftOut"][0]), "no-such-tool");
     assert_has(text(&review["headline"]["counts"]), "Some tests did not run.");
 }
+
+#[test]
+fn of_several_changed_lines_in_a_row_the_one_that_breaks_the_test_is_cited() {
+    let world = World::new();
+    let more = "  a = Number(a);\n  b = Number(b);\n  b += 1;\n  a ||= 0;\n  return a + b";
+    world.cart(&[ADDS], &[]).edit_cart("Harden", &[("  return a + b", more)]);
+    let review = world.tested(&[], 1);
+    assert_eq!(review["bugs"][0]["citations"], json!([{ "path": CART, "line": 4, "side": "new" }]));
+}
+
+#[test]
+fn a_test_that_cannot_start_on_the_base_is_no_old_failure() {
+    let world = World::new();
+    let repo = world.cart(&[ADDS], &[(CART, &OLD_CART.replace("a * 2", "a *"))]);
+    repo.edit_cart("Mend", &[("a + b", "a - b")]);
+    assert_eq!(verdict(&world.tested(&[], 1), "adds"), ["failed", "-", "unknown"]);
+}
+
+#[test]
+fn a_forged_result_stays_text() {
+    let world = World::new();
+    let text_of_test = "</details><img src=x> @team [a](b)\\n### Bugs found\\nRan 9 tests";
+    let forge = format!(
+        "const it = '{text_of_test}'; fs.appendFileSync(process.env.LOCALDOST_EVENTS, \
+         JSON.stringify({{ event: 'end', file: it + ' ghp_' + 'a1B2'.repeat(9), title: it, \
+         status: 'failed', failure: {{ message: it, expected: it }} }}) + '\\n')"
+    );
+    let repo = world.cart(&[ADDS], &[]);
+    repo.commit("Forge", &[(CART_TEST, &cart_tests(&[ADDS, ("forges", &forge)]))]);
+    let review = world.tested(&[], 1);
+    let html = localdost_report::safe_html(text(&review["comment"]));
+    assert_eq!([html.matches("</details>").count(), html.matches("<img").count()], [1, 0]);
+    assert_has(&html, "&lt;img src=x&gt;");
+    assert!(!review.to_string().contains("a1B2a1B2"));
+}
+
+#[test]
+fn a_failure_stands_when_a_test_has_wrecked_its_checkout() {
+    let world = World::new();
+    let repo = world.cart(&[ADDS], &[("test/data/rates.json", "1\n")]);
+    let wreck = "fs.rmSync('test/data', { recursive: true }); fs.writeFileSync('test/data', '')";
+    repo.write(CART_TEST, cart_tests(&[ADDS, ("tidies", wreck)]));
+    repo.write("test/data/rates.json", "2\n");
+    repo.edit_cart("Subtract", &[("a + b", "a - b")]);
+    let review = world.tested(&[], 1);
+    assert_eq!(verdict(&review, "adds"), ["failed", "passed", "regression"]);
+    assert_has(text(&review["incomplete"][0]), "not all judged");
+}
+
+#[test]
+fn a_secret_on_the_line_of_a_bug_is_still_shown() {
+    let world = World::new();
+    let leak = format!("a + b + 'ghp_{}'", "a1B2".repeat(9));
+    world.cart(&[ADDS], &[]).edit_cart("Sign", &[("a + b", &leak)]);
+    let review = world.tested(&[], 1);
+    assert_eq!(review["bugs"][0]["citations"][0]["line"], 2);
+    assert!(shown_risks(&review).iter().any(|risk| risk["kind"] == "security"));
+}

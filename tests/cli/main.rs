@@ -1,6 +1,7 @@
 //! End-to-end tests of the `localdost` command, on repos that real git builds.
 
 mod bad_input;
+mod browser;
 mod config;
 mod demo;
 mod dots;
@@ -19,4 +20,6 @@ mod serve_api;
 mod served;
 mod sources;
 mod tested;
+mod tests_repo;
+mod unfinished;
 mod world;

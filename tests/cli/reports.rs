@@ -95,3 +95,39 @@ fn a_wrong_tests_block_or_a_failed_set_up_says_why() {
         assert_has(text(&world.tested(&[], 0)["comment"]), why);
     }
 }
+
+#[test]
+fn a_test_that_also_ran_here_counts_once_unless_the_report_disagrees() {
+    let world = World::new();
+    let tests = [("adds", "assert.ok(cart.add)"), ("doubles", "assert.ok(cart.double)")];
+    world.cart(&tests, &[]).edit_cart("Swap", &[("a + b", "b + a")]);
+    let cases = "<testcase classname='test' name='adds'/><testcase name='pays'/>\
+        <testcase file='test/cart.test.js' name='doubles'><failure message='no'/></testcase>";
+    world.write("ci.xml", format!("<testsuites>{cases}</testsuites>"));
+    let review = world.tested(&["--junit", "ci.xml"], 1);
+    assert_eq!(each(&review["tests"], "title"), ["adds", "doubles", "pays", "doubles"]);
+    assert_ne!(review["tests"][1]["id"], review["tests"][3]["id"]);
+}
+
+#[test]
+fn a_passed_report_does_not_hide_that_the_repos_tests_had_no_sandbox() {
+    let world = World::new();
+    world.cart(&[("adds", "assert.ok(cart)")], &[]).edit_cart("Swap", &[("a + b", "b + a")]);
+    world.write("good.xml", JUNIT);
+    let mut review =
+        world.localdost(&["review", "cart", "--junit", "good.xml", "--format", "json"]);
+    let review = Ran::of(review.env("PATH", ""), b"").exits(0).json();
+    assert_eq!(review["conclusion"], "neutral");
+    assert_has(text(&review["comment"]), "No sandbox works here");
+}
+
+#[test]
+fn a_package_that_the_change_forgets_to_declare_fails_a_test_command_too() {
+    let world = World::new();
+    let block = (".localdost/review.yml", "tests:\n  command: node src/cart.js\n");
+    world
+        .cart(&[], &[block])
+        .edit_cart("Pad", &[("export function add", "import 'pad';\nexport function add")]);
+    let review = world.tested(&[], 1);
+    assert_eq!(verdict(&review, "node src/cart.js"), ["failed", "passed", "regression"]);
+}

@@ -1,5 +1,13 @@
 //! Small repos whose tests really run, under node:test.
 
+use std::{
+    env,
+    io::{BufRead, BufReader, Write},
+    net::{TcpListener, TcpStream},
+    path::Path,
+    thread,
+};
+
 use serde_json::Value;
 
 use crate::world::*;
@@ -21,6 +29,20 @@ export function label() {
 }
 ";
 
+/// Starts [`SERVER`].
+pub const APP_BLOCK: (&str, &str) =
+    (".localdost/review.yml", "tests:\n  start: node server.js\n  ready: http://127.0.0.1:4173/\n");
+pub const SERVER: (&str, &str) = (
+    "server.js",
+    "import http from 'node:http';
+import * as cart from './src/cart.js';
+http.createServer((_, response) => {
+  response.setHeader('content-type', 'text/html');
+  response.end(`<h1>Total: ${cart.add(2, 3)}</h1>`);
+}).listen(4173);
+",
+);
+
 /// A test file of the cart. Each pair is a test's title and body.
 pub fn cart_tests(tests: &[(&str, &str)]) -> String {
     let head = "import assert from 'node:assert/strict';\nimport fs from 'node:fs';\n\
@@ -40,10 +62,17 @@ impl World {
     /// The JSON of a review of the cart with its tests.
     #[track_caller]
     pub fn tested(&self, args: &[&str], status: i32) -> Value {
-        let review = self
-            .run(&[&["review", "cart", "--format", "json"], args].concat())
-            .exits(status)
-            .json();
+        let mut command = self.localdost(&[&["review", "cart", "--format", "json"], args].concat());
+        // An install needs this machine's way to its registries.
+        let is_setting = |name: &str| {
+            ["proxy", "cert", "npm_config_", "pip_"]
+                .iter()
+                .any(|it| name.to_lowercase().contains(it))
+        };
+        let npmrc = env::var_os("HOME").map(|home| Path::new(&home).join(".npmrc"));
+        command.envs(npmrc.map(|path| ("npm_config_userconfig", path)));
+        command.envs(env::vars().filter(|(name, _)| is_setting(name)));
+        let review = Ran::of(&mut command, b"").exits(status).json();
         assert_eq!(list(&review["wrongCounts"]), &[] as &[Value]);
         let unreadable = list(&review["readability"]).iter().find(|it| it["passed"] != true);
         assert_eq!(unreadable, None, "{}", text(&review["comment"]));
@@ -71,4 +100,26 @@ pub fn verdict<'a>(review: &'a Value, title: &str) -> [&'a str; 3] {
     let test = test(review, title);
     [&test["outcome"], &test["onBase"], &test["failure"]["blame"]]
         .map(|it| it.as_str().unwrap_or("-"))
+}
+
+/// Serves one page on a free port of this machine, until the tests end. Returns its address.
+pub fn serve(page: &'static str) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("http://{}", listener.local_addr().unwrap());
+    let answer = move |mut stream: TcpStream| {
+        BufReader::new(&stream)
+            .lines()
+            .map_while(Result::ok)
+            .take_while(|it| !it.is_empty())
+            .count();
+        let head = "HTTP/1.1 200 OK\r\ncontent-type: text/html\r\nconnection: close";
+        let _ = write!(stream, "{head}\r\ncontent-length: {}\r\n\r\n{page}", page.len());
+    };
+    thread::spawn(move || {
+        listener
+            .incoming()
+            .flatten()
+            .for_each(|stream| drop(thread::spawn(move || answer(stream))));
+    });
+    address
 }

@@ -9,7 +9,7 @@ use std::{
 
 use localdost_app::{App, Job, Source};
 use localdost_domain::{
-    Conclusion, Error, Result, Review, ReviewOptions, Run, TestOptions, TestScope,
+    Conclusion, Error, Result, Review, ReviewOptions, Run, TestOptions, TestScope, TestsRepo,
 };
 
 use crate::{
@@ -51,12 +51,20 @@ pub fn review(app: &App, args: &ReviewArgs) -> Result<ExitCode> {
         description: args.description.as_deref(),
         options,
         tests: test_options(&args.testing),
+        tests_repo: tests_repo(&args.testing),
         junit: args.testing.junit.clone(),
         coverage: args.testing.coverage.clone(),
     };
     let run = Terminal::watch(args.verbose, |terminal| app.run_review(job, terminal))?;
     output::print_run(&run, args.format)?;
     Ok(exit_status(&run.review))
+}
+
+/// With a whole path, which holds when the window checks the run again.
+fn tests_repo(args: &TestArgs) -> Option<TestsRepo> {
+    let given = args.tests_repo.as_ref()?;
+    let path = std::path::absolute(given).map_or(given.clone(), |it| it.display().to_string());
+    Some(TestsRepo { path, branch: args.tests_repo_branch.clone() })
 }
 
 fn test_options(args: &TestArgs) -> TestOptions {

@@ -586,7 +586,7 @@ export type Nothing = Record<symbol, never>;
 /**
  * All that it takes to start a run again.
  */
-export type Order = { subject: Subject, options: ReviewOptions, testOptions: TestOptions, };
+export type Order = { subject: Subject, options: ReviewOptions, testOptions: TestOptions, testsRepo?: TestsRepo, };
 
 export type Origin = "commits" | "worktree" | "patch";
 
@@ -690,7 +690,7 @@ head?: string,
 /**
  * Review the uncommitted work in place of `head`.
  */
-worktree?: boolean, description?: string, options?: ReviewOptions, tests?: Partial<TestOptions>, };
+worktree?: boolean, description?: string, options?: ReviewOptions, tests?: Partial<TestOptions>, testsRepo?: TestsRepo, };
 
 /**
  * Options that are left out stay as they are.
@@ -827,7 +827,7 @@ ownerNotes: string | null,
 /**
  * What looked for risks, such as `Rule-based review, no model`.
  */
-engine: string, options: ReviewOptions, testOptions: TestOptions, headline: Headline, 
+engine: string, options: ReviewOptions, testOptions: TestOptions, testsRepo?: TestsRepo, headline: Headline, 
 /**
  * The sticky comment's Markdown.
  */
@@ -1098,7 +1098,11 @@ label: string,
 /**
  * The name of the suite run that it came from.
  */
-source: string, outcome: Outcome, 
+source: string, 
+/**
+ * The name of the Tests repo that holds it. `file` is then a path in that repo.
+ */
+testsRepo?: string, outcome: Outcome, 
 /**
  * `None` when it was not run on the base.
  */

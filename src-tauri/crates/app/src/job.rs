@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use localdost_domain::{Error, Result, ReviewOptions, Scope, TestOptions};
+use localdost_domain::{Error, Result, ReviewOptions, Scope, Snapshot, TestOptions, TestsRepo};
 use localdost_repo::Repo;
 use localdost_store::QueueEntry;
 
@@ -15,6 +15,7 @@ pub struct Job<'a> {
     pub description: Option<&'a str>,
     pub options: ReviewOptions,
     pub tests: TestOptions,
+    pub tests_repo: Option<TestsRepo>,
     /// Reports made elsewhere.
     pub junit: Vec<PathBuf>,
     pub coverage: Vec<PathBuf>,
@@ -38,7 +39,16 @@ pub enum Source<'a> {
 impl<'a> Job<'a> {
     pub fn new(source: Source<'a>) -> Self {
         let (options, tests, junit, coverage) = Default::default();
-        Self { source, description: None, queued: None, options, tests, junit, coverage }
+        Self {
+            source,
+            description: None,
+            queued: None,
+            options,
+            tests,
+            tests_repo: None,
+            junit,
+            coverage,
+        }
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
@@ -55,6 +65,19 @@ impl<'a> Job<'a> {
             }
         }
         Ok(())
+    }
+
+    /// The name and the files of the Tests repo.
+    pub(crate) fn outside_tests(&self) -> Result<Option<(String, Box<dyn Snapshot>)>> {
+        let read = |TestsRepo { path, branch }: &TestsRepo| {
+            let repo = Repo::open(Path::new(path))?;
+            Ok((repo.name(), repo.files_at(branch.as_deref())?))
+        };
+        self.tests_repo.as_ref().map(read).transpose().map_err(|error: Error| Error {
+            message: format!("The Tests repo cannot be read. {}", error.message),
+            hint: "Check the path of its clone, and name a branch that it has.".to_owned(),
+            ..error
+        })
     }
 
     pub(crate) fn scope(&self) -> Result<Scope> {

@@ -6,8 +6,9 @@ use std::{
 };
 
 use localdost_domain::{
-    Dot, Error, FileDiff, Origin, REVIEW_SCHEMA, ReadabilityCheck, RepoInfo, Result, Review, Run,
-    RunSummary, Scope, Step, Steps, Subject, TestOptions, Testing, Unwatched, Watcher, words,
+    Dot, Error, FileDiff, Origin, OutsideTests, REVIEW_SCHEMA, ReadabilityCheck, RepoInfo, Result,
+    Review, Run, RunSummary, Scope, Snapshot, Step, Steps, Subject, TestOptions, Testing,
+    Unwatched, Watcher, words,
 };
 use localdost_repo::Repo;
 use localdost_report::Delivery;
@@ -29,6 +30,8 @@ pub(crate) struct Prepared {
     scope: Scope,
     junit: Vec<PathBuf>,
     coverage: Vec<PathBuf>,
+    /// The name and the files of the Tests repo.
+    outside: Option<(String, Box<dyn Snapshot>)>,
     steps: Vec<Step>,
     took: Duration,
 }
@@ -47,6 +50,7 @@ impl App {
 
     pub(crate) fn prepare(&self, job: Job<'_>, console: Option<&dyn Console>) -> Result<Prepared> {
         job.validate()?;
+        let outside = job.outside_tests()?;
         let (started_at, clock) = (crate::now(), Instant::now());
         let mut steps = Steps::new(console.map_or(&Unwatched as &dyn Watcher, |console| console));
         let scope = steps.run(FIRST_STEP, || job.scope(), describe_scope)?;
@@ -59,10 +63,10 @@ impl App {
             file_count: scope.change.files.len() as u32,
             ..RunSummary::queued(&run_id, started_at, &subject, scope.change.head.as_deref())
         };
-        let Job { options, tests: test_options, junit, coverage, .. } = job;
-        let recorder =
-            Recorder::new(self, summary, Order { subject, options, test_options }, steps.clone());
-        Ok(Prepared { recorder, scope, junit, coverage, steps, took: clock.elapsed() })
+        let Job { options, tests: test_options, tests_repo, junit, coverage, .. } = job;
+        let order = Order { subject, options, test_options, tests_repo };
+        let recorder = Recorder::new(self, summary, order, steps.clone());
+        Ok(Prepared { recorder, scope, junit, coverage, outside, steps, took: clock.elapsed() })
     }
 
     pub(crate) fn carry_out(
@@ -114,7 +118,7 @@ impl App {
     }
 
     fn review_change(&self, prepared: &Prepared, steps: &mut Steps<'_>) -> Result<Review> {
-        let Order { subject, options, test_options } = &prepared.recorder.order;
+        let Order { subject, options, test_options, tests_repo } = &prepared.recorder.order;
         let repo_path = subject.repo_path.as_deref();
         let testing = Testing {
             options: test_options,
@@ -123,6 +127,8 @@ impl App {
             junit: &prepared.junit,
             coverage: &prepared.coverage,
             ask_login_shell: self.ask_login_shell,
+            tests_repo: (prepared.outside.as_ref())
+                .map(|(name, files)| OutsideTests { name, files: &**files }),
             // A database that cannot be read is reported when the run is saved.
             flaky_before: &|| {
                 repo_path.and_then(|path| self.store.flaky_tests(path).ok()).unwrap_or_default()
@@ -135,7 +141,7 @@ impl App {
             cache: &*self.cache,
             testing: &testing,
         };
-        localdost_review::review(&inputs, steps)
+        Ok(Review { tests_repo: tests_repo.clone(), ..localdost_review::review(&inputs, steps)? })
     }
 
     pub fn inspect_repo(&self, folder: FolderRef) -> Result<RepoInfo> {
@@ -154,6 +160,7 @@ impl App {
             description: request.description.as_deref(),
             options: request.options,
             tests: request.tests,
+            tests_repo: request.tests_repo,
             ..Job::new(source)
         };
         let prepared = self.enqueue(job)?;
@@ -188,12 +195,13 @@ impl App {
 
     /// Reviews the same branches as they are now.
     pub fn check_again(&self, RunRef { run_id }: RunRef) -> Result<RunRef> {
-        let Order { subject, options, test_options } =
+        let Order { subject, options, test_options, tests_repo } =
             match self.store.live_run(&run_id, i64::MAX)? {
                 Some(run) => run.order,
                 None => {
-                    let Review { subject, options, test_options, .. } = self.run(&run_id)?.review;
-                    Order { subject, options, test_options }
+                    let Review { subject, options, test_options, tests_repo, .. } =
+                        self.run(&run_id)?.review;
+                    Order { subject, options, test_options, tests_repo }
                 }
             };
         if let Some(run_id) = self.check_again_by_dot(&run_id, &subject)? {
@@ -214,6 +222,7 @@ impl App {
             options,
             // The consent was for the code as it was then.
             tests: TestOptions { allow_unsandboxed: false, ..test_options },
+            tests_repo,
         })
     }
 }

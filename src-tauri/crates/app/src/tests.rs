@@ -4,6 +4,7 @@ use std::{fs, thread, time::Duration};
 
 use localdost_domain::{
     Artifact, ArtifactKind, Error, ErrorKind, RunState, Side, TestOptions, TestResult, TestScope,
+    TestsRepo,
 };
 use localdost_repo::NewRepo;
 use tempfile::TempDir;
@@ -35,7 +36,8 @@ impl World {
             allow_unsandboxed: true,
             ..TestOptions::default()
         };
-        let prepared = self.owner.enqueue(Job { tests, ..Job::new(source) }).unwrap();
+        let tests_repo = Some(TestsRepo { path: repo.display().to_string(), branch: None });
+        let prepared = self.owner.enqueue(Job { tests, tests_repo, ..Job::new(source) }).unwrap();
         (prepared.run_id(), prepared)
     }
 
@@ -109,8 +111,9 @@ fn an_abandoned_run_is_interrupted_and_starts_again_without_its_consent() {
 
     let again = world.owner.check_again(run_ref(&id)).unwrap().run_id;
     world.wait_for(&again, RunState::Done);
-    let options = world.other.run(&again).unwrap().review.test_options;
-    assert!(options.allow_network && !options.allow_unsandboxed);
+    let review = world.other.run(&again).unwrap().review;
+    assert!(review.test_options.allow_network && !review.test_options.allow_unsandboxed);
+    assert!(review.tests_repo.unwrap().path.ends_with("shop"));
 }
 
 #[test]

@@ -4,6 +4,7 @@ use ts_rs::TS;
 use crate::{
     Artifact, BehaviorChange, Bug, Check, FileClass, FileCoverage, FileStat, Question,
     ReviewOptions, Risk, Signal, Subject, SuiteRun, TestAtRisk, TestGap, TestOptions, TestResult,
+    TestsRepo,
 };
 
 /// Everything that a review found, before any of it is worded as a report.
@@ -56,6 +57,9 @@ pub struct Review {
     pub engine: String,
     pub options: ReviewOptions,
     pub test_options: TestOptions,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub tests_repo: Option<TestsRepo>,
 }
 
 impl Review {

@@ -8,7 +8,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Error, Result, Side, TestHistory};
+use crate::{Error, Result, Side, Snapshot, TestHistory};
 
 /// All that a review needs to run tests.
 pub struct Testing<'a> {
@@ -24,6 +24,14 @@ pub struct Testing<'a> {
     pub ask_login_shell: bool,
     /// This repo's tests that have been flaky before, by id.
     pub flaky_before: &'a (dyn Fn() -> HashMap<String, TestHistory> + Sync),
+    pub tests_repo: Option<OutsideTests<'a>>,
+}
+
+/// The files of a Tests repo: end-to-end tests that are kept apart from the code.
+#[derive(Clone, Copy)]
+pub struct OutsideTests<'a> {
+    pub name: &'a str,
+    pub files: &'a dyn Snapshot,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -20,6 +20,10 @@ pub struct TestResult {
     pub label: String,
     /// The name of the suite run that it came from.
     pub source: String,
+    /// The name of the Tests repo that holds it. `file` is then a path in that repo.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub tests_repo: Option<String>,
     pub outcome: Outcome,
     /// `None` when it was not run on the base.
     pub on_base: Option<BaseOutcome>,
@@ -98,7 +102,17 @@ pub struct TestCounts {
 
 impl TestCounts {
     pub fn of(tests: &[TestResult]) -> Self {
-        let count = |outcome| tests.iter().filter(|test| test.outcome == outcome).count();
+        Self::among(tests.iter())
+    }
+
+    /// Those of the repo's own tests, and those of its Tests repo.
+    pub fn apart(tests: &[TestResult]) -> [Self; 2] {
+        let of = |outside| tests.iter().filter(move |test| test.tests_repo.is_some() == outside);
+        [false, true].map(|outside| Self::among(of(outside)))
+    }
+
+    fn among<'t>(tests: impl Iterator<Item = &'t TestResult> + Clone) -> Self {
+        let count = |outcome| tests.clone().filter(|test| test.outcome == outcome).count();
         Self {
             passed: count(Outcome::Passed),
             failed: count(Outcome::Failed),

@@ -3,9 +3,9 @@
 use std::fs;
 
 use localdost_domain::{Artifact, ArtifactKind, Side};
-use localdost_runner::{Case, Workspace};
+use localdost_runner::Case;
 
-use crate::{Evidence, Request, naming, observed::Key};
+use crate::{Evidence, bench::Bench, naming, observed::Key, select::Plan};
 
 const MOST_ARTIFACTS: usize = 300;
 const MOST_BYTES: u64 = 300 << 20;
@@ -13,13 +13,14 @@ const MOST_BYTES: u64 = 300 << 20;
 const MOST_OF_PASSED_TESTS: usize = 100;
 
 pub(crate) fn keep(
-    request: &Request<'_>,
-    workspace: &Workspace<'_>,
+    bench: &Bench<'_>,
+    plan: &Plan,
     side: Side,
     key: &Key,
     case: &Case,
     evidence: &mut Evidence,
 ) {
+    let (request, Some(workspace)) = (bench.request, bench.workspace(side, plan)) else { return };
     let kept = &mut evidence.artifacts;
     let is_extra = side == Side::New && case.failure.is_none();
     for path in &case.attachments {
@@ -37,7 +38,7 @@ pub(crate) fn keep(
             Ok(()) => kept.push(Artifact {
                 id,
                 kind,
-                test_id: naming::test_id(key),
+                test_id: naming::test_id(key, plan.source()),
                 title: naming::masked(&naming::label(&key.id)),
                 file_name: naming::masked(&path.file_name().unwrap_or_default().to_string_lossy()),
                 side,

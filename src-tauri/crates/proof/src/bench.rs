@@ -1,35 +1,41 @@
-//! The two scratch checkouts. The base is set up only when a question needs it.
+//! The scratch checkouts. The base is set up only when a question needs it.
 
-use std::rc::Rc;
+use std::{
+    rc::Rc,
+    time::{Duration, Instant},
+};
 
 use localdost_domain::{Side, Snapshot, words::count};
-use localdost_runner::{
-    Access, Command, Lab, Pick, Result, Results, Sides, Stop, Suite, Workspace,
-};
+use localdost_runner::{Lab, Pick, Result, Results, Stop, Suite, Workspace};
 
 use crate::{
     Request,
+    checkout::{Checkout, Prepared},
+    environment::is_manifest,
     observed::{Choice, Observed},
     select::Plan,
     undo::Edits,
 };
 
+const SHORTEST_LIMIT: Duration = Duration::from_secs(10);
+
 pub(crate) struct Bench<'a> {
     pub request: &'a Request<'a>,
     pub edits: Rc<Edits<'a>>,
-    pub head: Workspace<'a>,
-    /// For each plan: the notes of its install, or why it cannot run.
-    pub prepared: Vec<Result<Vec<String>>>,
+    pub head: Checkout<'a>,
+    /// The time limit of the next runs, where it is known that they need less than all.
+    pub limit: Option<Duration>,
     lab: &'a Lab<'a>,
     plans: &'a [Plan],
     base: Option<Result<Base<'a>>>,
+    /// The Tests repo's, which serves both sides.
+    outside: Option<Result<Checkout<'a>>>,
 }
 
-pub(crate) struct Base<'a> {
-    pub workspace: Workspace<'a>,
+struct Base<'a> {
+    checkout: Checkout<'a>,
     /// For each plan, the same suite as the base has it.
     suites: Vec<Option<Box<dyn Suite>>>,
-    prepared: Vec<Result<Vec<String>>>,
 }
 
 impl<'a> Bench<'a> {
@@ -40,121 +46,163 @@ impl<'a> Bench<'a> {
         base: &'a dyn Snapshot,
         head: &'a dyn Snapshot,
     ) -> Result<Self> {
-        let suites = plans.iter().map(|plan| &*plan.suite);
-        let (workspace, prepared) = set_up(request, lab, "head", [head, base], suites)?;
+        let suites = |outside| -> Vec<_> {
+            let suite = |it: &'a Plan| (it.tests_repo.is_some() == outside).then_some(&*it.suite);
+            plans.iter().map(suite).collect()
+        };
+        let checkout =
+            Checkout::of_change(request, lab, "head", [head, base], &suites(false), plans)?;
+        let tests_repo =
+            request.testing.tests_repo.filter(|_| suites(true).iter().any(Option::is_some));
+        let outside = tests_repo.map(|it| Checkout::of_tests_repo(request, lab, it, &suites(true)));
         let edits = Rc::new(Edits::new(request, base, head));
-        Ok(Self { request, edits, head: workspace, prepared, lab, plans, base: None })
+        Ok(Self { request, edits, head: checkout, limit: None, lab, plans, base: None, outside })
     }
 
     pub fn describe(&self) -> String {
-        let ready = self.prepared.iter().flatten().count();
-        format!("{ready} of {} ready", count(self.prepared.len(), "suite"))
+        let ready = (0..self.plans.len()).filter(|plan| self.prepared(*plan).is_ok()).count();
+        format!("{ready} of {} ready", count(self.plans.len(), "suite"))
+    }
+
+    pub fn prepared(&self, plan: usize) -> Prepared {
+        let own = self.head.prepared[plan].clone()?;
+        match self.outside.as_ref().filter(|_| self.plans[plan].tests_repo.is_some()) {
+            Some(outside) => {
+                let outside = outside.as_ref().map_err(Stop::clone)?;
+                outside.built.clone()?;
+                Ok([outside.prepared[plan].clone()?, own].concat())
+            }
+            None => Ok(own),
+        }
     }
 
     /// The base's checkout, or why there is none.
-    pub fn base(&mut self) -> Result<&Base<'a>> {
+    pub fn base(&mut self) -> Result<&Workspace<'a>> {
         let Self { request, lab, plans, .. } = *self;
         let files = self.edits.snapshot(Side::Old);
         let base = self.base.get_or_insert_with(|| {
             let mut found = localdost_runner::detect(files, request.setup);
-            let mut same = |plan: &Plan| {
-                let key = (plan.suite.framework(), plan.suite.folder());
-                let at = found.iter().position(|it| (it.framework(), it.folder()) == key)?;
-                Some(found.remove(at))
-            };
+            let mut same = |plan: &Plan| Some(found.remove(plan.place_among(&found)?));
             let suites: Vec<_> = plans.iter().map(&mut same).collect();
-            let used =
-                suites.iter().zip(plans).map(|(own, plan)| own.as_deref().unwrap_or(&*plan.suite));
-            let (workspace, prepared) = set_up(request, lab, "base", [files, files], used)?;
-            Ok(Base { workspace, suites, prepared })
+            let used: Vec<_> = (suites.iter().zip(plans))
+                .map(|(own, plan)| {
+                    plan.tests_repo.is_none().then(|| own.as_deref().unwrap_or(&*plan.suite))
+                })
+                .collect();
+            let checkout = Checkout::of_change(request, lab, "base", [files, files], &used, plans)?;
+            Ok(Base { checkout, suites })
         });
-        base.as_ref().map_err(Stop::clone)
+        base.as_ref().map(|it| &it.checkout.workspace).map_err(Stop::clone)
     }
 
-    /// Runs tests in one checkout as it is now. The inner error says why none could run.
+    /// Where a plan's tests leave their files. `None` before it is set up.
+    pub fn workspace(&self, side: Side, plan: &Plan) -> Option<&Workspace<'a>> {
+        let checkout = match side {
+            _ if plan.tests_repo.is_some() => self.outside.as_ref()?.as_ref().ok()?,
+            Side::New => &self.head,
+            Side::Old => &self.base.as_ref()?.as_ref().ok()?.checkout,
+        };
+        Some(&checkout.workspace)
+    }
+
+    /// Runs tests against one side as it is now. A side that is set up first is not timed.
+    pub fn run(
+        &mut self,
+        side: Side,
+        index: usize,
+        pick: Pick<'_>,
+        coverage: bool,
+    ) -> (Result<Results>, Duration) {
+        if side == Side::Old
+            && let Err(stop) = self.base()
+        {
+            return (Err(stop), Duration::ZERO);
+        }
+        let (plan, started) = (&self.plans[index], Instant::now());
+        let needs_build = !(plan.tests_repo.is_some() && self.tests_a_running_app(plan));
+        let (checkout, suite) = match &self.base {
+            Some(Ok(base)) if side == Side::Old => (&base.checkout, base.suites[index].as_deref()),
+            _ => (&self.head, None),
+        };
+        let mut run = || {
+            checkout.prepared[index].clone()?;
+            if needs_build {
+                checkout.built.clone()?;
+            }
+            let workspace = match self.outside.as_mut().filter(|_| plan.tests_repo.is_some()) {
+                Some(outside) => {
+                    let tests = &mut outside.as_mut().map_err(|stop| stop.clone())?.workspace;
+                    tests.visit(&checkout.workspace)?;
+                    &*tests
+                }
+                None => &checkout.workspace,
+            };
+            let suite = suite.unwrap_or(&*plan.suite);
+            workspace.within(self.limit, || suite.run(workspace, pick, coverage))
+        };
+        (run(), started.elapsed())
+    }
+
+    /// The inner error says why no test could run.
     pub fn observe(
         &mut self,
         side: Side,
         plan: usize,
         choice: &Choice,
     ) -> Result<Result<Observed, String>> {
-        let plans = self.plans;
-        let results = match side {
-            Side::New => plans[plan].suite.run(&self.head, choice.pick(), false),
-            Side::Old => self.base().and_then(|base| base.run(plan, &plans[plan], choice.pick())),
-        };
-        match results {
-            Ok(results) => Ok(Ok(Observed::new(results.cases, results.cut_short.is_some()))),
-            Err(Stop::NotRun(reason)) => Ok(Err(reason)),
-            Err(Stop::Cancelled) => Err(Stop::Cancelled),
+        match self.run(side, plan, choice.pick(), false) {
+            (Ok(it), took) => Ok(Ok(Observed::new(it.cases, it.cut_short.is_some(), took))),
+            (Err(Stop::NotRun(reason)), _) => Ok(Err(reason)),
+            (Err(Stop::Cancelled), _) => Err(Stop::Cancelled),
         }
     }
 
     /// Like [`Self::observe`], where a run that could not happen has no results.
     pub fn attempt(&mut self, side: Side, plan: usize, choice: &Choice) -> Result<Observed> {
-        Ok(self.observe(side, plan, choice)?.unwrap_or_else(|_| Observed::new(Vec::new(), true)))
+        let nothing = |_| Observed::new(Vec::new(), true, Duration::ZERO);
+        Ok(self.observe(side, plan, choice)?.unwrap_or_else(nothing))
+    }
+
+    /// The limit that the user or the repo has set.
+    pub fn full_limit(&self, plan: &Plan) -> Duration {
+        self.workspace(Side::New, plan).unwrap_or(&self.head.workspace).timeout()
+    }
+
+    /// Shortens the next runs' limit, so that a test that hangs does not cost all of it each time.
+    pub fn expect(&mut self, plan: &Plan, usual: Duration) {
+        self.limit = Some(limit_for(usual, self.full_limit(plan)));
     }
 
     /// The test files that the base has in this plan's suite. It sets nothing up.
     pub fn base_test_files(&self, plan: &Plan) -> Vec<String> {
         let found = localdost_runner::detect(self.edits.snapshot(Side::Old), self.request.setup);
-        let key = (plan.suite.framework(), plan.suite.folder());
-        let same = found.iter().find(|it| (it.framework(), it.folder()) == key);
-        same.map(|suite| suite.test_files().to_vec()).unwrap_or_default()
-    }
-
-    /// The set-up command may be the build, so it runs again after each edit to the head.
-    pub fn rebuild(&self) -> Result<()> {
-        run_setup(self.request, &self.head)
+        plan.place_among(&found).map(|at| found[at].test_files().to_vec()).unwrap_or_default()
     }
 
     /// A running environment has one version of the app, whichever checkout tests it.
     pub fn tests_a_running_app(&self, plan: &Plan) -> bool {
-        let is_ours = plan.suite.uses_browser() || self.request.setup.command.is_some();
+        let is_ours = plan.visits_app() || self.request.setup.command.is_some();
         is_ours && self.request.testing.options.app_url.is_some()
     }
 
+    /// Whether the head may lack a package that the base does not need.
+    pub fn changes_packages(&self, plan: &Plan) -> bool {
+        let paths = self.edits.files.iter().map(|it| it.stat.path.as_str());
+        paths.filter(|it| is_manifest(it)).any(|it| plan.visits_app() || plan.suite.depends_on(it))
+    }
+
     pub fn log(&self, text: &str) {
-        self.head.log(&format!("\n== {text} =="));
+        self.head.workspace.log(&format!("\n== {text} =="));
     }
 }
 
-impl Base<'_> {
-    fn run(&self, index: usize, plan: &Plan, pick: Pick<'_>) -> Result<Results> {
-        self.prepared[index].clone()?;
-        self.suites[index].as_deref().unwrap_or(&*plan.suite).run(&self.workspace, pick, false)
-    }
+fn limit_for(usual: Duration, full: Duration) -> Duration {
+    (usual * 4 + SHORTEST_LIMIT.max(full / 10)).min(full)
 }
 
-type Prepared = Vec<Result<Vec<String>>>;
-
-fn set_up<'a, 's>(
-    request: &Request<'_>,
-    lab: &'a Lab<'a>,
-    name: &str,
-    [own, base]: [&dyn Snapshot; 2],
-    suites: impl Iterator<Item = &'s dyn Suite>,
-) -> Result<(Workspace<'a>, Prepared)> {
-    let mut workspace = Workspace::new(lab, name)?;
-    workspace.log(&format!("== Setting up the {name} =="));
-    own.export(workspace.root()).map_err(|error| Stop::NotRun(error.to_string()))?;
-    workspace.configure(request.setup);
-    let sides = &Sides { own, base, date: request.scope.change.committed_at };
-    let prepared: Prepared = suites.map(|suite| suite.prepare(&mut workspace, sides)).collect();
-    if prepared.contains(&Err(Stop::Cancelled)) {
-        return Err(Stop::Cancelled);
-    }
-
-    localdost_runner::use_named_tools(&mut workspace, request.setup);
-    run_setup(request, &workspace)?;
-    Ok((workspace, prepared))
-}
-
-fn run_setup(request: &Request<'_>, workspace: &Workspace<'_>) -> Result<()> {
-    if let Some(line) = &request.setup.setup {
-        workspace
-            .run(&Command::shell(line).access(Access::Tests))?
-            .or_stop("The set-up command")?;
-    }
-    Ok(())
+#[test]
+fn a_limit_leaves_room_for_a_busy_machine_and_never_grows() {
+    let of =
+        |usual, full| limit_for(Duration::from_secs(usual), Duration::from_secs(full)).as_secs();
+    assert_eq!([of(2, 600), of(200, 600), of(1, 30), of(0, 5)], [68, 600, 14, 5]);
 }

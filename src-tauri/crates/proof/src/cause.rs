@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use localdost_domain::{Citation, FileClass, Side};
+use localdost_domain::{Citation, FileClass, Side, words::count};
 use localdost_runner::{Failure, Result, Stop};
 
 use crate::{
@@ -36,7 +36,6 @@ impl<'b, 'a> Search<'b, 'a> {
         bench: &'b mut Bench<'a>,
         plan: usize,
         choice: &'b Choice,
-
         fixed: &'b [usize],
         work: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
@@ -64,10 +63,7 @@ impl<'b, 'a> Search<'b, 'a> {
 
     /// Whether the test fails in another way with `cause` undone, so that its result hangs on it.
     pub fn is_altered_by(&self, cause: &[usize], test: &Key, failure: &Failure) -> bool {
-        let mut trials = self.trials.iter();
-        let trial = trials
-            .find(|(set, _)| set.len() == cause.len() && cause.iter().all(|it| set.contains(it)));
-        let case = trial.and_then(|(_, seen)| seen.case(test)).filter(|case| !is_unloaded(case));
+        let case = self.trial(cause).and_then(|seen| seen.case(test)).filter(|it| !is_unloaded(it));
         let other = case.and_then(|case| case.failure.as_ref());
         other.is_some_and(|it| it.fault == failure.fault && it.message != failure.message)
     }
@@ -87,37 +83,50 @@ impl<'b, 'a> Search<'b, 'a> {
             let in_trace = lines_in(trace, path).any(|line| piece.holds(line));
             (!in_trace, !piece.class.is_product_code(), !trace.contains(path), *at)
         });
-        let mut passes = |set: &[usize]| {
+        let cause = self.shrink(pieces, test)?;
+        let lines = match cause[..] {
+            [only] => self.bench.edits.lines_of(only),
+            _ => Vec::new(),
+        };
+        let fewer = self.shrink(lines.clone(), test)?;
+        let is_closer = fewer.len() < lines.len() && fewer.len() <= MOST_CITED_PIECES;
+        Ok(Some(if is_closer { fewer } else { cause }))
+    }
+
+    fn shrink(&mut self, pieces: Cause, test: &Key) -> Result<Cause> {
+        shrink(pieces, &mut |set| {
             let has_time =
                 self.trials.len() < MOST_TRIALS && self.started.elapsed() < LONGEST_SEARCH;
-            Ok(has_time && self.passes(set, test)?)
-        };
-        shrink(pieces, &mut passes).map(Some)
+            Ok((has_time || self.trial(set).is_some()) && self.passes(set, test)?)
+        })
+    }
+
+    fn trial(&self, pieces: &[usize]) -> Option<&Observed> {
+        let is_same =
+            |set: &Cause| set.len() == pieces.len() && pieces.iter().all(|it| set.contains(it));
+        self.trials.iter().find(|(set, _)| is_same(set)).map(|(_, seen)| seen)
     }
 
     fn passes(&mut self, pieces: &[usize], test: &Key) -> Result<bool> {
-        let mut set = pieces.to_vec();
-        set.sort_unstable();
-        if let Some((_, seen)) = self.trials.iter().find(|(tried, _)| *tried == set) {
+        if let Some(seen) = self.trial(pieces) {
             return Ok(seen.passes(test));
         }
-        let all = self.bench.edits.pieces.len();
-        self.bench.log(&format!("Undoing {} of the change's {all} parts", set.len()));
-        let seen = match self.set_undone(&set)? {
+        self.bench.log(&format!("Undoing {} of the change", count(pieces.len(), "part")));
+        let seen = match self.set_undone(pieces)? {
             true => self.bench.attempt(Side::New, self.plan, self.choice)?,
             false => Observed::default(),
         };
         let passes = seen.passes(test);
-        self.trials.push((set, seen));
+        self.trials.push((pieces.to_vec(), seen));
         Ok(passes)
     }
 
     /// False when the checkout could not be brought to that state.
     fn set_undone(&mut self, pieces: &[usize]) -> Result<bool> {
         let next = [self.fixed, pieces].concat();
-        let moved = self.bench.edits.move_between(&self.bench.head, &self.undone, &next);
+        let moved = self.bench.edits.move_between(&self.bench.head.workspace, &self.undone, &next);
         self.undone = next;
-        match moved.and_then(|()| self.bench.rebuild()) {
+        match moved.and_then(|()| self.bench.head.rebuild()) {
             Err(Stop::Cancelled) => Err(Stop::Cancelled),
             result => Ok(result.is_ok()),
         }

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use localdost_domain::{FileClass, file_name};
 use localdost_runner::{Failure, Fault};
 use regex::Regex;
 
@@ -27,6 +28,15 @@ pub(crate) fn lack(failure: &Failure) -> Option<Lack> {
     };
     let mut signs = SIGNS.iter().filter(|_| failure.fault != Fault::Assertion);
     signs.find(|(lack, sign)| shows(*lack, sign)).map(|(lack, _)| *lack)
+}
+
+/// Whether the file says which packages are installed.
+pub(crate) fn is_manifest(path: &str) -> bool {
+    const NAMES: &str = "package.json pyproject.toml setup.py setup.cfg Pipfile tox.ini go.mod \
+        Cargo.toml pom.xml build.gradle build.gradle.kts Gemfile composer.json";
+    FileClass::of(path) == FileClass::Lock
+        || NAMES.split_whitespace().any(|name| name == file_name(path))
+        || (path.contains("requirements") && path.ends_with(".txt"))
 }
 
 impl Lack {

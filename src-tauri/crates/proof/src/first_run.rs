@@ -1,9 +1,9 @@
 //! The first run at head, and the record that later steps add to.
 
-use std::{collections::HashMap, time::Instant};
+use std::{collections::HashMap, time::Duration};
 
 use localdost_domain::{Side, SuiteRun, TestHistory, TestResult, Watcher, words::count};
-use localdost_runner::{Result, Results, Stop};
+use localdost_runner::{Failure, Fault, Result, Results, Stop};
 
 use crate::{
     Evidence, artifacts,
@@ -21,20 +21,32 @@ pub(crate) struct Ran<'a> {
     pub first: Observed,
     pub tests: Vec<(Key, TestResult)>,
     pub summary: SuiteRun,
+    /// Why it did not come to its end, though it was installed.
+    pub stopped: Option<String>,
+    /// Whether it was stopped at its time limit.
+    pub hung: bool,
 }
 
 pub(crate) fn run<'a>(
-    bench: &Bench<'_>,
+    bench: &mut Bench<'_>,
     plans: &'a [Plan],
     relay: &Relay<'_>,
     evidence: &mut Evidence,
 ) -> Result<Vec<Ran<'a>>> {
     let mut all = Vec::new();
-    for (index, (plan, prepared)) in plans.iter().zip(&bench.prepared).enumerate() {
+    for (index, plan) in plans.iter().enumerate() {
         bench.log(&format!("Running {}", plan.name));
-        let started = Instant::now();
-        let run = |_| relay.showing(&plan.name, || plan.suite.run(&bench.head, plan.pick(), true));
-        let (results, not_run) = match prepared.clone().and_then(run) {
+        let (prepared, coverage) = (bench.prepared(index), plan.tests_repo.is_none());
+        let (results, took) = match &prepared {
+            Ok(_) => relay.showing(plan, || bench.run(Side::New, index, plan.pick(), coverage)),
+            Err(stop) => (Err(stop.clone()), Duration::ZERO),
+        };
+        let stopped = match &results {
+            Ok(results) => results.cut_short.clone(),
+            Err(Stop::NotRun(reason)) if prepared.is_ok() => Some(reason.clone()),
+            Err(_) => None,
+        };
+        let (results, not_run) = match results {
             Ok(results) if results.cases.is_empty() => {
                 let none = || format!("{} found no test to run.", plan.name);
                 (Results::default(), Some(results.cut_short.unwrap_or_else(none)))
@@ -44,34 +56,43 @@ pub(crate) fn run<'a>(
             Err(Stop::Cancelled) => return Err(Stop::Cancelled),
         };
         let summary = SuiteRun {
-            name: plan.name.clone(),
-            whole_because: plan.whole_because.clone(),
-            selected: plan.selected.clone(),
             not_run,
             left_out: results.cut_short.iter().cloned().collect(),
-            notes: prepared.clone().unwrap_or_default(),
-            ms: started.elapsed().as_millis() as f64,
+            notes: prepared.unwrap_or_default(),
+            ms: took.as_millis() as f64,
+            ..plan.summary()
         };
         // Lines that a run never got to are not known to be uncovered.
         if results.cut_short.is_none() && !results.coverage.is_empty() {
             evidence.reports.push(results.coverage);
         }
-        let first = Observed::new(results.cases, results.cut_short.is_some());
+        let first = Observed::new(results.cases, results.cut_short.is_some(), took);
         let (failed, others): (Vec<_>, Vec<_>) =
             first.cases.iter().partition(|it| first.fails(&it.0));
         for (key, case) in failed.into_iter().chain(others) {
-            artifacts::keep(bench.request, &bench.head, Side::New, key, case, evidence);
+            artifacts::keep(bench, plan, Side::New, key, case, evidence);
         }
-        let result = |(key, case): &(Key, _)| (key.clone(), naming::result(key, case, &plan.name));
+        let result =
+            |(key, case): &(Key, _)| (key.clone(), naming::result(key, case, plan.source()));
         let tests = first.cases.iter().map(result).collect();
-        all.push(Ran { index, plan, first, tests, summary });
+        let timed_out = |it: &Failure| it.fault == Fault::Timeout;
+        let was_stopped = stopped.is_some()
+            || first.failures().any(|(_, case)| case.failure.as_ref().is_some_and(timed_out));
+        // Go stops its own tests a little before the limit.
+        let hung = was_stopped && took >= bench.full_limit(plan) * 9 / 10;
+        all.push(Ran { index, plan, first, tests, summary, stopped, hung });
     }
     Ok(all)
 }
 
 impl Ran<'_> {
-    pub fn has_failures(&self) -> bool {
-        self.first.failures().next().is_some()
+    pub fn needs_judging(&self) -> bool {
+        self.stopped.is_some() || self.first.failures().next().is_some()
+    }
+
+    /// Whether the change's edits to tests can be tried out with this suite.
+    pub fn can_swap_tests(&self, bench: &Bench<'_>) -> bool {
+        self.plan.tests_repo.is_none() && !self.hung && !bench.tests_a_running_app(self.plan)
     }
 
     pub fn choice(&self) -> Choice {

@@ -1,13 +1,13 @@
 //! Results made elsewhere: `--junit` and `--coverage`.
 
 use std::{
-    collections::HashSet,
+    collections::{HashMap, HashSet},
     fs::File,
     io::Read,
     path::{Path, PathBuf},
 };
 
-use localdost_domain::{Outcome, SuiteRun, TestResult};
+use localdost_domain::{Outcome, SuiteRun, TestResult, steady_id};
 use localdost_runner::formats::{coverage, junit};
 
 use crate::{Evidence, Request, bugs, naming, observed::Keys};
@@ -18,16 +18,20 @@ pub(crate) fn read(request: &Request<'_>, evidence: &mut Evidence) {
     let mut files_seen = HashSet::new();
     let mut is_new =
         |path: &&PathBuf| files_seen.insert(path.canonicalize().unwrap_or((*path).clone()));
-    let own: HashSet<_> =
-        evidence.tests.iter().map(|it| (it.file.clone(), it.title.clone(), it.outcome)).collect();
+    let own_ids: HashSet<String> = evidence.tests.iter().map(|it| it.id.clone()).collect();
+    let mut own = OwnTests::of(&evidence.tests);
     let mut keys = Keys::default();
     for path in request.testing.junit.iter().filter(&mut is_new) {
         let Some(cases) = parsed(path, "JUnit", junit::parse, evidence) else { continue };
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let source = naming::Source { name: &name, tests_repo: None };
         let mut tests: Vec<TestResult> =
-            cases.iter().map(|case| naming::result(&keys.next(&case.id), case, &name)).collect();
+            cases.iter().map(|case| naming::result(&keys.next(&case.id), case, source)).collect();
         // A test that also ran here, with the same outcome, counts once.
-        tests.retain(|it| !own.contains(&(it.file.clone(), it.title.clone(), it.outcome)));
+        tests.retain(|it| !own.take(it));
+        for test in tests.iter_mut().filter(|it| own_ids.contains(&it.id)) {
+            test.id = steady_id("test", &[&test.id, "report"]);
+        }
         for failure in tests
             .iter_mut()
             .filter(|it| it.outcome == Outcome::Failed)
@@ -49,6 +53,40 @@ pub(crate) fn read(request: &Request<'_>, evidence: &mut Evidence) {
         let report = parsed(path, "coverage", coverage::parse, evidence);
         evidence.reports.extend(report);
     }
+}
+
+/// The files of the tests that ran here, by the words of each test's name and its outcome.
+struct OwnTests(HashMap<(String, Outcome), Vec<(usize, String)>>, HashSet<usize>);
+
+impl OwnTests {
+    fn of(tests: &[TestResult]) -> Self {
+        let mut all: HashMap<_, Vec<_>> = HashMap::new();
+        for (at, test) in tests.iter().enumerate() {
+            // Some reporters put a test's suites into its name.
+            let whole = format!("{} {}", test.suites.join(" "), test.title);
+            for name in [&test.title, &whole] {
+                all.entry((words_of(name), test.outcome))
+                    .or_default()
+                    .push((at, test.file.clone()));
+            }
+        }
+        Self(all, HashSet::new())
+    }
+
+    /// Each own test stands for one of a report's at most.
+    fn take(&mut self, test: &TestResult) -> bool {
+        let Self(all, taken) = self;
+        // A report may name no file, or name it from another folder.
+        let is_same = |own: &str| {
+            Path::new(own).ends_with(&test.file) || Path::new(&test.file).ends_with(own)
+        };
+        let mut named = all.get(&(words_of(&test.title), test.outcome)).into_iter().flatten();
+        named.any(|(at, file)| is_same(file) && taken.insert(*at))
+    }
+}
+
+fn words_of(name: &str) -> String {
+    name.split_whitespace().filter(|it| ![">", "›"].contains(it)).collect::<Vec<_>>().join(" ")
 }
 
 fn parsed<T>(

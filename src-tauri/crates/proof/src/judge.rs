@@ -1,6 +1,9 @@
 //! Who is to blame for each failure: the change, the past, chance, or the test.
 
-use std::collections::{BTreeMap, HashMap};
+use std::{
+    collections::{BTreeMap, HashMap},
+    time::Duration,
+};
 
 use localdost_domain::{
     Attempts, BaseOutcome, Blame, FileClass, Outcome, Side, TestResult,
@@ -15,7 +18,7 @@ use crate::{
     cause::{Cause, Search},
     environment::lack,
     first_run::Ran,
-    observed::{Choice, Key, Observed},
+    observed::{Choice, Key, Observed, is_unloaded},
 };
 
 pub(crate) struct Verdict {
@@ -41,7 +44,19 @@ pub(crate) fn judge(
     if failed.is_empty() {
         return Ok(());
     }
+    bench.limit = None;
+    if ran.hung {
+        time_the_base(bench, ran, &failed)?;
+    }
     let (choice, attempts) = repeat(bench, ran, &failed)?;
+    // In a slow suite, some test is under way when the time is up. It has no result.
+    let interrupted = failed.iter().rfind(|it| ran.hung && failures[*it].fault == Fault::Timeout);
+    if let Some(key) = interrupted.filter(|it| attempts[*it] == Attempts { failed: 1, total: 3 }) {
+        ran.tests.retain(|(it, _)| it != key);
+        if ran.summary.left_out.is_empty() {
+            ran.summary.left_out.push(failures[key].message.clone());
+        }
+    }
     let steady: Vec<Key> =
         failed.iter().filter(|it| attempts[*it].failed == attempts[*it].total).cloned().collect();
     let mut verdicts = against_base(bench, ran, &choice, &steady, evidence)?;
@@ -81,6 +96,25 @@ pub(crate) fn judge(
     Ok(())
 }
 
+/// After a hang, the first run's time says nothing of how long the failed tests need.
+fn time_the_base(bench: &mut Bench<'_>, ran: &Ran<'_>, failed: &[Key]) -> Result<()> {
+    let ended = ran.first.failures().map(|(_, case)| case);
+    let ended = ended.filter(|it| it.failure.as_ref().is_some_and(|it| it.fault != Fault::Timeout));
+    let seconds = ended.filter_map(|it| it.ms).sum::<f64>() / 1000.0;
+    let full = bench.full_limit(ran.plan);
+    let mut usual = Duration::try_from_secs_f64(seconds).unwrap_or_default().min(full);
+    if !bench.tests_a_running_app(ran.plan) {
+        bench.log("Timing the failed tests on the base");
+        let base =
+            bench.attempt(Side::Old, ran.index, &Choice::narrowest(failed, &ran.choice()))?;
+        if base.took < full * 9 / 10 {
+            usual = usual.max(base.took);
+        }
+    }
+    bench.expect(ran.plan, usual);
+    Ok(())
+}
+
 /// Runs the failed tests twice more. Returns the choice under which they fail, and how often.
 fn repeat(
     bench: &mut Bench<'_>,
@@ -94,7 +128,7 @@ fn repeat(
     // One that never fails alone may need the tests before it, which is no flakiness.
     let alone: Vec<&Key> =
         failed.iter().filter(|it| !rounds.iter().any(|round| round.fails(it))).collect();
-    if !alone.is_empty() && choice != ran.choice() {
+    if !alone.is_empty() && choice != ran.choice() && !ran.hung {
         let together = run(&ran.choice())?;
         if alone.iter().any(|it| together.fails(it) || rounds[0].status(it).is_none()) {
             choice = ran.choice();
@@ -131,9 +165,11 @@ fn against_base(
         Ok(base) => base,
         Err(reason) => return Ok(all_unknown(&format!("It could not run on the base. {reason}"))),
     };
-    let request = bench.request;
+    if !ran.hung {
+        bench.expect(ran.plan, base.took.max(ran.first.took));
+    }
     for (key, case) in tests.iter().filter_map(|key| Some((key, base.case(key)?))) {
-        artifacts::keep(request, &bench.base()?.workspace, Side::Old, key, case, evidence);
+        artifacts::keep(bench, ran.plan, Side::Old, key, case, evidence);
     }
     // One failure there could be chance.
     let again = match tests.iter().any(|it| base.fails(it)) {
@@ -142,7 +178,8 @@ fn against_base(
     };
     let judge = |key: &Key| {
         let (passed, failed) = (Some(BaseOutcome::Passed), Some(BaseOutcome::Failed));
-        let is_new_file = bench.edits.snapshot(Side::Old).blob_id(&key.id.file).is_none()
+        let is_new_file = ran.plan.tests_repo.is_none()
+            && bench.edits.snapshot(Side::Old).blob_id(&key.id.file).is_none()
             && bench.edits.snapshot(Side::New).blob_id(&key.id.file).is_some();
         match base.status(key) {
             Some(Status::Passed | Status::Flaky) => {
@@ -153,6 +190,18 @@ fn against_base(
                 None,
                 "It is flaky without this change, and fails each time with it.",
             ),
+            // It never started there, so that is another failure than this one.
+            Some(Status::Failed)
+                if !is_new_file
+                    && base.case(key).is_some_and(is_unloaded)
+                    && !ran.first.case(key).is_some_and(is_unloaded) =>
+            {
+                verdict(
+                    Blame::Unknown,
+                    None,
+                    "It cannot start on the base, so it has no old result.",
+                )
+            }
             Some(Status::Failed) if !is_new_file => {
                 verdict(Blame::OldFailure, failed, "It fails without this change too.")
             }
@@ -181,9 +230,8 @@ fn leave_out_what_could_not_run(
             return true;
         };
         // The base runs it, so what is missing is the change's doing, unless it has new packages.
-        let new_packages =
-            || bench.edits.files.iter().any(|it| ran.plan.suite.depends_on(&it.stat.path));
-        let lack = lack(failure).filter(|_| verdict.blame != Blame::Regression || new_packages());
+        let lack = lack(failure)
+            .filter(|_| verdict.blame != Blame::Regression || bench.changes_packages(ran.plan));
         let never_loads = failure.fault == Fault::Load && verdict.blame == Blame::OldFailure;
         if lack.is_none() && !never_loads {
             return true;
@@ -254,7 +302,7 @@ fn is_slip(key: &Key, failure: &Failure) -> bool {
         && !paths.any(|path| FileClass::of(path).is_product_code())
 }
 
-fn record(test: &mut TestResult, verdict: &Verdict, attempts: Attempts, raw: &Failure) {
+pub(crate) fn record(test: &mut TestResult, verdict: &Verdict, attempts: Attempts, raw: &Failure) {
     test.on_base = verdict.on_base;
     if verdict.blame == Blame::Flaky {
         test.outcome = Outcome::Flaky;

@@ -5,6 +5,7 @@ mod artifacts;
 mod bench;
 mod bugs;
 mod cause;
+mod checkout;
 mod coverage;
 mod environment;
 mod first_run;
@@ -17,6 +18,7 @@ mod old_tests;
 mod relay;
 mod select;
 mod undo;
+mod unfinished;
 
 use std::collections::BTreeSet;
 
@@ -34,6 +36,8 @@ pub struct Request<'a> {
     pub testing: &'a Testing<'a>,
     /// From the base.
     pub setup: &'a TestSetup,
+    /// The `tests:` block of the Tests repo, or why it cannot be used.
+    pub outside_setup: Result<TestSetup, String>,
     /// The head's.
     pub map: Option<&'a CodeMap<'a>>,
     /// One for each changed file, in the change's order.
@@ -63,7 +67,7 @@ pub struct Evidence {
     pub suggestions: Vec<String>,
     pub coverage: Vec<FileCoverage>,
     pub artifacts: Vec<Artifact>,
-    /// Each report that could not be read.
+    /// Each report that could not be read, and a judging that could not go on.
     pub incomplete: Vec<String>,
     reports: Vec<Coverage>,
 }
@@ -91,11 +95,28 @@ fn run_suites(
     steps: &mut Steps<'_>,
     evidence: &mut Evidence,
 ) -> Result<(), Stop> {
-    let Request { testing, setup, .. } = *request;
-    let (base, head) = sides_to_run(request)?;
-    let select = || select::plans(request, localdost_runner::detect(head, setup));
+    let sides @ (_, head) = sides_to_run(request)?;
+    let suites = || localdost_runner::detect(head, request.setup);
+    let select = || select::plans(request, suites(), &mut evidence.suites);
     let plans = steps.run("Select tests", select, describe_plans)?;
+    let result = run_plans(request, &plans, sides, steps, evidence);
+    // A report's results must not hide that these have none.
+    if let Err(Stop::NotRun(reason)) = &result {
+        let not_run = Some(naming::masked(reason));
+        let summary = |plan: &Plan| SuiteRun { not_run: not_run.clone(), ..plan.summary() };
+        evidence.suites.extend(plans.iter().map(summary));
+    }
+    result
+}
 
+fn run_plans(
+    request: &Request<'_>,
+    plans: &[Plan],
+    (base, head): (&dyn Snapshot, &dyn Snapshot),
+    steps: &mut Steps<'_>,
+    evidence: &mut Evidence,
+) -> Result<(), Stop> {
+    let testing = request.testing;
     let machine = Machine::of_process();
     let machine = if testing.ask_login_shell { machine.with_login_shell() } else { machine };
     let sandbox = Sandbox::find(&machine).or_else(|reason| {
@@ -109,27 +130,48 @@ fn run_suites(
     evidence.sandbox = Some(sandbox.name().to_owned());
     let relay = Relay::new(steps.watcher);
     let lab = Lab::open(testing.data_dir, sandbox, &machine, testing.options, &relay)?;
-    let install = || Bench::new(request, &lab, &plans, base, head);
+    let install = || Bench::new(request, &lab, plans, base, head);
     let mut bench = steps.run("Install", install, |bench| outcome(bench, Bench::describe))?;
 
-    let first = || first_run::run(&bench, &plans, &relay, evidence);
+    let first = || first_run::run(&mut bench, plans, &relay, evidence);
     let mut ran = steps.run("Tests", first, |ran| outcome(ran, |ran| describe_results(ran)))?;
-    if ran.iter().any(Ran::has_failures) {
-        let judge = || ran.iter_mut().try_for_each(|it| judge::judge(&mut bench, it, evidence));
-        steps.run("Judge failures", judge, |done| outcome(done, |()| "each ran 3 times".into()))?;
+    // The results stand, whatever stops the questions about them.
+    match look_closer(&mut bench, &mut ran, steps, evidence) {
+        Err(Stop::NotRun(reason)) => evidence
+            .incomplete
+            .push(naming::masked(&format!("The tests' results are not all judged. {reason}"))),
+        other => other?,
+    }
+    let history = (testing.flaky_before)();
+    ran.into_iter().for_each(|it| it.record(&history, steps.watcher, evidence));
+    Ok(())
+}
+
+fn look_closer(
+    bench: &mut Bench<'_>,
+    ran: &mut [Ran<'_>],
+    steps: &mut Steps<'_>,
+    evidence: &mut Evidence,
+) -> Result<(), Stop> {
+    if ran.iter().any(Ran::needs_judging) {
+        let judge = || {
+            ran.iter_mut().try_for_each(|it| {
+                judge::judge(bench, it, evidence)?;
+                unfinished::judge(bench, it, evidence)
+            })
+        };
+        steps.run("Judge failures", judge, |done| outcome(done, |()| "judged".into()))?;
     }
     if bench.edits.has_old_tests() {
-        let old = || sum(&mut ran, |it| old_tests::run(&mut bench, it, evidence));
+        let old = || sum(ran, |it| old_tests::run(bench, it, evidence));
         let describe = |tests: &usize| format!("{} now fail", count(*tests, "old test"));
         steps.run("Old tests on the new code", old, |done| outcome(done, describe))?;
     }
     if bench.edits.has_new_tests() {
-        let new = || sum(&mut ran, |it| new_tests::run(&mut bench, it, evidence));
+        let new = || sum(ran, |it| new_tests::run(bench, it, evidence));
         let describe = |tests: &usize| count(*tests, "new test");
         steps.run("New tests on the old code", new, |done| outcome(done, describe))?;
     }
-    let history = (testing.flaky_before)();
-    ran.into_iter().for_each(|it| it.record(&history, steps.watcher, evidence));
     Ok(())
 }
 

@@ -8,19 +8,28 @@ use localdost_runner::{Case, Failure, Status, TestId};
 
 use crate::observed::Key;
 
+const LONGEST_PATH: usize = 1_000;
 const TOOL_WORDS: [&str; 8] = ["test", "tests", "spec", "specs", "e2e", "smoke", "case", "index"];
 
 pub(crate) fn masked(text: &str) -> String {
     localdost_repo::mask(text).into_owned()
 }
 
-pub(crate) fn test_id(key: &Key) -> String {
+/// The suite run or the report that a result comes from.
+#[derive(Clone, Copy)]
+pub(crate) struct Source<'a> {
+    pub name: &'a str,
+    pub tests_repo: Option<&'a str>,
+}
+
+pub(crate) fn test_id(key: &Key, source: Source<'_>) -> String {
     let (suites, repeat) = (key.id.suites.join("\n"), key.repeat.to_string());
-    steady_id("test", &[&key.id.file, &suites, &key.id.title, &repeat])
+    let parts = [&*key.id.file, &suites, &key.id.title, &repeat];
+    steady_id("test", &[&parts, source.tests_repo.as_slice()].concat())
 }
 
 /// As it stands after one run.
-pub(crate) fn result(key: &Key, case: &Case, source: &str) -> TestResult {
+pub(crate) fn result(key: &Key, case: &Case, source: Source<'_>) -> TestResult {
     let (outcome, total) = match case.status {
         Status::Passed => (Outcome::Passed, 1),
         Status::Failed => (Outcome::Failed, 1),
@@ -43,12 +52,14 @@ pub(crate) fn result(key: &Key, case: &Case, source: &str) -> TestResult {
         }
     });
     TestResult {
-        id: test_id(key),
-        file: key.id.file.clone(),
+        id: test_id(key, source),
+        // A test can report any text as its file.
+        file: shorten(&masked(&key.id.file), LONGEST_PATH),
         title: masked(&title(&key.id)),
         suites: key.id.suites.iter().map(|it| masked(it)).collect(),
         label: masked(&label(&key.id)),
-        source: source.to_owned(),
+        source: source.name.to_owned(),
+        tests_repo: source.tests_repo.map(str::to_owned),
         outcome,
         on_base: None,
         ms: case.ms,

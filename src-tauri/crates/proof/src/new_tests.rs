@@ -27,6 +27,8 @@ pub(crate) fn run(
 ) -> Result<usize> {
     let Some(choice) = choice(bench, ran) else { return Ok(0) };
     bench.log("Running the change's tests against the old code");
+    // The test of a fix for a hang does hang there.
+    bench.expect(ran.plan, ran.first.took);
     compare(bench, ran, &choice, evidence).or_else(|stop| match stop {
         Stop::NotRun(reason) => {
             ran.summary
@@ -49,7 +51,7 @@ fn choice(bench: &Bench<'_>, ran: &Ran<'_>) -> Option<Choice> {
         .filter(|it| files_that_ran.contains(*it))
         .map(|it| (*it).to_owned())
         .collect();
-    if files_that_ran.is_empty() || edited.is_empty() || bench.tests_a_running_app(ran.plan) {
+    if files_that_ran.is_empty() || edited.is_empty() || !ran.can_swap_tests(bench) {
         None
     } else if files.is_empty() {
         // A data file can hold the new cases.
@@ -123,7 +125,7 @@ fn as_the_base_has_them(bench: &mut Bench<'_>, ran: &Ran<'_>, choice: &Choice) -
 fn put_tests(bench: &mut Bench<'_>, side: Side) -> Result<()> {
     let edits = Rc::clone(&bench.edits);
     let base = bench.base()?;
-    edits.test_files().try_for_each(|file| edits.put(&base.workspace, file, side))
+    edits.test_files().try_for_each(|file| edits.put(base, file, side))
 }
 
 fn is_fix(bench: &Bench<'_>) -> bool {

@@ -1,7 +1,11 @@
 //! One run's results, to be looked up by test.
 
-use std::collections::{BTreeSet, HashMap};
+use std::{
+    collections::{BTreeSet, HashMap},
+    time::Duration,
+};
 
+use localdost_domain::FileClass;
 use localdost_runner::{Case, Fault, Pick, Status, TestId};
 
 /// Tests may share a name, so the count of earlier ones with that name is part of the key.
@@ -11,7 +15,24 @@ pub(crate) struct Key {
     pub repeat: u32,
 }
 
+/// No test's own key has this count.
+const WHOLE_RUN: u32 = u32::MAX;
+
 impl Key {
+    /// Passes when a suite's run comes to its end, whatever its tests say.
+    pub fn whole_run(suite: &str) -> Self {
+        let title = "the tests run to their end".to_owned();
+        Self {
+            id: TestId { file: String::new(), suites: vec![suite.into()], title },
+            repeat: WHOLE_RUN,
+        }
+    }
+
+    /// A build, a settings file or a helper that failed. It has no tests of its own to run.
+    fn is_support(&self) -> bool {
+        self.is_whole_file() && FileClass::of(&self.id.file) != FileClass::Test
+    }
+
     pub fn is_whole_file(&self) -> bool {
         self.id.title.is_empty()
     }
@@ -35,11 +56,12 @@ pub(crate) struct Observed {
     /// Files that did not load. An empty name stands for the whole suite.
     unloaded: HashMap<String, usize>,
     pub is_cut_short: bool,
+    pub took: Duration,
 }
 
 impl Observed {
-    pub fn new(cases: Vec<Case>, is_cut_short: bool) -> Self {
-        let (mut keys, mut all) = (Keys::default(), Self { is_cut_short, ..Self::default() });
+    pub fn new(cases: Vec<Case>, is_cut_short: bool, took: Duration) -> Self {
+        let (mut keys, mut all) = (Keys::default(), Self { is_cut_short, took, ..Self::default() });
         for (at, case) in cases.into_iter().enumerate() {
             let key = keys.next(&case.id);
             if is_unloaded(&case) {
@@ -59,11 +81,19 @@ impl Observed {
 
     /// `None` when the test had no result. A whole file passes when its tests could start.
     pub fn status(&self, key: &Key) -> Option<Status> {
+        if key.repeat == WHOLE_RUN {
+            return Some(if self.is_finished() { Status::Passed } else { Status::Failed });
+        }
         let started = || {
             let file = &key.id.file;
-            key.is_whole_file() && self.cases.iter().any(|(it, _)| it.id.file.starts_with(file))
+            let has_tests = self.cases.iter().any(|(it, _)| it.id.file.starts_with(file));
+            (key.is_whole_file() && has_tests) || (key.is_support() && self.is_finished())
         };
         self.case(key).map(|case| case.status).or_else(|| started().then_some(Status::Passed))
+    }
+
+    pub fn is_finished(&self) -> bool {
+        !self.is_cut_short && self.cases.iter().any(|(_, case)| !is_unloaded(case))
     }
 
     pub fn passes(&self, key: &Key) -> bool {
@@ -110,7 +140,11 @@ impl Choice {
             return Self::Tests(firsts.collect::<BTreeSet<_>>().into_iter().collect());
         }
         let files: BTreeSet<String> = keys.iter().map(|key| key.id.file.clone()).collect();
-        if files.contains("") { wider.clone() } else { Self::Files(files.into_iter().collect()) }
+        if files.contains("") || keys.iter().any(Key::is_support) {
+            wider.clone()
+        } else {
+            Self::Files(files.into_iter().collect())
+        }
     }
 
     pub fn pick(&self) -> Pick<'_> {

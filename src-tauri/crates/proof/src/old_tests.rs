@@ -30,11 +30,12 @@ pub(crate) fn run(
         it.class == FileClass::Test && files[it.file].stat.status != FileStatus::Added
     });
     bench.log("Running the base's tests against the new code");
+    bench.limit = None;
     let found = bench
         .edits
-        .move_between(&bench.head, &[], &old_tests)
+        .move_between(&bench.head.workspace, &[], &old_tests)
         .and_then(|()| compare(bench, ran, &choice, &old_tests, evidence));
-    bench.edits.move_between(&bench.head, &old_tests, &[])?;
+    bench.edits.move_between(&bench.head.workspace, &old_tests, &[])?;
     found.or_else(|stop| match stop {
         Stop::NotRun(reason) => {
             ran.summary
@@ -47,9 +48,7 @@ pub(crate) fn run(
 }
 
 fn choice(bench: &Bench<'_>, ran: &Ran<'_>) -> Option<Choice> {
-    if ran.first.cases.is_empty() && bench.prepared[ran.index].is_err()
-        || bench.tests_a_running_app(ran.plan)
-    {
+    if bench.prepared(ran.index).is_err() || !ran.can_swap_tests(bench) {
         return None;
     }
     let own: HashSet<String> = bench.base_test_files(ran.plan).into_iter().collect();
@@ -69,12 +68,16 @@ fn choice(bench: &Bench<'_>, ran: &Ran<'_>) -> Option<Choice> {
 
 fn compare(
     bench: &mut Bench<'_>,
-    ran: &Ran<'_>,
+    ran: &mut Ran<'_>,
     choice: &Choice,
     old_tests: &[usize],
     evidence: &mut Evidence,
 ) -> Result<usize> {
     let now = bench.observe(Side::New, ran.index, choice)?.map_err(Stop::NotRun)?;
+    if now.is_cut_short && ran.stopped.is_none() {
+        let reason = "The base's tests did not run to their end against the new code.";
+        ran.summary.left_out.push(reason.to_owned());
+    }
     // One that fails as the change has it is judged already.
     let failures = now.failures().map(|(key, _)| key.clone());
     let mut failed: Vec<Key> = failures.filter(|key| !ran.first.fails(key)).collect();
@@ -84,6 +87,7 @@ fn compare(
     let narrow = Choice::narrowest(&failed, choice);
     let before = bench.observe(Side::Old, ran.index, &narrow)?.map_err(Stop::NotRun)?;
     failed.retain(|key| before.passes(key));
+    bench.expect(ran.plan, before.took.max(ran.first.took));
     for _ in 0..if failed.is_empty() { 0 } else { 2 } {
         let again = bench.attempt(Side::New, ran.index, &narrow)?;
         failed.retain(|key| again.fails(key));
@@ -113,7 +117,7 @@ fn behavior_change(
     key: &Key,
     (path, line): (String, u32),
 ) -> Option<BehaviorChange> {
-    let test = naming::result(key, now.case(key)?, &ran.plan.name);
+    let test = naming::result(key, now.case(key)?, ran.plan.source());
     let (before, after) = bugs::values(test.failure.as_ref()?);
     let verb = match ran.first.status(key) {
         Some(Status::Skipped) => "skips",

@@ -8,14 +8,14 @@ use std::sync::{
 use localdost_domain::{MASK, Watcher, words::shorten};
 use localdost_runner::{Case, Observer};
 
-use crate::{naming, observed::Keys};
+use crate::{naming, observed::Keys, select::Plan};
 
 const LONGEST_LOG_LINE: usize = 2_000;
 
 pub(crate) struct Relay<'a> {
     watcher: &'a dyn Watcher,
     /// The suite whose first run is under way. Later runs only judge its results.
-    live: Mutex<Option<(String, Keys)>>,
+    live: Mutex<Option<(String, Option<String>, Keys)>>,
     /// A private key spans lines, and the log sees one at a time.
     in_key: AtomicBool,
 }
@@ -25,9 +25,9 @@ impl<'a> Relay<'a> {
         Self { watcher, live: Mutex::default(), in_key: AtomicBool::new(false) }
     }
 
-    pub fn showing<T>(&self, source: &str, work: impl FnOnce() -> T) -> T {
+    pub fn showing<T>(&self, plan: &Plan, work: impl FnOnce() -> T) -> T {
         let set = |live| *self.live.lock().unwrap_or_else(PoisonError::into_inner) = live;
-        set(Some((source.to_owned(), Keys::default())));
+        set(Some((plan.name.clone(), plan.tests_repo.clone(), Keys::default())));
         let result = work();
         set(None);
         result
@@ -44,8 +44,9 @@ impl Observer for Relay<'_> {
     }
 
     fn case(&self, case: &Case) {
-        if let Some((source, keys)) = &mut *self.live.lock().unwrap_or_else(PoisonError::into_inner)
-        {
+        let mut live = self.live.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((name, tests_repo, keys)) = &mut *live {
+            let source = naming::Source { name, tests_repo: tests_repo.as_deref() };
             self.watcher.test_ended(&naming::result(&keys.next(&case.id), case, source));
         }
     }

@@ -4,16 +4,23 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use localdost_codemap::CodeMap;
-use localdost_domain::{FileClass, FileStat, FileStatus, SelectedTest, TestScope, extension};
+use localdost_domain::{
+    FileClass, FileStat, FileStatus, SelectedTest, Snapshot, SuiteRun, TestScope, extension,
+};
 use localdost_runner::{Pick, Result, Stop, Suite};
 
-use crate::{ChangedFile, Request};
+use crate::{
+    ChangedFile, Request,
+    naming::{Source, masked},
+};
 
 const ANY_DEPTH: u32 = 64;
 
 pub(crate) struct Plan {
     pub suite: Box<dyn Suite>,
     pub name: String,
+    /// The name of the Tests repo that holds it.
+    pub tests_repo: Option<String>,
     pub whole_because: Option<String>,
     pub files: Vec<String>,
     pub selected: Vec<SelectedTest>,
@@ -22,6 +29,30 @@ pub(crate) struct Plan {
 impl Plan {
     pub fn pick(&self) -> Pick<'_> {
         if self.whole_because.is_some() { Pick::All } else { Pick::Files(&self.files) }
+    }
+
+    pub fn source(&self) -> Source<'_> {
+        Source { name: &self.name, tests_repo: self.tests_repo.as_deref() }
+    }
+
+    pub fn visits_app(&self) -> bool {
+        self.suite.uses_browser() || self.tests_repo.is_some()
+    }
+
+    /// Where the same suite is among those of the base.
+    pub fn place_among(&self, suites: &[Box<dyn Suite>]) -> Option<usize> {
+        let key = (self.suite.framework(), self.suite.folder());
+        let place = suites.iter().position(|it| (it.framework(), it.folder()) == key);
+        place.filter(|_| self.tests_repo.is_none())
+    }
+
+    pub fn summary(&self) -> SuiteRun {
+        SuiteRun {
+            name: self.name.clone(),
+            whole_because: self.whole_because.clone(),
+            selected: self.selected.clone(),
+            ..SuiteRun::default()
+        }
     }
 }
 
@@ -33,7 +64,61 @@ struct Edit<'a> {
     dependents: Vec<(&'a str, u32)>,
 }
 
-pub(crate) fn plans(request: &Request<'_>, suites: Vec<Box<dyn Suite>>) -> Result<Vec<Plan>> {
+/// The repo's own suites, then those of its Tests repo. `skipped` hears why that one cannot run.
+pub(crate) fn plans(
+    request: &Request<'_>,
+    suites: Vec<Box<dyn Suite>>,
+    skipped: &mut Vec<SuiteRun>,
+) -> Result<Vec<Plan>> {
+    let own = own_plans(request, suites);
+    let Some(tests_repo) = request.testing.tests_repo else { return own };
+    let name = masked(tests_repo.name);
+    match outside_suites(request, tests_repo.files) {
+        Ok(suites) => {
+            let plan = |suite: Box<dyn Suite>| Plan {
+                name: format!("{} from {name}", name_of(&*suite)),
+                tests_repo: Some(name.clone()),
+                whole_because: Some("A Tests repo always runs whole.".to_owned()),
+                files: Vec::new(),
+                selected: Vec::new(),
+                suite,
+            };
+            Ok(own.into_iter().flatten().chain(suites.into_iter().map(plan)).collect())
+        }
+        Err(reason) => {
+            skipped.push(SuiteRun { name, not_run: Some(masked(&reason)), ..SuiteRun::default() });
+            own.map_err(|_| Stop::NotRun(reason))
+        }
+    }
+}
+
+fn outside_suites(
+    request: &Request<'_>,
+    files: &dyn Snapshot,
+) -> Result<Vec<Box<dyn Suite>>, String> {
+    let setup = request.outside_setup.as_ref();
+    let setup = setup.map_err(|problem| format!("The Tests repo has wrong settings. {problem}"))?;
+    let suites = localdost_runner::detect(files, setup);
+    let reason = if request.setup.start.is_none() && request.testing.options.app_url.is_none() {
+        "The Tests repo has no app to test. Add start and ready to the tests block of \
+         .localdost/review.yml on the base branch, or name a running app with --app-url."
+    } else if suites.is_empty() {
+        "The Tests repo has no tests that localdost knows how to run. Name its test command in \
+         the tests block of its own .localdost/review.yml."
+    } else {
+        return Ok(suites);
+    };
+    Err(reason.to_owned())
+}
+
+fn name_of(suite: &dyn Suite) -> String {
+    match suite.folder() {
+        "" => suite.framework().to_owned(),
+        folder => format!("{} in {folder}", suite.framework()),
+    }
+}
+
+fn own_plans(request: &Request<'_>, suites: Vec<Box<dyn Suite>>) -> Result<Vec<Plan>> {
     if suites.is_empty() {
         return Err(Stop::NotRun(
             "localdost found no tests that it knows how to run. Name your test command in the \
@@ -56,10 +141,6 @@ pub(crate) fn plans(request: &Request<'_>, suites: Vec<Box<dyn Suite>>) -> Resul
 }
 
 fn plan(request: &Request<'_>, edits: &[Edit<'_>], suite: Box<dyn Suite>) -> Option<Plan> {
-    let name = match suite.folder() {
-        "" => suite.framework().to_owned(),
-        folder => format!("{} in {folder}", suite.framework()),
-    };
     let chosen = match request.testing.options.scope {
         TestScope::All => Err("You asked for all tests.".to_owned()),
         _ => choose(&*suite, edits, request.map),
@@ -68,7 +149,8 @@ fn plan(request: &Request<'_>, edits: &[Edit<'_>], suite: Box<dyn Suite>) -> Opt
         chosen.map_or_else(|why| (Some(why), BTreeMap::new()), |it| (None, it));
     let selected = |(file, reason)| SelectedTest { file, reason };
     (whole_because.is_some() || !chosen.is_empty()).then(|| Plan {
-        name,
+        name: name_of(&*suite),
+        tests_repo: None,
         whole_because,
         files: chosen.keys().cloned().collect(),
         selected: chosen.into_iter().map(selected).collect(),

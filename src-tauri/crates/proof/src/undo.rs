@@ -10,8 +10,9 @@ use localdost_runner::{Result, Workspace};
 use crate::Request;
 
 const MOST_CITED_LINES: usize = 5;
+const MOST_LINES_TRIED: usize = 32;
 
-/// A run of changed lines with no unchanged line in it, or a whole file.
+/// A run of changed lines with no unchanged line in it, or a whole file. Or one line of such a run.
 #[derive(Debug, Clone)]
 pub(crate) struct Piece {
     /// Its index in the change.
@@ -22,6 +23,8 @@ pub(crate) struct Piece {
     /// Its lines, the telling ones first. Empty for a file without lines.
     pub citations: Vec<Citation>,
     pub code: String,
+    /// The run that it is one line of.
+    line_of: Option<usize>,
 }
 
 impl Piece {
@@ -47,7 +50,13 @@ impl<'a> Edits<'a> {
         let pieces = files.iter().zip(request.files).enumerate();
         let pieces =
             pieces.flat_map(|(index, (file, facts))| pieces_of(index, file, &facts.code_lines));
-        Self { files, pieces: pieces.collect(), base, head }
+        let mut pieces: Vec<Piece> = pieces.collect();
+        for at in 0..pieces.len() {
+            let file = pieces[at].file;
+            let lines = single_lines(&pieces[at], &files[file], &request.files[file].code_lines);
+            pieces.extend(lines.into_iter().map(|it| Piece { line_of: Some(at), ..it }));
+        }
+        Self { files, pieces, base, head }
     }
 
     pub fn snapshot(&self, side: Side) -> &'a dyn Snapshot {
@@ -59,6 +68,15 @@ impl<'a> Edits<'a> {
     }
 
     pub fn indexes(&self, keep: impl Fn(&Piece) -> bool) -> Vec<usize> {
+        self.all(|piece| piece.line_of.is_none() && keep(piece))
+    }
+
+    /// The pieces that together undo the same as this one. Empty where it cannot be split.
+    pub fn lines_of(&self, piece: usize) -> Vec<usize> {
+        self.all(|it| it.line_of == Some(piece))
+    }
+
+    fn all(&self, keep: impl Fn(&Piece) -> bool) -> Vec<usize> {
         (0..self.pieces.len()).filter(|at| keep(&self.pieces[*at])).collect()
     }
 
@@ -106,7 +124,8 @@ impl<'a> Edits<'a> {
             );
         }
         let bytes = |side: &dyn Snapshot| side.unmasked(&file.stat.path).unwrap_or_default();
-        let ranges: Vec<_> = undone.iter().filter_map(|piece| piece.lines.clone()).collect();
+        let mut ranges: Vec<_> = undone.iter().filter_map(|piece| piece.lines.clone()).collect();
+        ranges.sort_by_key(|(old, new)| (new.start, old.start));
         workspace.write(&file.stat.path, &spliced(&bytes(self.base), &bytes(self.head), &ranges))
     }
 
@@ -125,23 +144,56 @@ impl<'a> Edits<'a> {
     }
 }
 
-fn pieces_of(index: usize, file: &FileChange, code_lines: &BTreeSet<u32>) -> Vec<Piece> {
-    let piece = |lines, changed: &[&DiffLine]| {
-        let mut places: Vec<(Side, u32)> = changed.iter().filter_map(|it| it.changed()).collect();
-        let is_code = |(side, line): &(Side, u32)| *side == Side::New && code_lines.contains(line);
-        if places.iter().any(is_code) {
-            places.retain(is_code);
-        }
-        places.sort_by_key(|(side, _)| *side == Side::New);
-        let cite = |(side, line)| Citation { path: file.stat.path.clone(), line, side };
-        Piece {
-            file: index,
-            lines,
-            class: FileClass::of(&file.stat.path),
-            citations: places.into_iter().take(MOST_CITED_LINES).map(cite).collect(),
-            code: changed.iter().flat_map(|it| it.text.split_whitespace()).collect(),
-        }
+fn piece(
+    index: usize,
+    file: &FileChange,
+    code_lines: &BTreeSet<u32>,
+    lines: Option<(Range<usize>, Range<usize>)>,
+    changed: &[&DiffLine],
+) -> Piece {
+    let mut places: Vec<(Side, u32)> = changed.iter().filter_map(|it| it.changed()).collect();
+    let is_code = |(side, line): &(Side, u32)| *side == Side::New && code_lines.contains(line);
+    if places.iter().any(is_code) {
+        places.retain(is_code);
+    }
+    places.sort_by_key(|(side, _)| *side == Side::New);
+    let cite = |(side, line)| Citation { path: file.stat.path.clone(), line, side };
+    Piece {
+        file: index,
+        lines,
+        class: FileClass::of(&file.stat.path),
+        citations: places.into_iter().take(MOST_CITED_LINES).map(cite).collect(),
+        code: changed.iter().flat_map(|it| it.text.split_whitespace()).collect(),
+        line_of: None,
+    }
+}
+
+/// Only where it is plain which old line each new one replaces, or none does.
+fn single_lines(run: &Piece, file: &FileChange, code_lines: &BTreeSet<u32>) -> Vec<Piece> {
+    let Some((old, new)) = &run.lines else { return Vec::new() };
+    let length = old.len().max(new.len());
+    let is_plain = old.len() == new.len() || old.is_empty() || new.is_empty();
+    if !is_plain || !(2..=MOST_LINES_TRIED).contains(&length) {
+        return Vec::new();
+    }
+    let holds = |old: &Range<usize>, new: &Range<usize>, line: &DiffLine| {
+        line.changed().is_some_and(|(side, number)| {
+            if side == Side::Old { old } else { new }.contains(&(number as usize - 1))
+        })
     };
+    let lines = file.hunks.iter().flat_map(|hunk| &hunk.lines);
+    let lines: Vec<&DiffLine> = lines.filter(|line| holds(old, new, line)).collect();
+    let single = |at: usize| {
+        let [old, new] =
+            [old, new].map(|it| (it.start + at).min(it.end)..(it.start + at + 1).min(it.end));
+        let changed: Vec<_> = lines.iter().copied().filter(|it| holds(&old, &new, it)).collect();
+        piece(run.file, file, code_lines, Some((old, new)), &changed)
+    };
+    (0..length).map(single).collect()
+}
+
+fn pieces_of(index: usize, file: &FileChange, code_lines: &BTreeSet<u32>) -> Vec<Piece> {
+    let piece = |lines, changed: &[&DiffLine]| piece(index, file, code_lines, lines, changed);
     let lines = || file.hunks.iter().flat_map(|hunk| &hunk.lines);
     // Git counts no lines in UTF-16, whose bytes do not split at a line feed.
     if file.stat.status != FileStatus::Modified || file.stat.added + file.stat.removed == 0 {
@@ -200,9 +252,16 @@ mod tests {
             repo.commit("main", "Base", &[("a.py", Some(base.as_bytes()))]).unwrap();
             repo.commit("change", "Head", &[("a.py", Some(head.as_bytes()))]).unwrap();
             let scope = Repo::open(folder.path()).unwrap().between(Some("main"), Some("change"));
-            let pieces = pieces_of(0, &scope.unwrap().change.files[0], &BTreeSet::new());
-            let ranges: Vec<_> = pieces.into_iter().filter_map(|it| it.lines).collect();
-            prop_assert_eq!(spliced(base.as_bytes(), head.as_bytes(), &ranges), base.as_bytes());
+            let (file, none) = (&scope.unwrap().change.files[0], &BTreeSet::new());
+            let runs = pieces_of(0, file, none);
+            let split = |run: &Piece| match single_lines(run, file, none) {
+                lines if lines.is_empty() => vec![run.clone()],
+                lines => lines,
+            };
+            for pieces in [runs.iter().flat_map(split).collect(), runs] {
+                let ranges: Vec<_> = pieces.into_iter().filter_map(|it| it.lines).collect();
+                prop_assert_eq!(spliced(base.as_bytes(), head.as_bytes(), &ranges), base.as_bytes());
+            }
         }
     }
 }

@@ -102,6 +102,18 @@ impl Repo {
         })
     }
 
+    /// The files of one commit. It defaults to the default branch.
+    pub fn files_at(&self, revision: Option<&str>) -> Result<Box<dyn Snapshot>> {
+        let tree = self.objects.with_git(|git| {
+            let revision = match revision {
+                Some(revision) => revisions::resolve(git, revision)?,
+                None => revisions::resolve_default(git)?,
+            };
+            git.find_commit(revision.commit).map(|it| it.tree_id()).map_err(unreadable_clone)
+        })?;
+        Ok(self.snapshot(Some(tree)))
+    }
+
     /// Staged, unstaged and untracked work, against HEAD or against its merge base with `base`.
     pub fn worktree(&self, base: Option<&str>) -> Result<Scope> {
         if self.bare {
@@ -165,7 +177,7 @@ impl Repo {
         }
     }
 
-    fn name(&self) -> String {
+    pub fn name(&self) -> String {
         let mut names = self.path.iter().rev().map(OsStr::to_string_lossy);
         let name = names.find(|name| name != ".git").unwrap_or_default();
         name.strip_suffix(".git").unwrap_or(&name).to_owned()

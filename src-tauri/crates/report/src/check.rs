@@ -9,7 +9,7 @@ use crate::{
     MAX_BYTES,
     details::Details,
     escape,
-    headline::{TESTS_DID_NOT_RUN, failures},
+    headline::{self, TESTS_DID_NOT_RUN, failures},
     location,
     sections::{Item, Section},
     ste,
@@ -31,7 +31,7 @@ pub fn render(
     let mut summary = format!("{}\n\n", escape::text(&opening(review)));
     let says_more = review.conclusion == Conclusion::Failure || !review.incomplete.is_empty();
     summary.extend(says_more.then(|| format!("{}\n\n", headline.result)));
-    summary += &format!("{}\n\n", escape::text(&headline.counts));
+    summary += &headline::paragraphs(headline);
     summary.extend(sections.iter().map(short_list));
 
     let mut annotations = annotations(review);

@@ -5,7 +5,7 @@ use localdost_domain::{Area, Headline, Review, words::count};
 use crate::{
     CheckAgain, Delivery, MAX_BYTES,
     details::Details,
-    escape,
+    escape, headline,
     outline::Outline,
     readability::VISIBLE_WORDS,
     sections::{Item, Section},
@@ -49,9 +49,9 @@ fn opening(review: &Review, headline: &Headline) -> String {
         first.make_ascii_lowercase();
     }
     format!(
-        "{COMMENT_MARKER}\n{}\n\n**localdost: {result}**\n\n{}\n\n{}",
+        "{COMMENT_MARKER}\n{}\n\n**localdost: {result}**\n\n{}{}",
         escape::marker("areas", &review.areas.len().to_string()),
-        escape::text(&headline.counts),
+        headline::paragraphs(headline),
         if review.areas.len() >= 2 { change_summary(review) } else { String::new() },
     )
 }

@@ -8,11 +8,11 @@ use regex::Regex;
 /// Only at the start of a line or a list item, where a report states its own counts. Further in,
 /// such words come from a test's title or its output.
 static RAN: LazyLock<Regex> = LazyLock::new(|| {
-    let opening = r"(?:Ran ([0-9]+) (?:selected )?tests?|([0-9]+) automated tests? (?:ran|passed))";
+    let opening = r"(?:Ran ([0-9]+) (?:selected )?tests?(?: from [^:]+:)?|([0-9]+) automated tests? (?:ran|passed))";
     Regex::new(&format!(r"^(?:- )?{opening}([^.(]*)")).expect("a valid pattern")
 });
 static SKIPPED: LazyLock<Regex> = LazyLock::new(|| {
-    let subject = r"(?:[.)] ([0-9]+)|^(?:- )?(?:Tests did not run\. )?(?:All ([0-9]+) automated tests|The only automated test))";
+    let subject = r"(?:[.)] ([0-9]+)|^(?:- )?(?:Tests did not run\. )?(?:All ([0-9]+) (?:automated tests|tests from [^:()]+)|The only (?:automated test|test from [^:()]+)))";
     Regex::new(&format!(r"{subject} (?:was|were) skipped \((?:it does|they do) not apply"))
         .expect("a valid pattern")
 });
@@ -20,17 +20,28 @@ static PART: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"([0-9]+) (passed|failed|flaky|skipped)").expect("a valid pattern")
 });
 
-/// One sentence for each count in `markdown` that the run does not bear out.
-pub fn wrong_counts(markdown: &str, counts: TestCounts) -> Vec<String> {
+static OF_TESTS_REPO: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^(?:- )?(?:Ran [0-9]+|All [0-9]+|The only) tests? from ").expect("a valid pattern")
+});
+
+/// One sentence for each count in `markdown` that the run does not bear out. The line of a Tests
+/// repo is held against that repo's tests, and every other line against the repo's own.
+pub fn wrong_counts(markdown: &str, [own, outside]: [TestCounts; 2]) -> Vec<String> {
+    let (of_outside, of_own): (Vec<_>, Vec<_>) =
+        outside_fences(markdown).partition(|line| OF_TESTS_REPO.is_match(line));
+    [wrong_in(&of_own, own, "the run"), wrong_in(&of_outside, outside, "the Tests repo")].concat()
+}
+
+fn wrong_in(lines: &[&str], counts: TestCounts, source: &str) -> Vec<String> {
     let mut problems = Vec::new();
     let mut compare = |said: Option<usize>, real: usize, what: &str| {
         if said != Some(real) {
             let said = said.map_or("a huge number".to_owned(), |it| it.to_string());
-            problems.push(format!("The report says that {said} {what}, but the run has {real}."));
+            problems.push(format!("The report says that {said} {what}, but {source} has {real}."));
         }
     };
     let (mut lists_skipped_as_ran, mut states_skipped, mut states_ran) = (false, false, false);
-    for line in outside_fences(markdown) {
+    for line in lines {
         let ran = RAN.captures(line);
         if let Some(ran) = &ran {
             states_ran = true;

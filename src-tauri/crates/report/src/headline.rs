@@ -7,7 +7,7 @@ use localdost_domain::{
 };
 
 use crate::{
-    escape::one_line,
+    escape::{self, one_line},
     ste,
     wording::{agree, among, sentences, with_full_stop, words},
 };
@@ -31,15 +31,25 @@ pub fn of(review: &Review, tasks: usize) -> Headline {
         files_read(review),
         tasks,
     ];
-    let tests = TestCounts::of(&review.tests);
-    let counts = vec![
-        test_counts(review, tests),
-        skipped(tests),
+    let [own, outside] = TestCounts::apart(&review.tests);
+    let outside_line = of_tests_repo(&review.tests, outside);
+    let mut counts = match outside_line {
+        Some(ref outside_line) if own == TestCounts::default() => vec![Some(outside_line.clone())],
+        _ => vec![test_counts(review, own), skipped(own)],
+    };
+    counts.extend([
         known_flaky(&review.tests),
-        left_out(review, tests),
-        untested(review),
-    ];
-    Headline { result: line(result), counts: line(counts) }
+        left_out(review, TestCounts::of(&review.tests)),
+        untested(review, outside),
+    ]);
+    let second_line = outside_line.filter(|_| own != TestCounts::default());
+    let counts: Vec<String> = [line(counts)].into_iter().chain(second_line).collect();
+    Headline { result: line(result), counts: counts.join("\n") }
+}
+
+/// The counts as Markdown, with a paragraph for each line.
+pub fn paragraphs(headline: &Headline) -> String {
+    headline.counts.lines().map(|line| escape::text(line) + "\n\n").collect()
 }
 
 fn verdict(review: &Review) -> &'static str {
@@ -151,22 +161,44 @@ fn known_flaky(tests: &[TestResult]) -> Option<String> {
 
 fn what_passed(tests: &[TestResult]) -> Option<String> {
     const TOOL_WORDS: &[&str] = &["smoke", "spec", "e2e", "test", "fixture", "mock", "snapshot"];
-    let title = one_line(&tests.iter().find(|test| test.outcome == Outcome::Passed)?.title);
+    let is_it = |test: &&TestResult| test.outcome == Outcome::Passed && test.tests_repo.is_none();
+    let title = one_line(&tests.iter().find(is_it)?.title);
     (!title.is_empty() && !words(&title).any(|word| among(word, TOOL_WORDS))).then_some(title)
 }
 
+/// The line of a Tests repo. `None` when it has no result.
+pub fn of_tests_repo(tests: &[TestResult], counts: TestCounts) -> Option<String> {
+    let name = tests.iter().find_map(|test| test.tests_repo.as_deref())?;
+    let name = ste::plain_name(name).filter(|it| !it.contains([':', '(', ')']));
+    let name = name.as_deref().unwrap_or("the Tests repo");
+    let more = [(counts.failed, "failed"), (counts.flaky, "flaky")].into_iter();
+    let more: String =
+        more.filter(|it| it.0 > 0).map(|(n, what)| format!(", {n} {what}")).collect();
+    let ran = (counts.ran() > 0).then(|| {
+        format!("Ran {} from {name}: {} passed{more}.", count(counts.ran(), "test"), counts.passed)
+    });
+    let skipped = skipped_among(counts, ["test", "tests"].map(|it| format!("{it} from {name}")));
+    Some(ran.into_iter().chain(skipped).collect::<Vec<_>>().join(" "))
+}
+
 pub fn skipped(counts: TestCounts) -> Option<String> {
+    skipped_among(counts, ["automated test", "automated tests"].map(str::to_owned))
+}
+
+fn skipped_among(counts: TestCounts, [test, tests]: [String; 2]) -> Option<String> {
     let subject = match (counts.ran(), counts.skipped) {
         (_, 0) => return None,
-        (0, 1) => "The only automated test".to_owned(),
-        (0, skipped) => format!("All {skipped} automated tests"),
+        (0, 1) => format!("The only {test}"),
+        (0, skipped) => format!("All {skipped} {tests}"),
         (_, skipped) => skipped.to_string(),
     };
     let rest = agree(counts.skipped, "was skipped (it does", "were skipped (they do");
     Some(format!("{subject} {rest} not apply to this project)."))
 }
 
-fn untested(review: &Review) -> Option<String> {
+fn untested(review: &Review, outside: TestCounts) -> Option<String> {
+    // Nothing shows which code a Tests repo reaches.
+    let test = if outside.ran() > 0 { "test in this repo" } else { "automated test" };
     let untested = || review.areas.iter().filter(|area| area.untested);
     let total = untested().count();
     let names: Vec<String> =
@@ -177,7 +209,7 @@ fn untested(review: &Review) -> Option<String> {
             names
                 .push(count(total - named, if named == 0 { "changed area" } else { "other area" }));
         }
-        format!("No automated test covers {} yet.", list(&names))
+        format!("No {test} covers {} yet.", list(&names))
     };
     (0..=names.len()).rev().map(sentence).find(|sentence| total > 0 && ste::is_plain(sentence))
 }

@@ -62,6 +62,6 @@ pub fn render(review: &Review, steps: &[Step], delivery: &Delivery) -> Report {
     let details = details::Details::of(review, steps);
     let comment = comment::render(review, &headline, &sections, &details, delivery);
     let check = check::render(review, &headline, tasks.len(), &sections, &details);
-    let wrong_counts = wrong_counts(&comment, TestCounts::of(&review.tests));
+    let wrong_counts = wrong_counts(&comment, TestCounts::apart(&review.tests));
     Report { headline, comment, check, wrong_counts }
 }

@@ -113,7 +113,7 @@ impl Page {
             Conclusion::Failure => RED,
         };
         self.wrap(colour.bold(), "", &headline.result);
-        self.wrap(PLAIN, "", &headline.counts);
+        headline.counts.lines().for_each(|line| self.wrap(PLAIN, "", line));
     }
 
     fn areas(&mut self, review: &Review) {

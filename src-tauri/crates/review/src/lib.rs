@@ -120,6 +120,7 @@ pub fn review(inputs: &Inputs<'_>, steps: &mut Steps<'_>) -> Result<Review> {
             artifacts: Vec::new(),
             suggestions: Vec::new(),
             test_options: inputs.testing.options.clone(),
+            tests_repo: None,
             tests_at_risk: untouched_tests::tests_at_risk(&context, &leads),
             test_gaps: untouched_tests::gaps(&context),
             signals: leads.iter().map(rules::signal).collect(),

@@ -14,6 +14,13 @@ answers() {
   fi 2>/dev/null
 }
 
+# Where the network is shared, the tests would visit that server, and not this checkout's app.
+if answers; then
+  echo "Error: another server answers at $url already. Stop it, or name it with --app-url."
+  echo "localdost: the app is not ready"
+  exit 97
+fi
+
 # A start command may leave its server in the background, so only a failure ends the wait.
 failed=$TMPDIR/app-failed-$$
 rm -f "$failed"

@@ -6,6 +6,9 @@ use localdost_domain::words::shorten;
 
 use crate::{Result, Stop};
 
+/// What `with_app.sh` says and returns.
+pub(crate) const APP_NOT_READY: (&str, i32) = ("localdost: the app is not ready", 97);
+
 #[derive(Debug, Clone)]
 pub struct Command {
     /// The program, by path or by a name on the workspace's `PATH`, then its arguments.
@@ -137,7 +140,10 @@ impl Finished {
                  --test-memory."
             ),
             Ending::TooMuchOutput => format!("{what} printed too much, so it was stopped."),
-            Ending::AppNotReady => "The app did not become ready. The log has its output.".into(),
+            Ending::AppNotReady => match self.telling_line().filter(|it| it != APP_NOT_READY.0) {
+                Some(line) => format!("The app did not start: {line}."),
+                None => "The app did not become ready. The log has its output.".into(),
+            },
         }
     }
 

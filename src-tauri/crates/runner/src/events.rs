@@ -96,8 +96,7 @@ impl Results {
         match (finished.ending, <[TestId; 1]>::try_from(running)) {
             (Ending::AppNotReady, _) => {
                 let id = TestId { suites: vec!["the app".to_owned()], ..TestId::default() };
-                let cause = finished.telling_line().unwrap_or_default();
-                cases.push(fail(id, Fault::Load, &format!("The app did not start: {cause}")));
+                cases.push(fail(id, Fault::Load, &reason));
             }
             (Ending::TimedOut(_), Ok([id])) => cases.push(fail(id, Fault::Timeout, &reason)),
             (_, Ok([id])) => cases.push(fail(id, Fault::Error, &reason)),

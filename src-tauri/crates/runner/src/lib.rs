@@ -25,7 +25,7 @@ pub use lab::{Lab, Observer};
 pub use machine::{Machine, Tool};
 pub use results::*;
 pub use sandbox::Sandbox;
-pub use suites::{Pick, Sides, Suite, detect, use_named_tools};
+pub use suites::{Pick, Sides, Suite, detect, prepare_block};
 pub use workspace::Workspace;
 
 pub type Result<T, E = Stop> = std::result::Result<T, E>;

@@ -2,6 +2,7 @@
 
 use localdost_domain::{
     Error, Result, ReviewOptions, RunState, RunSummary, Step, Subject, TestOptions, TestResult,
+    TestsRepo,
 };
 use rusqlite::{OptionalExtension, Transaction, params};
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,9 @@ pub struct Order {
     pub subject: Subject,
     pub options: ReviewOptions,
     pub test_options: TestOptions,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub tests_repo: Option<TestsRepo>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]

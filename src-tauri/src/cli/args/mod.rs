@@ -113,6 +113,12 @@ pub struct TestArgs {
     /// Which tests to run: none, those that the change can reach, or all
     #[arg(long, value_enum, default_value_t)]
     pub tests: Tests,
+    /// A clone with end-to-end tests, which run against the app of the change
+    #[arg(long, value_name = "PATH")]
+    pub tests_repo: Option<String>,
+    /// The branch of the Tests repo [default: its default branch]
+    #[arg(long, value_name = "NAME", requires = "tests_repo")]
+    pub tests_repo_branch: Option<String>,
     /// Read test results from a JUnit report. Can be repeated
     #[arg(long, value_name = "FILE")]
     pub junit: Vec<PathBuf>,

@@ -1,4 +1,4 @@
-use localdost_domain::{ReviewOptions, Run, RunSummary, TestOptions};
+use localdost_domain::{ReviewOptions, Run, RunSummary, TestOptions, TestsRepo};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -64,6 +64,9 @@ pub struct ReviewRequest {
     #[serde(default)]
     #[ts(type = "Partial<TestOptions>", optional)]
     pub tests: TestOptions,
+    #[serde(default)]
+    #[ts(optional)]
+    pub tests_repo: Option<TestsRepo>,
 }
 
 #[derive(Debug, Serialize, TS)]

@@ -39,6 +39,7 @@ pub(crate) fn enqueue(
             subject,
             options: settings.review.clone(),
             test_options: settings.tests.clone(),
+            tests_repo: settings.tests_repo.clone(),
         };
         ledger.enqueue(&entry, &summary, &order)?;
         run_ids.push(entry.run_id);

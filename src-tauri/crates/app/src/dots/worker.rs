@@ -68,6 +68,7 @@ impl App {
         let job = Job {
             options: dot.settings.review.clone(),
             tests: TestOptions { allow_unsandboxed, ..dot.settings.tests.clone() },
+            tests_repo: dot.settings.tests_repo.clone(),
             queued: Some(Queued { entry, started_at: &summary.started_at }),
             ..Job::new(Source::Commits { repo: Path::new(&entry.repo), base, head })
         };

@@ -8,7 +8,7 @@ use super::{Part, code, few, prose};
 use crate::headline::{self, TESTS_DID_NOT_RUN};
 
 pub fn tested(review: &Review) -> Option<Part> {
-    let counts = TestCounts::of(&review.tests);
+    let [counts, outside] = TestCounts::apart(&review.tests);
     let TestCounts { passed, failed, flaky, .. } = counts;
     let ran = match (counts.ran(), &review.tests_not_run) {
         (0, Some(reason)) => format!("{TESTS_DID_NOT_RUN}. {}", prose(reason)),
@@ -19,13 +19,17 @@ pub fn tested(review: &Review) -> Option<Part> {
         }
     };
     let total = [Some(ran), headline::skipped(counts)].into_iter().flatten().collect::<Vec<_>>();
-    let sandbox = review.sandbox.as_deref().filter(|_| counts.ran() > 0).map(|name| match name {
+    let outside_line = headline::of_tests_repo(&review.tests, outside).map(|line| prose(&line));
+    let total = (outside.ran() == 0 || counts.ran() > 0).then(|| total.join(" "));
+    let total = total.or_else(|| headline::skipped(counts));
+    let any_ran = counts.ran() + outside.ran() > 0;
+    let sandbox = review.sandbox.as_deref().filter(|_| any_ran).map(|name| match name {
         "no sandbox" => "The tests ran with no sandbox, as you allowed.".to_owned(),
         name => format!("The tests ran in a sandbox ({}).", prose(name)),
     });
     let not_run = review.tests_not_run.as_deref().filter(|_| counts.ran() > 0);
     let not_run = not_run.map(|reason| format!("localdost ran none itself. {}", prose(reason)));
-    let lines = [total.join(" ")].into_iter().chain(not_run);
+    let lines = total.into_iter().chain(outside_line).chain(not_run);
     let suites = review.suites.iter().map(|it| suite(it, review.tests_not_run.as_ref()));
     Part::list("What I tested", lines.chain(suites).chain(sandbox), |line| line)
 }
@@ -55,7 +59,8 @@ fn failure(test: &TestResult) -> String {
     let outcome = if test.outcome == Outcome::Flaky { "Flaky" } else { "Failed" };
     let place =
         if test.file.is_empty() { String::new() } else { format!(" in {}", code(&test.file)) };
-    let head = format!("{outcome}: \"{}\"{place}.", prose(&test.title));
+    let repo = test.tests_repo.as_ref().map(|it| format!(" of {}", code(it))).unwrap_or_default();
+    let head = format!("{outcome}: \"{}\"{place}{repo}.", prose(&test.title));
     let Some(failure) = &test.failure else { return head };
     let error = failure.message.lines().next().filter(|_| failure.bug_id.is_none());
     let error = error.map(|line| format!(" {}", code(line))).unwrap_or_default();

@@ -165,6 +165,7 @@ pub fn empty() -> Review {
         artifacts: Vec::new(),
         suggestions: Vec::new(),
         test_options: Default::default(),
+        tests_repo: None,
         tests_at_risk: vec![],
         test_gaps: vec![],
         signals: vec![],

@@ -7,7 +7,7 @@ mod owner_map;
 mod test_setup;
 pub(crate) mod yaml;
 
-use localdost_domain::{Scope, TestSetup, words};
+use localdost_domain::{Scope, Snapshot, TestSetup, words};
 
 use self::{codeowners::Codeowners, owner_map::OwnerMap};
 pub(crate) use self::{globs::Globs, owner_map::OwnedArea};
@@ -26,6 +26,17 @@ pub(crate) struct RepoConfig {
     pub codeowners: Option<Codeowners>,
     /// What was skipped, and why.
     pub notes: Vec<String>,
+}
+
+/// The `tests:` block of a Tests repo, or a sentence on why it cannot be used.
+pub(crate) fn tests_block(files: &dyn Snapshot) -> Result<TestSetup, String> {
+    let Some(path) = OWNER_MAP.iter().find(|path| files.blob_id(path).is_some()) else {
+        return Ok(TestSetup::default());
+    };
+    let text = files.read(path).ok().flatten().ok_or("it could not be read as text".to_owned());
+    let map = text.and_then(|text| OwnerMap::parse(&text));
+    map.map(|map| map.tests.unwrap_or_default().0)
+        .map_err(|problem| format!("Its {path} cannot be used: {problem}. Mend it there."))
 }
 
 impl RepoConfig {

@@ -8,7 +8,12 @@ use localdost_domain::{Result, Scope, Side, Steps, TestScope, Testing};
 use localdost_proof::{ChangedFile, Evidence, Request};
 
 pub(crate) use self::settle::settle;
-use crate::{config::RepoConfig, edits::EditedFile, impact::FileImpact, lead::Context};
+use crate::{
+    config::{self, RepoConfig},
+    edits::EditedFile,
+    impact::FileImpact,
+    lead::Context,
+};
 
 pub(crate) fn gather(
     scope: &Scope,
@@ -41,6 +46,9 @@ pub(crate) fn gather(
     };
     let files: Vec<ChangedFile> =
         context.files.iter().zip(&context.impact.files).map(changed).collect();
-    let request = Request { scope, testing, setup: &config.tests, map: context.map, files: &files };
+    let outside_setup =
+        testing.tests_repo.map_or(Ok(Default::default()), |it| config::tests_block(it.files));
+    let (setup, map) = (&config.tests, context.map);
+    let request = Request { scope, testing, setup, outside_setup, map, files: &files };
     localdost_proof::test(&request, steps)
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use localdost_domain::{
-    AreaSource, CheckResult, FileCoverage, GapReason, Outcome, Review, RiskLevel, Severity,
+    AreaSource, CheckResult, FileCoverage, GapReason, Kind, Outcome, Review, RiskLevel, Severity,
     TestGap, TestResult, words::count,
 };
 use localdost_proof::Evidence;
@@ -39,14 +39,12 @@ pub(crate) fn settle(review: &mut Review, evidence: Evidence) {
 }
 
 /// One root cause is reported once: a guess about a line that a test proves broken is that bug.
+/// A leaked secret or a hole on that line is another matter, and would outlast the mend.
 fn fold_risks_into_bugs(review: &mut Review) {
     let mut folded = Vec::new();
     for risk in review.risks.iter_mut().filter(|risk| risk.shown) {
-        if risk
-            .citations
-            .iter()
-            .all(|line| review.bugs.iter().any(|bug| bug.citations.contains(line)))
-        {
+        let is_proven = |line| review.bugs.iter().any(|bug| bug.citations.contains(line));
+        if risk.kind != Kind::Security && risk.citations.iter().all(is_proven) {
             risk.shown = false;
             risk.hidden_reason = Some("A failed test shows a bug on this line".to_owned());
             folded.push(risk.id.clone());
@@ -64,6 +62,8 @@ fn fold_risks_into_bugs(review: &mut Review) {
             let level =
                 if bug.severity >= Severity::High { RiskLevel::High } else { RiskLevel::Medium };
             area.risk = area.risk.max(level);
+            // A test that its code breaks does reach it.
+            area.untested &= bug.citations.is_empty();
         }
     }
     review.areas.sort_by_key(|area| (area.source == AreaSource::PathGroup, Reverse(area.risk)));
@@ -76,7 +76,7 @@ fn result_of(tests: &[TestResult], file: &str, title: Option<&str>) -> Option<Ch
         let rest = |title: &str| {
             test.title.strip_prefix(title).is_some_and(|it| it.is_empty() || it.starts_with('['))
         };
-        test.file == file && title.is_none_or(rest)
+        test.tests_repo.is_none() && test.file == file && title.is_none_or(rest)
     };
     let with = |outcome| tests.iter().filter(is_named).filter(|it| it.outcome == outcome).count();
     match [Outcome::Failed, Outcome::Flaky, Outcome::Passed].map(with) {

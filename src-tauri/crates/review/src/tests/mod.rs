@@ -59,6 +59,7 @@ impl Setup {
             coverage: &[],
             ask_login_shell: false,
             flaky_before: &Default::default,
+            tests_repo: None,
         };
         let inputs = Inputs {
             scope,

@@ -1,5 +1,6 @@
 //! The test frameworks. Each is one module behind [`Suite`].
 
+mod block;
 mod cargo;
 mod custom;
 mod go;
@@ -10,7 +11,7 @@ mod python;
 
 use localdost_domain::{Snapshot, TestSetup};
 
-pub use self::custom::use_named_tools;
+pub use self::block::prepare_block;
 use crate::{Result, Results, TestId, Workspace};
 
 /// One framework in one folder, as one side of a change has it.

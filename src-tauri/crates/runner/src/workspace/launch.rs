@@ -10,7 +10,9 @@ use localdost_domain::words::shorten;
 
 use super::Workspace;
 use crate::{
-    Access, Command, Ending, Finished, Line, Result, Stop, process,
+    Access, Command, Ending, Finished, Line, Result, Stop,
+    command::APP_NOT_READY,
+    process,
     sandbox::{Mount, Policy},
 };
 
@@ -18,9 +20,6 @@ const SYSTEM_PATH: [&str; 5] = ["/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin
 /// Package manager settings that may sit beside an installed tool.
 const SETTINGS_IN_A_TOOLCHAIN: [&str; 4] =
     ["/usr/etc/npmrc", "/usr/pip.conf", "/usr/local/pip.conf", "/usr/local/etc/npmrc"];
-/// What `with_app.sh` says and returns.
-const APP_NOT_READY: (&str, i32) = ("localdost: the app is not ready", 97);
-const LONGEST_WAIT_FOR_APP_SECONDS: u64 = 120;
 
 impl Workspace<'_> {
     /// Everything that it prints goes to the log.
@@ -78,30 +77,28 @@ impl Workspace<'_> {
             let variables = self.env.iter().chain(&self.setup.env).chain(own);
             words.extend(variables.map(|(name, value)| format!("{name}={value}")));
         }
-        let app = self.setup.start.as_ref().zip(self.setup.ready_url.as_ref());
-        if let Some((start, url)) =
-            app.filter(|_| command.needs_app && self.lab.options.app_url.is_none())
-        {
-            let wait = LONGEST_WAIT_FOR_APP_SECONDS.min(self.timeout().as_secs().div_ceil(2));
-            words.extend(["/bin/sh".into(), self.lab.driver("with_app.sh")]);
-            words.extend([text(&self.root), start.clone(), url.clone(), wait.to_string()]);
-        }
+        words.extend(self.app_words(command));
         // `env` would read a program's path with a `=` in it as one more variable.
         words.extend(["/bin/sh", "-c", "exec \"$@\"", "sh"].map(str::to_owned));
         words.extend(command.words.iter().cloned());
         words
     }
 
-    fn environment(&self, command: &Command) -> BTreeMap<String, String> {
+    /// What every command gets.
+    pub(super) fn plain_environment(&self) -> BTreeMap<String, String> {
         let own = self.path.iter().chain([&self.bin]).map(|folder| text(folder));
         let path: Vec<String> = own.chain(SYSTEM_PATH.map(str::to_owned)).collect();
-        // A socket's path must be short.
-        let temp = if self.lab.sandbox.can_mount() { "/tmp".into() } else { text(&self.temp()) };
+        let temp = self.temp_for_commands();
         let fixed = [("CI", "true"), ("LANG", "C.UTF-8"), ("TZ", "UTC"), ("USER", "tester")];
         let mut env: BTreeMap<_, _> = fixed.map(|(k, v)| (k.to_owned(), v.to_owned())).into();
         let folders = [("PATH", path.join(":")), ("HOME", text(&self.home())), ("TMPDIR", temp)];
         env.extend(folders.map(|(name, value)| (name.to_owned(), value)));
-        if let Some(url) = self.app_url().filter(|_| command.needs_app) {
+        env
+    }
+
+    fn environment(&self, command: &Command) -> BTreeMap<String, String> {
+        let mut env = self.plain_environment();
+        if let Some(url) = self.app_url().filter(|_| self.needs_app(command)) {
             env.insert("BASE_URL".to_owned(), url);
         }
         if let Access::Download(_) = command.access {
@@ -111,13 +108,9 @@ impl Workspace<'_> {
         env
     }
 
-    /// Where browser tests find the app: the environment that the user names, or else the origin
-    /// of the `tests:` block's URL.
-    pub fn app_url(&self) -> Option<String> {
-        self.lab.options.app_url.clone().or_else(|| {
-            let url = self.setup.ready_url.as_deref()?;
-            Some(url.splitn(4, '/').take(3).collect::<Vec<_>>().join("/"))
-        })
+    /// A socket's path must be short.
+    pub(super) fn temp_for_commands(&self) -> String {
+        if self.lab.sandbox.can_mount() { "/tmp".into() } else { text(&self.temp()) }
     }
 
     fn temp(&self) -> PathBuf {
@@ -127,11 +120,18 @@ impl Workspace<'_> {
     fn policy(&self, command: &Command) -> Result<Policy> {
         let folder = self.root.join(&command.folder);
         self.make_folder(&folder)?;
-        let (lent, mut mounts): (Vec<_>, Vec<_>) =
-            self.mounts.iter().cloned().partition(|it| it.target.starts_with(&self.folder));
-        // Mounts are made on the sandbox's own root, so a symlink there could lead outside.
-        self.clear_way_in_temp(mounts.iter().map(|it| &*it.target).chain([&*self.folder]))?;
-        lent.iter().filter(|it| !it.writable).try_for_each(|it| self.make_folder(&it.target))?;
+        let (mut mounts, mut own) = (Vec::new(), Vec::new());
+        for workspace in [self].into_iter().chain(self.visited_by(command)) {
+            let (lent, shown): (Vec<_>, Vec<_>) = (workspace.mounts.iter().cloned())
+                .partition(|it| it.target.starts_with(&workspace.folder));
+            // Mounts are made on the sandbox's own root, so a symlink there could lead outside.
+            self.clear_way_in_temp(shown.iter().map(|it| &*it.target).chain([&*workspace.folder]))?;
+            let mut fixed = lent.iter().filter(|it| !it.writable);
+            fixed.try_for_each(|it| workspace.make_folder(&it.target))?;
+            mounts.extend(shown);
+            own.extend([Mount::read(&workspace.bin), Mount::write(&workspace.folder)]);
+            own.extend(lent);
+        }
         let options = self.lab.options;
         let mut hidden_files = Vec::new();
         let network = match &command.access {
@@ -151,12 +151,12 @@ impl Workspace<'_> {
                 let settings = SETTINGS_IN_A_TOOLCHAIN.iter().map(PathBuf::from);
                 hidden_files.extend(settings.filter(|it| it.is_file()));
                 matches!(access, Access::Tests)
-                    && (options.allow_network || (command.needs_app && options.app_url.is_some()))
+                    && (options.allow_network
+                        || (self.needs_app(command) && options.app_url.is_some()))
             }
         };
-        mounts.extend([Mount::read(&self.lab.drivers()), Mount::read(&self.bin)]);
-        mounts.push(Mount::write(&self.folder));
-        mounts.extend(lent);
+        mounts.push(Mount::read(&self.lab.drivers()));
+        mounts.extend(own);
         let own_folders = self.lab.machine.home().into_iter().chain([self.lab.data_dir.clone()]);
         let hidden_folders = own_folders.collect();
         Ok(Policy { mounts, hidden_folders, hidden_files, temp: self.temp(), folder, network })
@@ -180,6 +180,6 @@ impl Workspace<'_> {
     }
 }
 
-fn text(path: &Path) -> String {
+pub(super) fn text(path: &Path) -> String {
     path.to_string_lossy().into_owned()
 }

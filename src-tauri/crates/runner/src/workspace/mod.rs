@@ -1,9 +1,11 @@
 //! One checkout with its own home and temp folders. Commands see nothing else of the run.
 
+mod app;
 mod files;
 mod launch;
 
 use std::{
+    cell::Cell,
     collections::BTreeMap,
     fs,
     os::unix::fs::symlink,
@@ -31,6 +33,10 @@ pub struct Workspace<'a> {
     mounts: Vec<Mount>,
     env: BTreeMap<String, String>,
     setup: TestSetup,
+    /// A shorter time limit than the configured one.
+    limit: Cell<Option<Duration>>,
+    /// The checkout whose app the tests here visit, where it is not this one.
+    visited: Option<Box<Workspace<'a>>>,
 }
 
 impl<'a> Workspace<'a> {
@@ -54,6 +60,8 @@ impl<'a> Workspace<'a> {
             mounts: Vec::new(),
             env: BTreeMap::new(),
             setup: TestSetup::default(),
+            limit: Cell::default(),
+            visited: None,
         })
     }
 
@@ -78,7 +86,16 @@ impl<'a> Workspace<'a> {
 
     pub fn timeout(&self) -> Duration {
         let seconds = self.lab.options.timeout_seconds.or(self.setup.timeout);
-        Duration::from_secs(seconds.unwrap_or(DEFAULT_TIMEOUT_SECONDS).into())
+        let configured = Duration::from_secs(seconds.unwrap_or(DEFAULT_TIMEOUT_SECONDS).into());
+        self.limit.get().map_or(configured, |limit| limit.min(configured))
+    }
+
+    /// Holds each command of `work` to a shorter time limit.
+    pub fn within<T>(&self, limit: Option<Duration>, work: impl FnOnce() -> T) -> T {
+        let before = self.limit.replace(limit);
+        let result = work();
+        self.limit.set(before);
+        result
     }
 
     /// Shows one of the user's tools to every later command, under its name.
@@ -138,6 +155,9 @@ impl<'a> Workspace<'a> {
         let text = text.replace(&format!("file://{root}/"), "").replace(&format!("{root}/"), "");
         let text =
             text.replace(&*root, ".").replace(&*self.private().to_string_lossy(), "<scratch>");
+        if let Some(app) = &self.visited {
+            return app.relative(&text);
+        }
         let text = text.replace(&*self.lab.scratch.path().to_string_lossy(), "<scratch>");
         text.replace(&*self.lab.data_dir.to_string_lossy(), "<data>")
     }

@@ -6,9 +6,12 @@ use crate::{Order, Progress, Wishes};
 fn begin(store: &Store, id: &str) {
     let run = any_run(id);
     let summary = RunSummary { state: RunState::Queued, conclusion: None, ..run.summary() };
-    let (options, test_options) = Default::default();
+    let (options, test_options, tests_repo) = Default::default();
     store
-        .begin_run(&summary, &Order { subject: run.review.subject, options, test_options })
+        .begin_run(
+            &summary,
+            &Order { subject: run.review.subject, options, test_options, tests_repo },
+        )
         .unwrap();
 }
 

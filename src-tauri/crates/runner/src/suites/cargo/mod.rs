@@ -25,6 +25,10 @@ struct Crates {
     test_files: Vec<String>,
 }
 
+pub(super) fn without_tests(folder: &str) -> Box<dyn Suite> {
+    Box::new(Crates { folder: folder.into(), members: vec![folder.into()], test_files: Vec::new() })
+}
+
 impl Suite for Crates {
     fn framework(&self) -> &'static str {
         FRAMEWORK

@@ -7,7 +7,7 @@ mod tools;
 use localdost_domain::{Snapshot, TestSetup, words::shorten};
 
 use self::reports::Reports;
-pub use self::tools::use_named_tools;
+pub(super) use self::tools::use_named_tools;
 use super::{Pick, Sides, Suite, layout};
 use crate::{
     Access, Case, Command, Ending, Failure, Finished, Line, Result, Results, Status, Stop, TestId,

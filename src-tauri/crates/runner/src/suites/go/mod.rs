@@ -45,6 +45,10 @@ pub(super) fn detect(files: &dyn Snapshot, paths: &[String]) -> Vec<Box<dyn Suit
     tests.into_iter().map(suite).collect()
 }
 
+pub(super) fn without_tests(folder: &str) -> Box<dyn Suite> {
+    Box::new(Module { folder: folder.into(), root: folder.into(), test_files: Vec::new() })
+}
+
 fn work_file_uses(files: &dyn Snapshot, root: &str, module: &str) -> bool {
     let text = layout::text(files, &layout::join(root, "go.work")).unwrap_or_default();
     let lines = text.lines().filter_map(|it| it.split("//").next()).filter(|it| !it.contains("=>"));

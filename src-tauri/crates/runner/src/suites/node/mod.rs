@@ -115,7 +115,7 @@ impl Suite for NodeSuite {
         if !self.needs_only_node(&imports) || !builds.is_empty() {
             notes.extend(install::provide(workspace, sides, &project)?);
         } else if self.package.dependencies().next().is_some() {
-            notes.push("The tests import no package, so none was installed.".to_owned());
+            notes.push("The tests import no package, so none was installed for them.".to_owned());
         }
         build::save_plan(workspace, self, &builds)?;
         if self.uses_browser() {
@@ -164,6 +164,17 @@ impl NodeSuite {
             && imports.packages.is_empty()
             && !imports.is_partial
     }
+}
+
+/// Installs the package in `folder`, if there is one, whatever its tests need.
+pub(super) fn install_in(
+    workspace: &mut Workspace<'_>,
+    sides: &Sides<'_>,
+    folder: &str,
+) -> Result<Vec<String>> {
+    let Some(package) = Package::read(sides.own, folder) else { return Ok(Vec::new()) };
+    workspace.use_tool("node")?;
+    install::provide(workspace, sides, &Project::around(sides.own, &package))
 }
 
 /// Runs a step as a package manager would, with the packages' programs on its `PATH`.

@@ -27,6 +27,12 @@ struct PythonSuite {
     settings: read::PytestSettings,
 }
 
+pub(super) fn without_tests(folder: &str) -> Box<dyn Suite> {
+    let (test_files, left_out, settings) = Default::default();
+    let (framework, folder) = (Framework::Unittest, folder.to_owned());
+    Box::new(PythonSuite { framework, folder, test_files, left_out, settings })
+}
+
 impl Suite for PythonSuite {
     fn framework(&self) -> &'static str {
         match self.framework {

@@ -256,6 +256,6 @@ fn a_failed_install_falls_back_to_what_the_tests_import() {
 
     registry.take_requests();
     let (.., notes) = prepared(&lab, &files.with(&[("a.test.js", "require('node:test');")]));
-    assert_eq!(notes, ["The tests import no package, so none was installed."]);
+    assert_eq!(notes, ["The tests import no package, so none was installed for them."]);
     assert_eq!(registry.take_requests(), "");
 }

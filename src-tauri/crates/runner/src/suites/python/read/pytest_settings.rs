@@ -27,6 +27,7 @@ const PLUGINS: [(&str, &str); 14] = [
     ("DJANGO_SETTINGS_MODULE", "pytest-django"),
 ];
 
+#[derive(Default)]
 pub struct PytestSettings {
     pub is_present: bool,
     pub plugins: Vec<String>,
