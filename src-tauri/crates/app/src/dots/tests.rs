@@ -6,7 +6,7 @@ use localdost_domain::{
     ActionKind::{self, *},
     Actor, DotRepo, DotSettings, Draft,
     DraftState::{self, *},
-    ErrorKind, Rule, Run, TestScope, Tracker, Verdict, Watcher,
+    ErrorKind, Rule, Run, TestScope, TestsRepo, Tracker, Verdict, Watcher,
 };
 use localdost_repo::NewRepo;
 use serde_json::json;
@@ -281,4 +281,14 @@ fn a_full_queue_loses_no_branch() {
     assert_eq!(world.look().len(), MOST_QUEUED);
     world.app.work_off(&Quiet).unwrap();
     assert_eq!(world.look().len(), 2);
+}
+
+#[test]
+fn a_dots_run_has_its_tests_repo() {
+    let world = World::new(|settings| {
+        let path = settings.repos[0].path.clone();
+        settings.tests_repo = Some(TestsRepo { path, branch: None });
+    });
+    let run = world.push("topic", &[(TOTAL, &total("-discount + price"))]);
+    assert!(run.report.comment.contains("The Tests repo has no app to test."));
 }

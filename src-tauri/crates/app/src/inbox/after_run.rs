@@ -171,7 +171,7 @@ fn objections(run: &Run) -> Vec<String> {
         .iter()
         .any(|text| masks(&mask(text)) > masks(text));
     let secret = has_secret.then(|| "The report holds text that looks like a secret.".to_owned());
-    wrong_counts(&report.comment, TestCounts::of(&run.review.tests))
+    wrong_counts(&report.comment, TestCounts::apart(&run.review.tests))
         .into_iter()
         .chain(secret)
         .collect()
