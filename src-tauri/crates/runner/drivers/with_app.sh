@@ -24,7 +24,7 @@ fi
 # A start command may leave its server in the background, so only a failure ends the wait.
 failed=$TMPDIR/app-failed-$$
 rm -f "$failed"
-(cd "$root" && /bin/sh -c "$start" || : >"$failed") &
+if ! (cd "$root" && /bin/sh -c "$start"); then : >"$failed"; fi &
 until answers; do
   if [ -e "$failed" ] || [ "$(date +%s)" -ge "$deadline" ]; then
     echo "localdost: the app is not ready"
