@@ -1,13 +1,17 @@
 //! Builds the UI for the window and for `localdost serve`. The CLI alone also builds without it.
 
-use std::{env, fs, io, path::Path};
+use std::{
+    env, fs, io,
+    path::{Path, PathBuf},
+};
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=src-tauri/build.rs");
+    let out_dir = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
     let mut files = String::new();
     match ui::build() {
         Ok(()) => {
-            list_files(&env::current_dir()?.join("ui/dist"), "", &mut files)?;
+            embed(Path::new("ui/dist"), &out_dir.join("ui"), "", &mut files)?;
             #[cfg(feature = "desktop")]
             tauri_build::build();
         }
@@ -20,20 +24,23 @@ fn main() -> io::Result<()> {
             println!("cargo::warning={problem} `localdost serve` will have its API and no UI.");
         }
     }
-    let out_dir = env::var_os("OUT_DIR").unwrap_or_default();
-    fs::write(Path::new(&out_dir).join("ui_files.rs"), format!("&[{files}]"))
+    fs::write(out_dir.join("ui_files.rs"), format!("&[{files}]"))
 }
 
-/// As Rust source: each file's path in an address, and its bytes.
-fn list_files(folder: &Path, prefix: &str, source: &mut String) -> io::Result<()> {
+/// Lists each file's path in an address, and its bytes, as Rust source. It takes the bytes from a
+/// copy, as any other build rewrites `ui/dist`.
+fn embed(folder: &Path, copies: &Path, prefix: &str, source: &mut String) -> io::Result<()> {
+    fs::create_dir_all(copies)?;
     let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
     entries.sort_by_key(fs::DirEntry::file_name);
     for entry in entries {
         let (path, name) = (entry.path(), format!("{prefix}{}", entry.file_name().display()));
+        let copy = copies.join(entry.file_name());
         if path.is_dir() {
-            list_files(&path, &format!("{name}/"), source)?;
+            embed(&path, &copy, &format!("{name}/"), source)?;
         } else {
-            *source += &format!("({name:?}, include_bytes!({:?})),", path.to_string_lossy());
+            fs::copy(&path, &copy)?;
+            *source += &format!("({name:?}, include_bytes!({:?})),", copy.to_string_lossy());
         }
     }
     Ok(())

@@ -21,13 +21,10 @@ function SignIn({ refused }: { refused: boolean }) {
   const token = tokenInLink(pasted) ?? pasted.trim();
   return (
     <main>
-      <div className="state">
-        <h1>localdost</h1>
-      </div>
       <EmptyState
         icon={refused ? "warning" : "right"}
         tone={refused ? "danger" : "neutral"}
-        title={refused ? "This sign-in does not work" : "Sign in"}
+        title={refused ? "This sign-in does not work" : "Sign in to localdost"}
       >
         <p>
           {refused && "Its token is wrong, or has been renewed. "}
