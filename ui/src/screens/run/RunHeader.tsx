@@ -21,7 +21,7 @@ interface Props {
 
 export function RunHeader({ runId, subject, startedAt, tookMs, live }: Props) {
   const active = live !== undefined && isActive(live.summary.state);
-  const { data: context, error } = useLiveContext(runId);
+  const { data: context, error } = useLiveContext(runId, live === undefined);
   const isOwner = useOverview().data?.isOwner ?? false;
   const dotName = context?.dotName;
   const cancel = useChange("cancelRun");

@@ -13,8 +13,16 @@ function Rendered({ html }: { html: string }) {
   const box = useRef<HTMLDivElement>(null);
   // With a new object React would write the HTML again, and close what the reader had opened.
   const content = useMemo(() => ({ __html: html }), [html]);
-  useLayoutEffect(() => box.current?.querySelectorAll(".language-diff").forEach(colour), [html]);
+  useLayoutEffect(() => {
+    box.current?.querySelectorAll(".language-diff").forEach(colour);
+    box.current?.querySelectorAll("input").forEach(labelCheckbox);
+  }, [html]);
   return <div ref={box} className="markdown" dangerouslySetInnerHTML={content} />;
+}
+
+/** Markdown gives a task's checkbox no label. */
+function labelCheckbox(checkbox: Element): void {
+  checkbox.setAttribute("aria-label", checkbox.parentElement?.textContent.trim() ?? "Done");
 }
 
 function colour(diff: Element): void {

@@ -9,11 +9,12 @@ export const BY_HAND: Verdict[] = ["pass", "fail", "blocked"];
 const keyOf = (runId: string) => ["runContext", runId];
 
 /** For the one component that keeps it fresh: pushes, marks and drafts change after a run. */
-export function useLiveContext(runId: string) {
+export function useLiveContext(runId: string, hasResult: boolean) {
   return useQuery({
     queryKey: keyOf(runId),
     queryFn: () => call("getRunContext", { runId }),
     staleTime: 0,
+    enabled: hasResult,
     refetchInterval: pollOnceLoaded,
   });
 }
