@@ -49,6 +49,11 @@ export function App() {
     <div className="shell">
       <Sidebar route={route} overview={overview} />
       <main ref={main} tabIndex={-1}>
+        {overview && error && (
+          <div className="out-of-date">
+            <ErrorNotice error={error} />
+          </div>
+        )}
         {overview ? (
           <ErrorBoundary key={place}>
             <Screen route={route} overview={overview} />
@@ -57,11 +62,6 @@ export function App() {
           <ErrorState title="Your data did not load" error={error} onRetry={() => void refetch()} />
         ) : (
           <LoadingState>Loading…</LoadingState>
-        )}
-        {overview && error && (
-          <div className="out-of-date">
-            <ErrorNotice error={error} />
-          </div>
         )}
       </main>
       {overview && <Overlays overview={overview} />}

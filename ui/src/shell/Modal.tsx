@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef, type ReactNode } from "react";
+import { useLayoutEffect, useRef, type ReactNode, type SyntheticEvent } from "react";
 
 interface Props {
   label: string;
@@ -20,6 +20,10 @@ export function Modal({ label, className = "", onClose, children, ...props }: Pr
     return () => dialog?.close();
   }, []);
 
+  const askToClose = (event: SyntheticEvent) => {
+    event.preventDefault();
+    if (props.mayClose?.() ?? true) onClose();
+  };
   return (
     <dialog
       ref={ref}
@@ -28,10 +32,10 @@ export function Modal({ label, className = "", onClose, children, ...props }: Pr
       onKeyDown={(event) => {
         // The shortcuts of the screen behind must not hear these keys.
         event.stopPropagation();
-        if (event.key !== "Escape") return;
-        event.preventDefault();
-        if (props.mayClose?.() ?? true) onClose();
+        // Left to itself, a browser closes the dialog on a second Escape, whatever it is told.
+        if (event.key === "Escape") askToClose(event);
       }}
+      onCancel={askToClose}
       onClose={(event) => {
         if (!event.currentTarget.open) onClose();
       }}

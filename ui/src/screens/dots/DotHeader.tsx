@@ -14,7 +14,7 @@ function summary(dot: DotStatus): string {
   if (dot.paused) return "It checks nothing until it is resumed.";
   if (dot.queued > 0) return `${count(dot.queued, "run")} to finish.`;
   if (dot.problems.length > 0) return "It tries again every few seconds.";
-  return "It checks each branch as soon as it moves.";
+  return "It checks each branch that moves.";
 }
 
 export function DotHeader({ dot, isOwner }: { dot: DotStatus; isOwner: boolean }) {

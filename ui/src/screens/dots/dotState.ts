@@ -5,6 +5,6 @@ import type { Tone } from "../../lib/tone";
 export function dotState(dot: DotStatus): { word: string; tone: Tone } {
   if (dot.paused) return { word: "paused", tone: "neutral" };
   if (dot.problems.length > 0) return { word: "problem", tone: "danger" };
-  if (dot.running !== null) return { word: "testing…", tone: "success" };
+  if (dot.running !== null) return { word: "testing…", tone: "neutral" };
   return { word: dot.queued > 0 ? "queued" : "idle", tone: "neutral" };
 }

@@ -5,6 +5,8 @@ import { visible } from "../../lib/format";
 import { go, redirect } from "../../shell/navigation";
 import { RUN_STATUSES, type ListRoute } from "../../shell/routes";
 
+export const SEARCH_ID = "run-search";
+
 const STATUS_LABELS: Record<RunStatus, string> = {
   failure: "Failed",
   success: "Passed",
@@ -19,12 +21,17 @@ export function RunFilters({ route, dots }: { route: ListRoute; dots: Dot[] }) {
   const [ahead, setAhead] = useState<string | null>(null);
   const search = route.search ?? "";
   if (ahead === search) setAhead(null);
+  const dotOptions = dots.map((dot): [string, string] => [dot.id, visible(dot.name)]);
+  if (route.dotId && dots.every(({ id }) => id !== route.dotId)) {
+    dotOptions.push([route.dotId, "A deleted dot"]);
+  }
 
   return (
     <div className="run-filters" role="search" aria-label="Runs">
       <div className="search-field">
         <Icon name="search" className="muted" />
         <input
+          id={SEARCH_ID}
           className="input"
           type="search"
           aria-label="Search runs"
@@ -37,11 +44,11 @@ export function RunFilters({ route, dots }: { route: ListRoute; dots: Dot[] }) {
           }}
         />
       </div>
-      {route.screen === "runs" && dots.length > 0 && (
+      {route.screen === "runs" && dotOptions.length > 0 && (
         <Filter
           label="Dot"
           any="All dots"
-          options={dots.map((dot) => [dot.id, visible(dot.name)])}
+          options={dotOptions}
           value={route.dotId}
           onChange={(dotId) => go({ ...route, page: 1, dotId })}
         />

@@ -9,7 +9,7 @@ import { RUNS_PER_PAGE, useRuns } from "../../lib/queries";
 import { go, redirect } from "../../shell/navigation";
 import { RUNS, dotRoute, href, runRoute, type ListRoute } from "../../shell/routes";
 import { Pager } from "./Pager";
-import { RunFilters } from "./RunFilters";
+import { RunFilters, SEARCH_ID } from "./RunFilters";
 import "./runs.css";
 
 interface Props {
@@ -81,7 +81,11 @@ function NoRuns({ route, children }: Omit<Props, "dots">) {
   return (
     <EmptyState icon="search" title="No run matches">
       <p className="muted">Try fewer words, or another filter.</p>
-      <a className="button" href={unfiltered}>
+      <a
+        className="button"
+        href={unfiltered}
+        onClick={() => document.getElementById(SEARCH_ID)?.focus()}
+      >
         Clear the filters
       </a>
     </EmptyState>
@@ -101,7 +105,7 @@ function RunRow({ run }: { run: RunSummary }) {
         <span className="run-row-subject muted small truncate">
           {subjectLine(run)} · {count(run.fileCount, "file")} · <Ago timestamp={run.startedAt} />
         </span>
-        <span className="muted small nowrap">{run.result}</span>
+        <span className="muted small truncate">{visible(run.result)}</span>
       </a>
     </li>
   );
