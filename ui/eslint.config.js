@@ -1,4 +1,4 @@
-// ESLint runs from the repo's root, so that it also reaches tests/window and the test reporters.
+// ESLint runs from the repo's root, so that it also reaches the tests and the test reporters.
 import js from "@eslint/js";
 import reactHooks from "eslint-plugin-react-hooks";
 import { defineConfig } from "eslint/config";
@@ -10,7 +10,7 @@ export default defineConfig(
   js.configs.recommended,
   { files: ["**/*.{js,cjs,mjs}"], languageOptions: { globals: globals.node } },
   // These send functions to the page, to run there.
-  { files: ["tests/window/**"], languageOptions: { globals: globals.browser } },
+  { files: ["tests/{window,browser}/**"], languageOptions: { globals: globals.browser } },
   { files: ["ui/*.ts"], extends: [typescript.configs.strict] },
   {
     files: ["ui/src/**/*.{ts,tsx}"],
