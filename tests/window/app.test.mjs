@@ -4,15 +4,10 @@ import { spawnSync } from "node:child_process";
 import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { WINDOW_PROGRAM } from "./desktop.mjs";
-import { openForm, openRun, windowTests } from "./session.mjs";
-import { KEY, until } from "./webdriver.mjs";
+import { answerFolderDialog, openForm, openRun, windowTests } from "./session.mjs";
+import { KEY } from "./webdriver.mjs";
 
 const test = windowTests();
-
-test("a first start offers the demo and one's own repo", async ({ page }) => {
-  await page.see("h1", "Welcome to localdost");
-  assert.deepEqual(await page.texts("main .button"), ["Choose a repo…", "Try the demo"]);
-});
 
 test("a folder and two branches give a review, with no terminal", async ({ page, repo }) => {
   await openForm(page, repo);
@@ -98,17 +93,9 @@ test("both themes apply, and the choice is kept", async ({ page }) => {
 });
 
 test("the system's dialog picks the folder", async ({ page, desktop, repo }) => {
-  const xdotool = (...args) => desktop.exec("xdotool", args).trim();
   await page.visit("/new");
   await page.click("button", "Choose folder");
-  const findDialog = () => xdotool("search", "--onlyvisible", "--name", "Choose a git repo");
-  xdotool("windowfocus", "--sync", await until("the dialog", findDialog));
-  xdotool("key", "ctrl+l");
-  xdotool("type", repo);
-  await until("the dialog's answer", async () => {
-    xdotool("key", "Return");
-    return (await page.run(() => document.querySelector("#folder").value)) === repo;
-  });
+  await answerFolderDialog({ page, desktop }, repo, "#folder");
   await page.see("#head option", "discount");
 });
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { Desktop, ROOT } from "./desktop.mjs";
 import { makeShop } from "./shop.mjs";
-import { KEY } from "./webdriver.mjs";
+import { KEY, until } from "./webdriver.mjs";
 
 /**
  * One window and one shop repo for all tests of a file. It gives a `test` function that hands
@@ -47,4 +47,20 @@ export async function openRun({ desktop, repo, page }, branch) {
   await page.visit(`/runs/${run.runId}`);
   await page.see("h1", run.subject.title);
   return run;
+}
+
+/** Chooses the folder in the system's dialog, and waits until the page's field has it. */
+export async function answerFolderDialog({ page, desktop }, folder, field) {
+  const xdotool = (...args) => desktop.exec("xdotool", args).trim();
+  const findDialog = () => xdotool("search", "--onlyvisible", "--name", "Choose a git repo");
+  xdotool("windowfocus", "--sync", await until("the dialog", findDialog));
+  xdotool("key", "ctrl+l");
+  xdotool("type", folder);
+  const value = () => page.run((selector) => document.querySelector(selector)?.value, field);
+  await until("the dialog's answer", async () => {
+    if ((await value()) === folder) return true;
+    // It throws once the dialog has closed: a Return would then send the page's form.
+    findDialog();
+    xdotool("key", "Return");
+  });
 }
