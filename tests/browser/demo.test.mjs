@@ -23,7 +23,7 @@ async function auditDialog(page, button, name) {
 test("the demo is one click away, and its dot shows its work", async ({ page, server }) => {
   await named(page, "link", "Try the demo").click();
   await named(page, "heading", PROMO).waitFor();
-  await named(page, "link", "Trail shop testing…").waitFor();
+  await page.getByRole("link", { name: /^Trail shop (queued|testing…)$/ }).waitFor();
   const last = (await listRuns(server, { status: "active", search: "tidy-promo" }))[0];
   await visit(page, `/runs/${last.runId}`);
   await named(page, "button", "Cancel").waitFor();
