@@ -36,7 +36,7 @@ fn a_dot_takes_its_settings_from_flags_and_a_file() {
     edit(&["--settings", "dot.json"]).refuses("rules.fileDefects", "fileDefect,");
     edit(&["--settings", "gone.json"]).refuses("gone.json", "--settings");
     edit(&["--show-from", "dire"]).refuses("showFrom", "critical");
-    edit(&["--tests-branch", "main"]).refuses("needs a Tests repo", "--tests-repo");
+    edit(&["--tests-repo-branch", "main"]).refuses("needs a Tests repo", "--tests-repo");
     assert_has(&world.run(&["dot", "add", "home"]).exits(2).stderr, "home");
     assert_eq!(each(&world.json(&["dot", "list"]), "name"), ["Shop"]);
 

@@ -31,9 +31,12 @@ pub fn changed(old: &DotSettings, repos: &[PathBuf], args: &SettingsArgs) -> Res
     if let Some(base) = &args.base {
         settings.repos.iter_mut().for_each(|repo| repo.base = Some(base.clone()));
     }
-    if let Some(branch) = &args.tests_branch {
+    if let Some(branch) = &args.tests_repo_branch {
         let tests_repo = settings.tests_repo.as_mut().ok_or_else(|| {
-            Error::bad_input("--tests-branch needs a Tests repo.", "Name one with --tests-repo.")
+            Error::bad_input(
+                "--tests-repo-branch needs a Tests repo.",
+                "Name one with --tests-repo.",
+            )
         })?;
         tests_repo.branch = Some(branch.clone());
     }

@@ -123,8 +123,8 @@ fn run_plans(
         let allowed =
             testing.options.allow_unsandboxed || steps.watcher.allows_unsandboxed(&reason);
         allowed.then_some(Sandbox::None).ok_or(Stop::NotRun(format!(
-            "No sandbox works here. {reason} To run the code without one, pass \
-             --allow-unsandboxed."
+            "No sandbox works here. {reason} To run the code without one, allow it when \
+             localdost asks, or pass --allow-unsandboxed."
         )))
     })?;
     evidence.sandbox = Some(sandbox.name().to_owned());

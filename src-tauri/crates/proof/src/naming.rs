@@ -107,8 +107,11 @@ fn in_words(name: &str) -> String {
     if !stem.chars().all(|it| it.is_alphanumeric() || "_-:/".contains(it)) {
         return name.trim().to_owned();
     }
-    let parts = words::parts(stem).map(str::to_lowercase);
-    let parts = parts.filter(|part| stem != "e2e" && !TOOL_WORDS.contains(&part.as_str()));
+    let is_compound = |word: &str| word.contains(char::is_uppercase);
+    // `i18n` and `e2e` are one word each.
+    let split = |word| if is_compound(word) { words::parts(word).collect() } else { vec![word] };
+    let parts = stem.split(['_', '-', ':', '/']).flat_map(split).map(str::to_lowercase);
+    let parts = parts.filter(|part| !part.is_empty() && !TOOL_WORDS.contains(&part.as_str()));
     format!("{} {parameters}", parts.collect::<Vec<_>>().join(" ")).trim().to_owned()
 }
 
@@ -123,4 +126,5 @@ fn a_label_is_in_plain_words() {
     assert_eq!(of("cart_test.go", &[], "TestCartTotal"), "Cart total");
     assert_eq!(of("test/cart.test.js", &[], ""), "Cart: the tests start");
     assert_eq!(of("test.js", &[], "test"), "Test");
+    assert_eq!(of("test_i18n.py", &[], "test_utf8"), "I18n: utf8");
 }

@@ -94,7 +94,7 @@ pub struct SettingsArgs {
     pub tests_repo: Option<PathBuf>,
     /// The Tests repo's branch [default: its default branch]
     #[arg(long, value_name = "BRANCH")]
-    pub tests_branch: Option<String>,
+    pub tests_repo_branch: Option<String>,
     /// Let the tests use the network
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "true")]
