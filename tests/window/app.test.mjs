@@ -121,8 +121,8 @@ test("a data directory that cannot be opened shows as an error, until it is mend
     renameSync(`${data}-kept`, data);
   }
   await world.page.click("button", "Try again");
-  await world.page.see(".dot-nav a");
-  await world.page.visit("/runs");
+  await world.page.see("main h1");
+  await world.page.click(".sidebar a", "Runs");
   await world.page.see(".run-row");
 });
 

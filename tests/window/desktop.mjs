@@ -5,7 +5,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { Page } from "./webdriver.mjs";
+import { Page, until } from "./webdriver.mjs";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 const BIN_DIR = resolve(ROOT, process.env.LOCALDOST_BIN_DIR ?? "target/debug");
@@ -92,6 +92,14 @@ export class Desktop {
   exec(program, args, cwd = this.home) {
     const options = { cwd, env: this.env, encoding: "utf8", stdio: "pipe", maxBuffer: Infinity };
     return execFileSync(program, args, options);
+  }
+
+  /** Puts a PNG file on the clipboard, as a screenshot tool does. */
+  async copyImage(file) {
+    const clipboard = ["-selection", "clipboard"];
+    await this.#spawn("xclip", [...clipboard, "-quiet", "-t", "image/png", file], "ignore");
+    const types = () => this.exec("xclip", [...clipboard, "-o", "-t", "TARGETS"]);
+    await until("the clipboard", () => types().includes("image/png"));
   }
 
   /** What the system's browser was asked to open. */

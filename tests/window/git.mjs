@@ -20,9 +20,17 @@ export function makeRepo(desktop, name, files) {
     commit(message);
     git("switch", "main");
   };
+  const writeAll = (files) => Object.entries(files).forEach((entry) => write(...entry));
+  /** Adds one commit to a branch, which it makes from `main` if need be. */
+  const push = (name, message, files) => {
+    git("switch", ...(git("branch", "--list", name) ? [] : ["--create"]), name);
+    writeAll(files);
+    commit(message);
+    git("switch", "main");
+  };
 
-  for (const [file, content] of Object.entries(files)) write(file, content);
+  writeAll(files);
   git("init", "--initial-branch", "main");
   commit("Open the shop");
-  return { path, write, branch };
+  return { path, write, branch, push };
 }

@@ -25,6 +25,11 @@ try {
   await page.click("[role=tab]", "Tests");
   await page.see(".test-counts");
   await save("tests-tab");
+  await page.click(".sidebar a", "Inbox");
+  await page.click(".draft-row a", "promo-stacking");
+  await page.see(".draft .markdown", "promo-stacking");
+  await setTheme("dark");
+  await save("inbox");
 } finally {
   await desktop.stop();
 }

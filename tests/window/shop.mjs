@@ -12,7 +12,7 @@ export const SCRIPTED = {
 export const MANY_FILES = 3000;
 export const LONG_FILE = { path: "src/checkout/rates.js", lines: 5000, changedLine: 4321 };
 
-const OWNER_MAP = `areas:
+export const OWNER_MAP = `areas:
   - name: Checkout
     paths: [src/checkout/**]
     flows: [Pay for a cart]

@@ -5,7 +5,14 @@ const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
 /** Only a failing test waits this long. */
 const PATIENCE_MS = 60_000;
 
-export const KEY = { enter: "\uE007", alt: "\uE00A", left: "\uE012", right: "\uE014" };
+export const KEY = {
+  control: "\uE009",
+  escape: "\uE00C",
+  enter: "\uE007",
+  alt: "\uE00A",
+  left: "\uE012",
+  right: "\uE014",
+};
 
 /** Asks until the answer is truthy, and gives that answer. */
 export async function until(what, ask) {
@@ -60,6 +67,11 @@ export class Page {
     return this.#post("/execute/sync", { script: `return (${code})(...arguments)`, args });
   }
 
+  /** Calls a command as the page does. */
+  call(name, input) {
+    return this.run((args) => window.__TAURI_INTERNALS__.invoke("dispatch", args), { name, input });
+  }
+
   /** Waits for an element that matches and holds `text`. */
   async see(selector, text = "") {
     const find = (selector, text) =>
@@ -76,7 +88,17 @@ export class Page {
   }
 
   async click(selector, text) {
-    await this.#post(`/element/${await this.see(selector, text)}/click`);
+    const id = await this.see(selector, text);
+    // WebDriver takes an element under the sticky tabs to be in view.
+    await this.run((element) => element.scrollIntoView({ block: "nearest" }), { [ELEMENT]: id });
+    await this.#post(`/element/${id}/click`);
+  }
+
+  async doubleClick(selector) {
+    const origin = { [ELEMENT]: await this.see(selector) };
+    const click = ["pointerDown", "pointerUp"].map((type) => ({ type, button: 0 }));
+    const actions = [{ type: "pointerMove", origin, x: 0, y: 0 }, ...click, ...click];
+    await this.#post("/actions", { actions: [{ type: "pointer", id: "mouse", actions }] });
   }
 
   async type(selector, text) {

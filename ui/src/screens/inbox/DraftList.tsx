@@ -5,6 +5,7 @@ import { ErrorNotice } from "../../components/States";
 import type { Draft } from "../../generated/api";
 import { number, visible } from "../../lib/format";
 import { href, inboxRoute } from "../../shell/routes";
+import { Pager } from "../runs/Pager";
 import { BASES, KINDS, STATES, type Tray } from "./drafts";
 import { useEdits } from "./edits";
 
@@ -29,15 +30,6 @@ interface Props {
 export function DraftList({ tray, drafts, error, openId, selection, pages, children }: Props) {
   const free = drafts.filter(selection.isFree);
   const size = selection.selected.length;
-  const turn = (label: string, to: number) => (
-    <button
-      className="button"
-      disabled={to < 1 || to > pages.lastPage}
-      onClick={() => pages.turn(to)}
-    >
-      {label}
-    </button>
-  );
   return (
     <div id="tray" className="tray" role="tabpanel" aria-labelledby={`tray-${tray}`}>
       {error && <ErrorNotice error={error} />}
@@ -57,15 +49,9 @@ export function DraftList({ tray, drafts, error, openId, selection, pages, child
         ))}
       </ul>
       {children}
-      {pages.lastPage > 1 && (
-        <nav className="row" aria-label="Pages">
-          <span className="grow muted small">
-            Page {number(pages.page)} of {number(pages.lastPage)}
-          </span>
-          {turn("Newer", pages.page - 1)}
-          {turn("Older", pages.page + 1)}
-        </nav>
-      )}
+      <Pager page={pages.page} isLast={pages.page >= pages.lastPage} onTurn={pages.turn}>
+        Page {number(pages.page)} of {number(pages.lastPage)}
+      </Pager>
     </div>
   );
 }

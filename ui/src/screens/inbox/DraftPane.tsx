@@ -92,9 +92,13 @@ function Opened({ page, isOwner }: { page: DraftPage; isOwner: boolean }) {
 }
 
 /** What became of the draft, or why it is held. */
-function Standing({ draft: { state, note, sentTo } }: { draft: Draft }) {
+function Standing({ draft: { kind, state, note, sentTo } }: { draft: Draft }) {
   if (state === "waiting" && note === null) return null;
   const { label, tone } = STATES[state];
+  const kept =
+    kind === "run_untrusted"
+      ? "Its commit has a new run."
+      : "It is kept in the app, and nowhere else.";
   return (
     <div className={`notice standing tone-${tone}`}>
       <p className="lines">
@@ -102,7 +106,7 @@ function Standing({ draft: { state, note, sentTo } }: { draft: Draft }) {
         <span className="notice-text">
           {state === "approved" && "It goes out in a moment. "}
           {note && `${visibleLines(note)} `}
-          {sentTo && `It is in ${visible(sentTo)}`}
+          {state === "sent" && (sentTo ? `It is in ${visible(sentTo)}` : kept)}
         </span>
       </p>
     </div>

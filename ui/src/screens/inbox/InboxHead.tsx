@@ -1,6 +1,7 @@
 import type { KeyboardEvent } from "react";
 import type { ActionKind, Overview } from "../../generated/api";
 import { number, visible } from "../../lib/format";
+import { tabForKey } from "../../lib/tabKeys";
 import { Picker } from "../run/Picker";
 import { KINDS, TRAYS, type Tray } from "./drafts";
 import { ExportButton } from "./ExportButton";
@@ -19,10 +20,8 @@ interface Props {
 export function InboxHead({ view, overview, onShow }: Props) {
   const sizes = { waiting: overview?.waitingDrafts, "not-sent": overview?.failedDrafts, done: 0 };
   const onTabKey = (event: KeyboardEvent, index: number) => {
-    const to = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 }[event.key];
-    const tray = to === undefined || event.altKey ? undefined : TRAYS.at(to % TRAYS.length);
+    const tray = tabForKey(event, TRAYS, index);
     if (!tray) return;
-    event.preventDefault();
     onShow({ tray });
     document.getElementById(`tray-${tray}`)?.focus();
   };

@@ -3,7 +3,7 @@ import { ErrorState, LoadingState } from "../../components/States";
 import type { Draft } from "../../generated/api";
 import { useOverview } from "../../lib/queries";
 import { redirect } from "../../shell/navigation";
-import { inboxRoute } from "../../shell/routes";
+import { inboxRoute, parseRoute } from "../../shell/routes";
 import { ActionBar, type Actions } from "./ActionBar";
 import { DraftList } from "./DraftList";
 import { DraftPane } from "./DraftPane";
@@ -26,7 +26,10 @@ function onResize(notify: () => void): () => void {
   return () => sideBySide.removeEventListener("change", notify);
 }
 
-const open = (draftId?: string) => redirect(inboxRoute(draftId));
+function open(draftId?: string): void {
+  // The reader may have left while an answer was on its way.
+  if (parseRoute(location.hash).screen === "inbox") redirect(inboxRoute(draftId));
+}
 
 export function InboxScreen({ draftId }: { draftId?: string }) {
   const [view, setView] = useState<View>({ tray: "waiting", page: 1, search: "" });
@@ -71,7 +74,7 @@ export function InboxScreen({ draftId }: { draftId?: string }) {
     if (decision === "undo") {
       setFollowed(undefined);
       open(decided[0]);
-    } else if (draft && decided.includes(draft.id) && location.hash.startsWith("#/inbox/")) {
+    } else if (draft && decided.includes(draft.id)) {
       open(nextAfter(ids, draft.id, decided));
     }
   });

@@ -19,11 +19,17 @@ interface Props {
   live?: LiveRun;
 }
 
+/** A dot that is named after its repo stands for both. */
+function placeOf(repoName: string, dotName?: string | null): string {
+  if (!dotName) return repoName;
+  const letters = (name: string) => name.toLowerCase().replace(/[\s_-]/g, "");
+  return letters(dotName) === letters(repoName) ? dotName : `${dotName} · ${repoName}`;
+}
+
 export function RunHeader({ runId, subject, startedAt, tookMs, live }: Props) {
   const active = live !== undefined && isActive(live.summary.state);
   const { data: context, error } = useLiveContext(runId, live === undefined);
   const isOwner = useOverview().data?.isOwner ?? false;
-  const dotName = context?.dotName;
   const cancel = useChange("cancelRun");
   const again = useChange("checkAgain");
   const checkAgain = () =>
@@ -35,8 +41,8 @@ export function RunHeader({ runId, subject, startedAt, tookMs, live }: Props) {
         <div className="grow">
           <h1>{visible(subject.title)}</h1>
           <p className="muted">
-            {dotName && dotName !== subject.repoName && `${visible(dotName)} · `}
-            {subjectLine(subject)} · <Ago timestamp={startedAt} />
+            {subjectLine({ ...subject, repoName: placeOf(subject.repoName, context?.dotName) })} ·{" "}
+            <Ago timestamp={startedAt} />
             {tookMs !== undefined && ` · took ${duration(tookMs)}`}
           </p>
         </div>

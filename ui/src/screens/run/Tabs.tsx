@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef, type KeyboardEvent, type ReactNode } from "react";
 import { number } from "../../lib/format";
+import { tabForKey } from "../../lib/tabKeys";
 import { go } from "../../shell/navigation";
 import { href, runRoute, type RunRoute, type Tab } from "../../shell/routes";
 
@@ -31,10 +32,8 @@ export function Tabs({ route, tabs, children }: Props) {
   }, [view]);
 
   const onKeyDown = (event: KeyboardEvent, index: number) => {
-    const to = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 }[event.key];
-    const tab = to === undefined || event.altKey ? undefined : tabs.at(to % tabs.length)?.tab;
+    const tab = tabForKey(event, tabs, index)?.tab;
     if (!tab) return;
-    event.preventDefault();
     open(tab);
     document.getElementById(`tab-${tab}`)?.focus();
   };
