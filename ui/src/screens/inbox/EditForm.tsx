@@ -90,7 +90,7 @@ export function EditForm({ draft, edit }: { draft: Draft; edit: Edit }) {
         </Field>
       )}
       {saving.error && <ErrorNotice error={saving.error} />}
-      <div className="row">
+      <div className="row draft-save">
         <button className="button primary" aria-keyshortcuts="Control+Enter">
           Save <kbd aria-hidden>Ctrl Enter</kbd>
         </button>

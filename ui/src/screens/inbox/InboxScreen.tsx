@@ -109,7 +109,7 @@ export function InboxScreen({ draftId }: { draftId?: string }) {
   const isEditing = draft !== undefined && edits.has(draft.id);
   useKeys(
     isEditing
-      ? {}
+      ? { z: undoLast }
       : {
           j: () => move(1),
           k: () => move(-1),
