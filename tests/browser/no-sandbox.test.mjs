@@ -86,6 +86,9 @@ test("consent does not carry over to the next push", async ({ page, server, shop
   assert.deepEqual((await server.call("getRun", { runId })).run.tests, []);
 
   await visit(page, `/runs/${runId}`);
-  await page.getByText(/since push 1/i).first().waitFor();
+  await page
+    .getByText(/since push 1/i)
+    .first()
+    .waitFor();
   await audit(page, "run-second-push");
 });

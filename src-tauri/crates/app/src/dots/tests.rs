@@ -194,6 +194,11 @@ fn marks_follow_a_finding_and_a_pass_says_when_its_code_changed() {
     let (run_id, finding_id) = (edited.run_id.clone(), risk.clone());
     world.app.unmark(Unmark { run_id, finding_id, verdict: Verdict::NotARisk }).unwrap();
     assert_eq!((seen(&first).len(), candidates().count()), (1, 0));
+
+    let reworked = world.push("topic", &[(TOTAL, &total("price - discount * 3"))]);
+    let since = world.context(&reworked).since.unwrap();
+    assert_ne!(&reworked.review.risks[0].id, risk);
+    assert_eq!((since.still_open.len(), since.new.len(), since.fixed.len()), (1, 0, 0));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! A run among the pushes of its PR, with the marks and drafts that bear on it.
 
-use localdost_domain::{Bug, Mark, Result, Review, Run, RunSummary, Verdict};
+use localdost_domain::{Bug, Mark, Result, Review, Risk, Run, RunSummary, Verdict};
 
 use super::finding::Finding;
 use crate::{
@@ -133,18 +133,28 @@ fn since(previous: &Run, now: &Review) -> Since {
             .chain(review.shown_risks().map(|it| named(FindingKind::Risk, &it.id, &it.title)))
             .collect()
     };
-    // A hidden one is not gone.
-    let has = |review: &Review, id: &str| {
-        review.risks.iter().any(|it| it.id == id)
-            || review.behavior_changes.iter().any(|it| it.id == id)
-    };
     for finding in others(now) {
-        if has(before, &finding.id) { &mut since.still_open } else { &mut since.new }.push(finding);
+        if has(before, now, &finding.id) { &mut since.still_open } else { &mut since.new }
+            .push(finding);
     }
-    for finding in others(before).into_iter().filter(|it| !has(now, &it.id)) {
+    for finding in others(before).into_iter().filter(|it| !has(now, before, &it.id)) {
         let needs_tests = finding.kind == FindingKind::BehaviorChange
             && (now.tests.is_empty() || now.some_tests_did_not_run());
         if needs_tests { &mut since.not_checked } else { &mut since.fixed }.push(finding);
     }
     since
+}
+
+/// Whether `review` also has the finding that `other` has under this id. A hidden one counts. So
+/// does the same guess about the same file: an edit to its line gives a risk a new id, and is no fix.
+fn has(review: &Review, other: &Review, id: &str) -> bool {
+    let known = other.risks.iter().find(|risk| risk.id == id);
+    let is_alike = |risk: &Risk| {
+        known.is_some_and(|known| {
+            (&known.source, &known.citations[0].path) == (&risk.source, &risk.citations[0].path)
+                && (risk.shown || known.title == risk.title)
+        })
+    };
+    review.risks.iter().any(|risk| risk.id == id || is_alike(risk))
+        || review.behavior_changes.iter().any(|change| change.id == id)
 }
