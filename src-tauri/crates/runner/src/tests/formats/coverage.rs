@@ -82,7 +82,7 @@ proptest! {
     #[test]
     fn a_file_gets_its_own_hits_from_any_root_and_one_left_out_gets_none(
         files in prop::collection::btree_map("([abc]/){0,3}[xy]\\.js", any::<bool>(), 1..12),
-        root in "|/ci/shop/|D:/work/|example.com/shop/",
+        root in "|/ci/shop/|D:/code/|example.com/shop/",
     ) {
         let all: Vec<&str> = files.keys().map(String::as_str).collect();
         let listed: Vec<&str> = all.iter().copied().filter(|it| files[*it]).collect();
