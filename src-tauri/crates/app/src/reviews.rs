@@ -11,7 +11,7 @@ use localdost_domain::{
     Unwatched, Watcher, words,
 };
 use localdost_repo::Repo;
-use localdost_report::Delivery;
+use localdost_report::{CheckAgain, Delivery};
 use localdost_review::Inputs;
 use localdost_store::Order;
 
@@ -93,10 +93,18 @@ impl App {
         if !review.bugs.is_empty() {
             self.store.view(|ledger| inbox::note_reports(ledger, &mut review))?;
         }
+        let check_again =
+            if review.subject.dot_id.is_some() { CheckAgain::Push } else { CheckAgain::Locally };
         let timings = [&prepared.steps, steps.done()].concat();
         let report = steps.run(
             "Report",
-            || localdost_report::render(&review, &timings, &Delivery::default()),
+            || {
+                localdost_report::render(
+                    &review,
+                    &timings,
+                    &Delivery { check_again, ..Delivery::default() },
+                )
+            },
             |report| report.check.title.clone(),
         );
         let readability = steps.run(

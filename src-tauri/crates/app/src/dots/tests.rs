@@ -110,6 +110,7 @@ fn a_bug_keeps_its_draft_while_it_lasts_and_expires_only_on_evidence() {
     let world = World::new(|_| {});
     let first = world.push("topic", &[(TOTAL, &total("price - discount * 2"))]);
     assert!(first.report.comment.contains("Its bug report waits in the Inbox."));
+    assert!(first.report.comment.contains("Push a new commit to check again."));
     assert_eq!(
         world.app.take_notices().unwrap()[0].body,
         "1 test failed: takes the discount off. 1 draft waits in the Inbox."
