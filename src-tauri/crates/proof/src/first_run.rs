@@ -86,6 +86,13 @@ pub(crate) fn run<'a>(
 }
 
 impl Ran<'_> {
+    /// An extra step that cannot run leaves a note, and the first results stand.
+    pub fn or_note(&mut self, found: Result<usize>, what: &str) -> Result<usize> {
+        let Err(Stop::NotRun(reason)) = found else { return found };
+        self.summary.notes.push(format!("{what} {reason}"));
+        Ok(0)
+    }
+
     pub fn needs_judging(&self) -> bool {
         self.stopped.is_some() || self.first.failures().next().is_some()
     }

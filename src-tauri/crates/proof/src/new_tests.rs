@@ -29,15 +29,8 @@ pub(crate) fn run(
     bench.log("Running the change's tests against the old code");
     // The test of a fix for a hang does hang there.
     bench.expect(ran.plan, ran.first.took);
-    compare(bench, ran, &choice, evidence).or_else(|stop| match stop {
-        Stop::NotRun(reason) => {
-            ran.summary
-                .notes
-                .push(format!("The new tests could not run against the old code. {reason}"));
-            Ok(0)
-        }
-        Stop::Cancelled => Err(stop),
-    })
+    let found = compare(bench, ran, &choice, evidence);
+    ran.or_note(found, "The new tests could not run against the old code.")
 }
 
 fn choice(bench: &Bench<'_>, ran: &Ran<'_>) -> Option<Choice> {

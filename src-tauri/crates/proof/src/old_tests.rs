@@ -36,15 +36,7 @@ pub(crate) fn run(
         .move_between(&bench.head.workspace, &[], &old_tests)
         .and_then(|()| compare(bench, ran, &choice, &old_tests, evidence));
     bench.edits.move_between(&bench.head.workspace, &old_tests, &[])?;
-    found.or_else(|stop| match stop {
-        Stop::NotRun(reason) => {
-            ran.summary
-                .notes
-                .push(format!("The base's tests could not run against the new code. {reason}"));
-            Ok(0)
-        }
-        Stop::Cancelled => Err(stop),
-    })
+    ran.or_note(found, "The base's tests could not run against the new code.")
 }
 
 fn choice(bench: &Bench<'_>, ran: &Ran<'_>) -> Option<Choice> {
