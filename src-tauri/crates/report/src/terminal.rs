@@ -190,7 +190,7 @@ impl Page {
         self.section("Behavior changes to confirm", changes, |page, change| {
             page.wrap(BOLD, "  • ", &change.title);
             page.place(&format!("{}:{}", change.path, change.line));
-            page.wrap(PLAIN, "    With:   ", &change.input);
+            page.wrap(PLAIN, "    Input:  ", &change.input);
             page.wrap(RED, "    Before: ", &change.before);
             page.wrap(GREEN, "    Now:    ", &change.after);
         });
