@@ -18,6 +18,13 @@ pub struct ReviewOptions {
     pub block_on: Option<Severity>,
     pub max_prompt_kb: u32,
     pub tool_mode: ToolMode,
+    /// A SPEC such as `anthropic:MODEL`. Default: `LOCALDOST_LLM`, or else no model.
+    pub model: Option<String>,
+    pub model_url: Option<String>,
+    /// The most tokens that one run may send and receive.
+    pub max_tokens: Option<u32>,
+    /// The model's context, for a back end that cannot tell.
+    pub context_tokens: Option<u32>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -37,6 +44,10 @@ impl Default for ReviewOptions {
             block_on: None,
             max_prompt_kb: 160,
             tool_mode: ToolMode::None,
+            model: None,
+            model_url: None,
+            max_tokens: None,
+            context_tokens: None,
         }
     }
 }

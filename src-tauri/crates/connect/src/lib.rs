@@ -1,0 +1,4 @@
+//! The services outside: GitHub, Jira, Linear and the system keyring.
+
+pub mod runtime;
+pub mod secrets;

@@ -1,0 +1,1 @@
+//! Asks a model, on any back end, and checks its answer.
