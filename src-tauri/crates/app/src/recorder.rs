@@ -207,6 +207,10 @@ impl Watcher for Watch<'_> {
         self.recorder.notes().tests.push(test.clone());
     }
 
+    fn exchanged(&self, exchange: &localdost_domain::Exchange) {
+        self.console.inspect(|console| console.exchanged(exchange));
+    }
+
     fn is_cancelled(&self) -> bool {
         self.recorder.cancelled.load(Relaxed)
             || self.recorder.app.background.is_closing()

@@ -1,6 +1,6 @@
 //! How a run tells of its progress, and hears from the person who waits for it.
 
-use crate::{Step, TestResult};
+use crate::{Exchange, Step, TestResult};
 
 /// All text is masked. Calls come often, so each must be quick.
 pub trait Watcher: Sync {
@@ -12,6 +12,9 @@ pub trait Watcher: Sync {
 
     /// A result at head. One with the same id may follow, once a failure is judged.
     fn test_ended(&self, _test: &TestResult) {}
+
+    /// A request to a model has ended, well or not.
+    fn exchanged(&self, _exchange: &Exchange) {}
 
     fn is_cancelled(&self) -> bool {
         false

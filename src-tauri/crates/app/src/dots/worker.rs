@@ -171,6 +171,10 @@ impl Watcher for Unattended<'_> {
         self.console.inspect(|console| console.test_ended(test));
     }
 
+    fn exchanged(&self, exchange: &localdost_domain::Exchange) {
+        self.console.inspect(|console| console.exchanged(exchange));
+    }
+
     fn is_cancelled(&self) -> bool {
         self.console.is_some_and(Watcher::is_cancelled)
     }

@@ -1,0 +1,70 @@
+//! From a review's options to its model.
+
+use std::{env, mem::discriminant};
+
+use localdost_domain::{Result, ReviewOptions};
+use localdost_model::{Model, Setup, Spec};
+use localdost_runner::Machine;
+
+use crate::{App, keys};
+
+const SPEC_VARIABLE: &str = "LOCALDOST_LLM";
+const URL_VARIABLE: &str = "LOCALDOST_LLM_URL";
+
+impl App {
+    /// `None` for a review by rules alone. A missing key or program shows when the model is asked.
+    pub fn open_model(&self, options: &ReviewOptions) -> Result<Option<Model>> {
+        let options = with_defaults(options.clone())?;
+        let spec = options.model.as_deref().map_or(Ok(Spec::None), str::parse)?;
+        let is_program = matches!(spec, Spec::ClaudeCli(_) | Spec::CodexCli(_) | Spec::Command(_));
+        let path = (is_program && self.ask_login_shell)
+            .then(|| self.machine().variable("PATH").map(str::to_owned));
+        let model = Model::open(Setup {
+            key: keys::of_model(&spec).and_then(|slot| slot.read().ok().flatten()),
+            spec,
+            url: options.model_url,
+            max_tokens: options.max_tokens,
+            context_tokens: options.context_tokens,
+        })?;
+        Ok(model.map(|model| match path.flatten() {
+            Some(path) => model.with_path(path),
+            None => model,
+        }))
+    }
+
+    pub(crate) fn machine(&self) -> Machine {
+        let machine = Machine::of_process();
+        if self.ask_login_shell { machine.with_login_shell() } else { machine }
+    }
+}
+
+/// Fit to be saved: the SPEC and the URL are sound, and a program's path holds from any folder.
+pub(crate) fn checked(mut options: ReviewOptions) -> Result<ReviewOptions> {
+    let spec = filled(options.model).map(|it| it.parse::<Spec>()).transpose()?;
+    options.model = spec.map(|spec| spec.anchored().to_string());
+    options.model_url = filled(options.model_url);
+    options.model_url.as_deref().map(localdost_model::check_url).transpose()?;
+    Ok(options)
+}
+
+/// Checked, and with what the environment says where the options say nothing.
+pub(crate) fn with_defaults(options: ReviewOptions) -> Result<ReviewOptions> {
+    let mut options = checked(options)?;
+    let default = filled(env::var(SPEC_VARIABLE).ok());
+    options.model = options.model.or(default.clone());
+    let spec = |text: &Option<String>| text.as_deref()?.parse::<Spec>().ok();
+    let server = |text| {
+        spec(text)
+            .filter(|it| matches!(it, Spec::Anthropic(_) | Spec::OpenAi(_) | Spec::Ollama(_)))
+            .map(|it| discriminant(&it))
+    };
+    // The address of one back end must not get the key of another.
+    if server(&options.model).is_some_and(|ours| server(&default).is_none_or(|it| it == ours)) {
+        options.model_url = options.model_url.or(env::var(URL_VARIABLE).ok());
+    }
+    checked(options)
+}
+
+fn filled(text: Option<String>) -> Option<String> {
+    text.map(|it| it.trim().to_owned()).filter(|it| !it.is_empty())
+}
