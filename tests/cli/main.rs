@@ -7,6 +7,7 @@ mod demo;
 mod dots;
 mod dots_queue;
 mod formats;
+mod github;
 mod inbox;
 mod judging;
 mod limits;

@@ -56,7 +56,11 @@ impl App {
             }
             let dot = dots::new_dot(DotSettings {
                 name: if is_taken { format!("{DOT_NAME} (demo)") } else { DOT_NAME.to_owned() },
-                repos: vec![DotRepo { path: repo_path.clone(), base: Some(MAIN.to_owned()) }],
+                repos: vec![DotRepo {
+                    path: repo_path.clone(),
+                    github: None,
+                    base: Some(MAIN.to_owned()),
+                }],
                 demo_mode: true,
                 ..DotSettings::default()
             });

@@ -8,6 +8,7 @@ mod bindings;
 mod commands;
 mod demo;
 mod dots;
+mod github;
 pub mod http;
 mod inbox;
 mod job;

@@ -1,4 +1,6 @@
 //! The services outside: GitHub, Jira, Linear and the system keyring.
 
+pub mod fault;
+pub mod github;
 pub mod runtime;
 pub mod secrets;

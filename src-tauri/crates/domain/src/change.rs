@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::Snapshot;
+use crate::{Pull, Snapshot};
 
 /// Stands where a secret was. The masking keeps line numbers.
 pub const MASK: &str = "[masked]";
@@ -51,11 +51,18 @@ pub struct Subject {
     /// A check of the default branch, against where it stood before.
     #[serde(default)]
     pub after_merge: bool,
+    /// Set for a GitHub repo. After a merge, it is the PR that was merged.
+    #[serde(default)]
+    pub pull: Option<Pull>,
 }
 
 impl Subject {
-    /// Names the PR across its pushes: its repo and its branch. `None` for a saved patch.
+    /// Names the PR across its pushes: its repo, and its number or else its branch. `None` for a
+    /// saved patch.
     pub fn pr(&self) -> Option<String> {
+        if let Some(pull) = self.pull.as_ref().filter(|_| !self.after_merge) {
+            return Some(pull.key());
+        }
         let branch = self.head_name.as_deref().unwrap_or("uncommitted work");
         Some(format!("{}:{branch}", self.repo_path.as_ref()?))
     }

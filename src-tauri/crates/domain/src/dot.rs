@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{ActionKind, ReviewOptions, TestOptions};
+use crate::{ActionKind, GithubRepo, ReviewOptions, TestOptions};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -31,11 +31,15 @@ pub struct DotSettings {
     pub demo_mode: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct DotRepo {
-    /// A local clone.
+    /// A local clone. For a GitHub repo, localdost fills in the path of its own clone.
+    #[serde(default)]
     pub path: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub github: Option<GithubRepo>,
     /// The branch that changes go into. Default: the clone's default branch.
     #[serde(default)]
     pub base: Option<String>,

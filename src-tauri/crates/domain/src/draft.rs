@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Attempts, Citation, DiffLine, Reproducer, Rule, Severity};
+use crate::{Attempts, Citation, DiffLine, Pull, Reproducer, Rule, Severity};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -17,6 +17,8 @@ pub struct Draft {
     pub dot_name: Option<String>,
     /// As [`crate::Subject::pr`].
     pub pr: String,
+    #[serde(default)]
+    pub pull: Option<Pull>,
     /// The default branch, in the same form, once the bug has been merged into it.
     pub merged_into: Option<String>,
     pub repo_name: String,

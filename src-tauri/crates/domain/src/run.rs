@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Conclusion, ReadabilityCheck, Report, Review, Subject};
+use crate::{Conclusion, Pull, ReadabilityCheck, Report, Review, Subject};
 
 pub const REVIEW_SCHEMA: &str = "review/v1";
 
@@ -51,6 +51,8 @@ pub struct RunSummary {
     pub dot_id: Option<String>,
     /// As [`Subject::pr`].
     pub pr: Option<String>,
+    #[serde(default)]
+    pub pull: Option<Pull>,
     pub head: Option<String>,
 }
 
@@ -91,7 +93,7 @@ impl RunState {
 impl RunSummary {
     pub fn queued(run_id: &str, started_at: String, subject: &Subject, head: Option<&str>) -> Self {
         let pr = subject.pr();
-        let Subject { repo_name, base_name, head_name, title, dot_id, .. } = subject.clone();
+        let Subject { repo_name, base_name, head_name, title, dot_id, pull, .. } = subject.clone();
         Self {
             run_id: run_id.to_owned(),
             started_at,
@@ -107,6 +109,7 @@ impl RunSummary {
             shown_risks: 0,
             dot_id,
             pr,
+            pull,
             head: head.map(str::to_owned),
         }
     }

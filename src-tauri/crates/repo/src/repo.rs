@@ -172,6 +172,7 @@ impl Repo {
             described_by_user: false,
             dot_id: None,
             after_merge: false,
+            pull: None,
             title: String::new(),
             description: span.map(|span| subject::description(&span.messages)).unwrap_or_default(),
         }

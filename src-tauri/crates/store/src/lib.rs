@@ -8,6 +8,7 @@ mod dots;
 mod drafts;
 mod fault;
 mod filters;
+mod github;
 mod history;
 mod ledger;
 mod marks;
@@ -18,6 +19,7 @@ mod runs;
 
 pub use cache::DiskCache;
 pub use filters::{DraftQuery, RunQuery, RunStatus};
+pub use github::Record;
 pub use ledger::Ledger;
 pub use progress::{LiveRun, Order, Progress, Wishes};
 pub use queue::QueueEntry;

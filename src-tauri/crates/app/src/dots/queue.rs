@@ -61,6 +61,7 @@ fn subject(entry: &QueueEntry) -> Subject {
         described_by_user: false,
         dot_id: Some(entry.dot_id.clone()),
         after_merge: entry.after_merge,
+        pull: None,
     }
 }
 

@@ -46,7 +46,11 @@ pub(super) fn checked(
     if let Some(tests) = settings.tests_repo.as_mut().filter(|_| is_new) {
         tests.path = own_path(&tests.path)?;
         tests.branch = tests.branch.take().filter(|branch| !branch.trim().is_empty());
-        Branches::read(&DotRepo { path: tests.path.clone(), base: tests.branch.clone() })?;
+        Branches::read(&DotRepo {
+            path: tests.path.clone(),
+            github: None,
+            base: tests.branch.clone(),
+        })?;
     }
     if let Tracker::Folder { path } = &settings.tracker
         && !Path::new(path).is_absolute()

@@ -57,7 +57,7 @@ impl World {
         repo.commit("main", "Start", &files.map(|(path, text)| (path, Some(text.as_bytes()))))
             .unwrap();
         let app = App::open_at(&folder.path().join("data")).unwrap();
-        let repos = vec![DotRepo { path: path.display().to_string(), base: None }];
+        let repos = vec![DotRepo { path: path.display().to_string(), github: None, base: None }];
         let mut settings = DotSettings { repos, ..DotSettings::default() };
         adjust(&mut settings);
         let dot_id = app.add_dot(NewDot { settings }).unwrap().dot_id;

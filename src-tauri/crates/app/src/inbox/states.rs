@@ -59,6 +59,7 @@ pub(crate) fn new_draft(
         dot_id: dot.map(|dot| dot.id.clone()),
         dot_name: dot.map(|dot| dot.settings.name.clone()),
         pr: run.pr(),
+        pull: subject.pull,
         merged_into: None,
         repo_name: subject.repo_name,
         repo_path: subject.repo_path,

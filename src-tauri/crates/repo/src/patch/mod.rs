@@ -49,6 +49,7 @@ pub fn from_patch(name: &str, bytes: &[u8]) -> Result<Scope> {
         described_by_user: false,
         dot_id: None,
         after_merge: false,
+        pull: None,
         origin: Origin::Patch,
         repo_path: None,
         base_name: None,

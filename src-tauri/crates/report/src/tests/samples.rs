@@ -131,6 +131,7 @@ pub fn empty() -> Review {
             described_by_user: false,
             dot_id: None,
             after_merge: false,
+            pull: None,
             origin: Origin::Commits,
             repo_name: "shop".into(),
             repo_path: None,

@@ -1,0 +1,3 @@
+//! Dots and reviews on GitHub.
+
+mod connections;
