@@ -19,6 +19,8 @@ class Server {
     HOME: this.home,
     PATH: process.env.PATH,
     LANG: "C.UTF-8",
+    // With no address, the keyring of whoever runs the tests would be found.
+    DBUS_SESSION_BUS_ADDRESS: "disabled:",
     LOCALDOST_DATA_DIR: join(this.home, "data"),
     // With it, a change to the UI needs no Rust build.
     LOCALDOST_UI_DIR: process.env.LOCALDOST_UI_DIR && resolve(process.env.LOCALDOST_UI_DIR),

@@ -10,6 +10,7 @@ mod formats;
 mod github;
 mod inbox;
 mod judging;
+mod keys;
 mod limits;
 mod live_runs;
 mod reports;

@@ -43,6 +43,8 @@ impl World {
             ("HOME", self.path("home").into()),
             ("LOCALDOST_DATA_DIR", self.path("data").into()),
             ("GIT_CONFIG_NOSYSTEM", "1".into()),
+            // With no address, the keyring of whoever runs the tests would be found.
+            ("DBUS_SESSION_BUS_ADDRESS", "disabled:".into()),
         ]);
         command
     }

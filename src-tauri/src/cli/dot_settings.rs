@@ -54,6 +54,8 @@ fn from_flags(args: &SettingsArgs) -> Map<String, Value> {
         _ => json!(Tracker::Folder { path: absolute(path) }),
     };
     let rules = &args.rules;
+    let (model, reviewer) = (&args.model, &args.reviewer);
+    let or_reset = |given: Option<Value>| given.or(args.reset_model.then_some(Value::Null));
     let flags = [
         ("name", args.name.clone().map(Value::from)),
         ("testsRepo", args.tests_repo.as_ref().map(tests_repo)),
@@ -65,6 +67,13 @@ fn from_flags(args: &SettingsArgs) -> Map<String, Value> {
         ("review.blockOn", args.block_on.as_ref().map(or_none)),
         ("review.showFrom", args.show_from.clone().map(Value::from)),
         ("review.minConfidence", args.min_confidence.map(Value::from)),
+        ("review.model", or_reset(model.model.clone().map(Value::from))),
+        ("review.modelUrl", or_reset(model.model_url.as_ref().map(or_none))),
+        ("review.contextTokens", or_reset(model.context_tokens.map(Value::from))),
+        ("review.maxTokens", or_reset(reviewer.max_tokens.map(Value::from))),
+        ("review.maxPromptKb", reviewer.max_prompt_kb.map(Value::from)),
+        ("review.toolMode", reviewer.tool_mode.map(|mode| json!(mode))),
+        ("review.verify", reviewer.no_verify.map(|skip| json!(!skip))),
         ("rules.fileDefect", rules.file_defect.map(|rule| json!(rule))),
         ("rules.issueCreate", rules.issue_create.map(|rule| json!(rule))),
         ("rules.ticketComment", rules.ticket_comment.map(|rule| json!(rule))),
@@ -115,6 +124,11 @@ pub fn rows(settings: &DotSettings) -> Vec<[String; 2]> {
         word(json!(review.block_on))
     );
     rows.push(row("Change reviewer", if review.enabled { reviewer } else { "off".into() }));
+    rows.extend(review.model.as_ref().map(|spec| {
+        let at = review.model_url.as_ref().map(|url| format!(" at {url}"));
+        let limit = review.max_tokens.map(|most| format!(", at most {most} tokens for each run"));
+        row("Model", format!("{spec}{}{}", at.unwrap_or_default(), limit.unwrap_or_default()))
+    }));
     let network = if tests.allow_network { "with" } else { "without" };
     rows.push(row("Tests", format!("{}, {network} the network", word(json!(tests.scope)))));
     rows.extend(tests.app_url.clone().map(|url| row("App", url)));

@@ -1,9 +1,12 @@
 //! The `localdost` command. Results go to standard output, progress and errors to standard error.
 
 mod args;
+mod doctor;
 mod dot_settings;
 mod dots;
+mod exchanges;
 mod inbox;
+mod keys;
 mod marks;
 mod output;
 mod progress;
@@ -37,6 +40,8 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Dot(command) => dots::run(&app, command),
         Command::Run(command) => return runs::run(&app, command),
         Command::Inbox(command) => inbox::run(&app, command),
+        Command::Key(command) => keys::run(&app, command),
+        Command::Doctor(args) => return doctor::run(&app, args),
         Command::Serve(args) => serve::serve(&app, &args),
     }?;
     Ok(ExitCode::SUCCESS)

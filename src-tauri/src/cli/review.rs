@@ -22,20 +22,18 @@ use crate::{
 const LARGEST_PATCH_MB: u64 = 256;
 
 pub fn review(app: &App, args: &ReviewArgs) -> Result<ExitCode> {
-    if !["none", ""].contains(&args.model.as_str()) {
-        return Err(Error::bad_input(
-            format!(
-                "The model {:?} is not available: this version reviews by rules alone.",
-                args.model
-            ),
-            "Use --model none, or unset LOCALDOST_LLM.",
-        ));
-    }
     let defaults = ReviewOptions::default();
     let options = ReviewOptions {
         block_on: args.block_on,
         show_from: args.show_from.unwrap_or(defaults.show_from),
         min_confidence: args.min_confidence.unwrap_or(defaults.min_confidence),
+        model: args.model.model.clone(),
+        model_url: args.model.model_url.clone(),
+        context_tokens: args.model.context_tokens,
+        max_tokens: args.reviewer.max_tokens,
+        max_prompt_kb: args.reviewer.max_prompt_kb.unwrap_or(defaults.max_prompt_kb),
+        tool_mode: args.reviewer.tool_mode.unwrap_or(defaults.tool_mode),
+        verify: args.reviewer.no_verify != Some(true),
         ..defaults
     };
     let patch = args.diff.as_deref().map(read_patch).transpose()?;

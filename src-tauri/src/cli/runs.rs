@@ -18,7 +18,7 @@ use localdost_report::terminal_safe;
 
 use crate::{
     args::{Format, ListFormat, RunCommand, RunFilters},
-    marks, output, review, waiting,
+    exchanges, marks, output, review, waiting,
 };
 
 const WAIT_FOR_CANCEL: Duration = Duration::from_secs(60);
@@ -37,6 +37,7 @@ pub fn run(app: &App, command: RunCommand) -> Result<ExitCode> {
         }
         RunCommand::Again { id, format } => return again(app, id, format),
         RunCommand::Log { id } => log(app, &id),
+        RunCommand::Requests { run, number } => exchanges::print(app, run, number),
         RunCommand::Cancel { id } => cancel(app, &id),
         RunCommand::Delete { id } => delete(app, &id),
     }?;

@@ -1,7 +1,9 @@
 //! The one list of commands. The window dispatches it by name, the terminal calls the same
 //! methods, and the UI's TypeScript types are generated from it.
 
-use localdost_domain::{Actor, Decision, Dot, Error, FileDiff, RepoInfo, Result, ReviewOptions};
+use localdost_domain::{
+    Actor, Decision, Dot, Error, Exchange, FileDiff, RepoInfo, Result, ReviewOptions,
+};
 use localdost_store::LiveRun;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
@@ -50,6 +52,8 @@ commands! {
     Any "getRunContext" => run_context(RunRef) -> RunContext;
     Any "getLiveRun" => get_live_run(LiveQuery) -> Option<LiveRun>;
     Any "getLog" => get_log(LogQuery) -> LogPart;
+    Any "listExchanges" => list_exchanges(RunRef) -> Vec<ExchangeRow>;
+    Any "getExchange" => get_exchange(ExchangeRef) -> Exchange;
     Any "getScreenshot" => get_screenshot(ArtifactRef) -> String;
     Any "getPastedScreenshot" => pasted_screenshot(ScreenshotRef) -> String;
     Any "getDiff" => get_diff(DiffQuery) -> Vec<FileDiff>;
@@ -76,6 +80,10 @@ commands! {
     Any "exportDefects" => export_defects(ExportQuery) -> Export;
     Any "decideDrafts" => decide_drafts(DraftDecision) -> Decided;
     Owner "editDraft" => edit_draft(DraftEdit) -> DraftPage;
+
+    Owner "listKeys" => list_keys(Nothing) -> Vec<KeyStatus>;
+    Owner "saveKey" => save_key(NewKey) -> KeyStatus;
+    Owner "removeKey" => remove_key(KeyRef) -> KeyStatus;
 }
 
 /// An error names the field.

@@ -2,11 +2,15 @@
 
 use std::{env, mem::discriminant};
 
-use localdost_domain::{Result, ReviewOptions};
+use localdost_domain::{Result, ReviewOptions, Watcher};
 use localdost_model::{Model, Setup, Spec};
 use localdost_runner::Machine;
 
-use crate::{App, keys};
+use crate::{
+    App,
+    api::{Checkup, ModelChoice},
+    keys,
+};
 
 const SPEC_VARIABLE: &str = "LOCALDOST_LLM";
 const URL_VARIABLE: &str = "LOCALDOST_LLM_URL";
@@ -38,8 +42,23 @@ impl App {
     }
 }
 
+pub(crate) fn options_of(choice: ModelChoice) -> ReviewOptions {
+    let ModelChoice { model, model_url, context_tokens } = choice;
+    ReviewOptions { model, model_url, context_tokens, ..ReviewOptions::default() }
+}
+
+/// The doctor's lines on a model.
+pub(crate) fn checkups(model: Option<&Model>, _watcher: &dyn Watcher) -> Vec<Checkup> {
+    let Some(model) = model else {
+        let fix = "To test one, give --model SPEC or set LOCALDOST_LLM.";
+        return vec![Checkup::missing("Model", "None is chosen, so reviews use rules alone.", fix)];
+    };
+    vec![Checkup::missing("Model", format!("{} is chosen.", model.name()), "Try it on a review.")]
+}
+
 /// Fit to be saved: the SPEC and the URL are sound, and a program's path holds from any folder.
 pub(crate) fn checked(mut options: ReviewOptions) -> Result<ReviewOptions> {
+    options.validate()?;
     let spec = filled(options.model).map(|it| it.parse::<Spec>()).transpose()?;
     options.model = spec.map(|spec| spec.anchored().to_string());
     options.model_url = filled(options.model_url);

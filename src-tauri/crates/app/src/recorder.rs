@@ -15,11 +15,14 @@ use std::{
     time::Duration,
 };
 
-use localdost_domain::{Error, ErrorKind, Result, RunState, RunSummary, Step, TestResult, Watcher};
+use localdost_domain::{
+    Error, ErrorKind, Exchange, Result, RunState, RunSummary, Step, TestResult, Watcher,
+};
 use localdost_store::{Order, Progress};
 
 use crate::{
     App,
+    exchanges::Transcript,
     log::{self, LogBuffer},
     run_folder::RunFolder,
 };
@@ -40,6 +43,7 @@ pub(crate) struct Recorder {
     /// Set once the run is in the list.
     lock: OnceLock<File>,
     notes: Mutex<Notes>,
+    transcript: Transcript,
     cancelled: AtomicBool,
     allow_unsandboxed: OnceLock<bool>,
 }
@@ -64,6 +68,7 @@ impl Recorder {
             order,
             lock: OnceLock::new(),
             notes: Mutex::new(Notes { progress, ..Notes::default() }),
+            transcript: Transcript::default(),
             cancelled: AtomicBool::new(false),
             allow_unsandboxed: OnceLock::new(),
         }
@@ -207,8 +212,11 @@ impl Watcher for Watch<'_> {
         self.recorder.notes().tests.push(test.clone());
     }
 
-    fn exchanged(&self, exchange: &localdost_domain::Exchange) {
+    fn exchanged(&self, exchange: &Exchange) {
         self.console.inspect(|console| console.exchanged(exchange));
+        if let Err(error) = self.recorder.transcript.add(&self.recorder.folder, exchange) {
+            self.log(&format!("A request to the model could not be recorded: {error}."));
+        }
     }
 
     fn is_cancelled(&self) -> bool {

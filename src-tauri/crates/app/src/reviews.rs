@@ -48,7 +48,12 @@ impl App {
         self.carry_out(self.prepare(job, Some(console))?, Some(console))
     }
 
-    pub(crate) fn prepare(&self, job: Job<'_>, console: Option<&dyn Console>) -> Result<Prepared> {
+    pub(crate) fn prepare(
+        &self,
+        mut job: Job<'_>,
+        console: Option<&dyn Console>,
+    ) -> Result<Prepared> {
+        job.options = crate::models::with_defaults(job.options)?;
         job.validate()?;
         let outside = job.outside_tests()?;
         let (started_at, clock) = (crate::now(), Instant::now());

@@ -1,4 +1,5 @@
-//! `runs/<id>` in the data directory: a run's artifacts, its log, and its owner's lock.
+//! `runs/<id>` in the data directory: a run's artifacts, its log, what it asked a model, and its
+//! owner's lock.
 
 use std::{
     fs::{self, File, TryLockError},
@@ -9,6 +10,7 @@ use std::{
 // No artifact's id has a `_`.
 const LOG: &str = "run_log.txt";
 const LOCK: &str = "run_lock";
+const EXCHANGES: &str = "run_exchanges";
 
 pub(crate) struct RunFolder(PathBuf);
 
@@ -24,6 +26,10 @@ impl RunFolder {
 
     pub fn log(&self) -> PathBuf {
         self.0.join(LOG)
+    }
+
+    pub fn exchanges(&self) -> PathBuf {
+        self.0.join(EXCHANGES)
     }
 
     /// Shows that the run is alive, until the file is dropped or its process dies.
@@ -48,10 +54,10 @@ impl RunFolder {
         let _ = fs::remove_dir(&self.0);
     }
 
-    /// After a run with no result, which lists no artifacts.
+    /// After a run with no result, which lists no artifacts. Its exchanges count as its log.
     pub fn keep_only_log(&self) {
         for entry in fs::read_dir(&self.0).into_iter().flatten().flatten() {
-            if entry.file_name() != LOG {
+            if entry.file_name() != LOG && entry.file_name() != EXCHANGES {
                 let _ = fs::remove_file(entry.path());
             }
         }

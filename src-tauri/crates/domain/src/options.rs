@@ -66,6 +66,18 @@ impl ReviewOptions {
                 "Give a number from 16 to 1024.",
             ));
         }
+        if self.max_tokens == Some(0) {
+            return Err(Error::bad_input(
+                "maxTokens is 0, which allows no request.",
+                "Give a larger number, or leave it out for no limit.",
+            ));
+        }
+        if let Some(tokens) = self.context_tokens.filter(|it| *it < 1024) {
+            return Err(Error::bad_input(
+                format!("contextTokens is {tokens}, which holds no prompt."),
+                "Give 1024 or more, or leave it out.",
+            ));
+        }
         Ok(())
     }
 }

@@ -10,6 +10,8 @@ mod retry;
 mod schema;
 mod spec;
 
+#[cfg(test)]
+mod tests;
 mod tokens;
 
 use std::{

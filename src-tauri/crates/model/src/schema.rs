@@ -1,7 +1,7 @@
 //! The one kind of JSON schema that every back end takes, and its description for the prompt.
 
 use schemars::{JsonSchema, generate::SchemaSettings};
-use serde::{Serialize, Serializer};
+
 use serde_json::{Map, Value, json};
 
 const BOUNDS: [&str; 6] = ["minLength", "maxLength", "minItems", "maxItems", "minimum", "maximum"];
@@ -115,36 +115,4 @@ fn fields(node: &Value, indent: &str) -> String {
         format!("{comment}{indent}{name}: {},\n", outline(field, indent))
     };
     list(&node["required"]).iter().map(field).collect()
-}
-
-/// JSON in which each schema's `properties` follow its `required`. A model writes the fields in
-/// that order, and a verdict must come after its reasons.
-pub(crate) fn in_field_order(value: &Value) -> String {
-    serde_json::to_string(&Ordered { value, order: &[] })
-        .expect("the keys of a JSON value are text")
-}
-
-struct Ordered<'a> {
-    value: &'a Value,
-    order: &'a [Value],
-}
-
-impl Serialize for Ordered<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.value {
-            Value::Array(items) => {
-                serializer.collect_seq(items.iter().map(|value| Ordered { value, order: &[] }))
-            }
-            Value::Object(map) => {
-                let mut entries: Vec<_> = map.iter().collect();
-                entries.sort_by_key(|(key, _)| self.order.iter().position(|it| it == *key));
-                serializer.collect_map(entries.into_iter().map(|(key, value)| {
-                    let order =
-                        if key == "properties" { list(&self.value["required"]) } else { &[] };
-                    (key, Ordered { value, order })
-                }))
-            }
-            other => other.serialize(serializer),
-        }
-    }
 }

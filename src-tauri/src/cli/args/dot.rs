@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use localdost_domain::{Rule, TestScope};
 
-use super::{Printing, named};
+use super::{ModelArgs, Printing, ReviewerArgs, named};
 
 const RULES: [&str; 3] = ["allow", "ask", "never"];
 
@@ -120,6 +120,13 @@ pub struct SettingsArgs {
     pub demo_mode: Option<bool>,
     #[command(flatten)]
     pub rules: RuleArgs,
+    #[command(flatten)]
+    pub model: ModelArgs,
+    #[command(flatten)]
+    pub reviewer: ReviewerArgs,
+    /// Go back to LOCALDOST_LLM, and drop the URL, the context and the token limit
+    #[arg(long, help_heading = "Model")]
+    pub reset_model: bool,
 }
 
 #[derive(Args)]

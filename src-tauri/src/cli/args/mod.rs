@@ -2,6 +2,7 @@
 
 mod dot;
 mod inbox;
+mod model;
 mod run;
 mod serve;
 
@@ -14,7 +15,7 @@ use clap::{
 use localdost_domain::{Severity, TestOptions};
 use serde::de::DeserializeOwned;
 
-pub use self::{dot::*, inbox::*, run::*, serve::*};
+pub use self::{dot::*, inbox::*, model::*, run::*, serve::*};
 
 const EXIT_STATUS: &str = "Exit status: 0 nothing failed, 1 the check failed, 2 the command could \
     not do its job, 3 the review is incomplete.";
@@ -48,6 +49,11 @@ pub enum Command {
     Inbox(InboxCommand),
     /// Run the dots, the HTTP API and the UI, with no window
     Serve(ServeArgs),
+    /// Save, remove and list the keys of models and other services
+    #[command(subcommand)]
+    Key(KeyCommand),
+    /// Say what works on this machine and how to mend the rest, and test a model
+    Doctor(DoctorArgs),
 }
 
 #[derive(Args, Clone, Copy)]
@@ -91,9 +97,6 @@ pub struct ReviewArgs {
     /// The most seconds for mutants and probes. This version runs none
     #[arg(long, value_name = "SECONDS", default_value_t = 60)]
     pub budget: u32,
-    /// The model that reads the change. This version has only `none`
-    #[arg(long, value_name = "SPEC", env = "LOCALDOST_LLM", default_value = "none")]
-    pub model: String,
     /// Fail the check on a bug or a confirmed risk of this severity or worse
     #[arg(long, value_name = "SEVERITY")]
     pub block_on: Option<Severity>,
@@ -105,6 +108,10 @@ pub struct ReviewArgs {
     pub min_confidence: Option<f64>,
     #[command(flatten)]
     pub testing: TestArgs,
+    #[command(flatten)]
+    pub model: ModelArgs,
+    #[command(flatten)]
+    pub reviewer: ReviewerArgs,
 }
 
 #[derive(Args)]

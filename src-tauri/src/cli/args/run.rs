@@ -52,6 +52,12 @@ pub enum RunCommand {
     },
     /// Print what a run's commands have written so far
     Log { id: String },
+    /// List what a run asked its model, or print one request and its reply
+    Requests {
+        #[command(flatten)]
+        run: OneRun,
+        number: Option<u32>,
+    },
     /// Stop a run, wherever it was started
     Cancel { id: String },
     /// Delete a stored run

@@ -3,8 +3,9 @@
 mod dots;
 mod inbox;
 mod marks;
+mod models;
 mod runs;
 
 pub use localdost_store::{DraftQuery, RunQuery, RunStatus};
 
-pub use self::{dots::*, inbox::*, marks::*, runs::*};
+pub use self::{dots::*, inbox::*, marks::*, models::*, runs::*};

@@ -59,7 +59,7 @@ pub struct ReviewRequest {
     #[ts(optional)]
     pub description: Option<String>,
     #[serde(default)]
-    #[ts(as = "Option<ReviewOptions>", optional)]
+    #[ts(type = "Partial<ReviewOptions>", optional)]
     pub options: ReviewOptions,
     #[serde(default)]
     #[ts(type = "Partial<TestOptions>", optional)]

@@ -91,8 +91,7 @@ impl App {
                 })?;
                 *slot = value;
             }
-            dot.settings.review = decode(options)?;
-            dot.settings.review.validate()?;
+            dot.settings.review = crate::models::checked(decode(options)?)?;
             ledger.put_dot(&dot)?;
             Ok(dot.settings.review)
         })

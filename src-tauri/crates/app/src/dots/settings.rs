@@ -15,7 +15,7 @@ pub(super) fn checked(
     mut settings: DotSettings,
     before: Option<&DotSettings>,
 ) -> Result<DotSettings> {
-    settings.review.validate()?;
+    settings.review = crate::models::checked(settings.review)?;
     settings.tests.validate()?;
     settings.tests.allow_unsandboxed = false;
     let mut repos: Vec<DotRepo> = Vec::new();

@@ -4,7 +4,7 @@
 use std::{path::Path, sync::OnceLock};
 
 use localdost_domain::{
-    Dot, Error, Result, Rule, RunState, Step, TestOptions, TestResult, Watcher,
+    Dot, Error, Exchange, Result, Rule, RunState, Step, TestOptions, TestResult, Watcher,
 };
 use localdost_store::{Ledger, QueueEntry};
 
@@ -171,7 +171,7 @@ impl Watcher for Unattended<'_> {
         self.console.inspect(|console| console.test_ended(test));
     }
 
-    fn exchanged(&self, exchange: &localdost_domain::Exchange) {
+    fn exchanged(&self, exchange: &Exchange) {
         self.console.inspect(|console| console.exchanged(exchange));
     }
 

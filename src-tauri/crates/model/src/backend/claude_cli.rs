@@ -10,10 +10,7 @@ use super::{
     child::{Room, locate},
     text,
 };
-use crate::{
-    Fault,
-    schema::{self, list},
-};
+use crate::{Fault, schema::list};
 
 pub(super) struct ClaudeCli {
     pub model: Option<String>,
@@ -25,7 +22,7 @@ impl Backend for ClaudeCli {
         let room = Room::new()?;
         command
             .args(["-p", "--output-format", "json", "--json-schema"])
-            .arg(schema::in_field_order(&call.request.schema))
+            .arg(call.request.schema.to_string())
             .args(["--tools", "", "--strict-mcp-config", "--disallowedTools", "mcp__*"])
             .args(["--setting-sources", "user", "--safe-mode", "--no-session-persistence"])
             .arg("--system-prompt-file")

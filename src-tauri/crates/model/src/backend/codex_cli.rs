@@ -10,7 +10,7 @@ use super::{
     child::{Room, locate},
     openai, text, tokens,
 };
-use crate::{Fault, schema};
+use crate::Fault;
 
 pub(super) struct CodexCli {
     pub model: Option<String>,
@@ -22,7 +22,7 @@ impl Backend for CodexCli {
         let (room, request) = (Room::new()?, call.request);
         command
             .args(["exec", "--json", "--output-schema"])
-            .arg(room.write("schema.json", &schema::in_field_order(&request.schema))?)
+            .arg(room.write("schema.json", &request.schema.to_string())?)
             .arg("-o")
             .arg(room.path("answer.json"))
             .args(["--sandbox", "read-only", "--ephemeral", "--skip-git-repo-check"])

@@ -9,7 +9,7 @@ use super::{
     Backend, Call, Reply,
     child::{Room, locate},
 };
-use crate::{Fault, schema};
+use crate::Fault;
 
 /// A larger file is an interpreter or a model's weights. Its size and age stand for its content.
 const MOST_HASHED_BYTES: u64 = 1 << 20;
@@ -48,7 +48,7 @@ impl Backend for Program {
     fn send(&self, call: &Call<'_>) -> Result<Reply, Fault> {
         let mut command = Command::new(locate(&self.name, call.path)?);
         command.args(&self.args);
-        let input = schema::in_field_order(&json!(call.request)) + "\n";
+        let input = json!(call.request).to_string() + "\n";
         let output = Room::new()?.run(command, &input, call)?;
         Ok(match output.status.success() {
             true => Reply::of(output.stdout),

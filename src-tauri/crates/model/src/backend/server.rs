@@ -5,14 +5,14 @@ use std::{error::Error as _, net::IpAddr, time::Duration};
 use localdost_domain::{Error, Result, Unwatched, Watcher};
 use reqwest::{
     Client, Method, Url,
-    header::{CONTENT_TYPE, HeaderMap, HeaderValue},
+    header::{HeaderMap, HeaderValue},
     redirect,
 };
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 
 use super::{Call, MOST_REPLY_BYTES, Reply};
-use crate::{Fault, FaultKind, retry::TICK, schema};
+use crate::{Fault, FaultKind, retry::TICK};
 
 const LONGEST_CONNECT: Duration = Duration::from_secs(10);
 const LONGEST_LOOK_UP: Duration = Duration::from_secs(3);
@@ -229,8 +229,7 @@ impl Server {
         let method = if body.is_some() { Method::POST } else { Method::GET };
         let mut request = client.build()?.request(method, url).headers(headers);
         if let Some(body) = body {
-            request =
-                request.header(CONTENT_TYPE, "application/json").body(schema::in_field_order(body));
+            request = request.json(body);
         }
         let mut response = request.send().await?;
         let retry_after = response.headers().get("retry-after").and_then(|value| {
