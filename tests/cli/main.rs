@@ -14,6 +14,7 @@ mod keys;
 mod limits;
 mod live_runs;
 mod reports;
+mod reviewer;
 mod running;
 mod runs;
 mod safety;

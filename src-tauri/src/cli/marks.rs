@@ -5,7 +5,7 @@ use std::{fs::File, io::Read, path::Path};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use localdost_app::{
     App,
-    api::{MarkOnRun, NewMark, RunContext, RunRef, Unmark},
+    api::{MarkOnRun, NewMark, Recollection, RemarkKind, RunContext, RunRef, Unmark},
 };
 use localdost_domain::{Error, Result, Review, Run, Verdict, words::shorten};
 use serde_json::json;
@@ -128,6 +128,7 @@ pub fn text(run: &Run, context: &RunContext) -> String {
         ("Risks (run not-a-risk)", findings(run, context, Sort::NotARisk)),
         ("To try by hand (run tested)", findings(run, context, Sort::Tested)),
         ("Behavior changes (run behavior)", findings(run, context, Sort::Behavior)),
+        ("Said of similar findings", memory(context)),
         ("Drafts (inbox show)", drafts(context)),
     ];
     let sections = sections.iter().filter(|(_, rows)| !rows.is_empty());
@@ -181,6 +182,20 @@ fn describe(MarkOnRun { mark, from_push, try_again }: &MarkOnRun) -> String {
     let note = mark.note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default();
     let again = if *try_again { ". Try again: its code has changed" } else { "" };
     format!("{verdict}{push}{note}{again}")
+}
+
+fn memory(context: &RunContext) -> String {
+    output::columns(context.memory.iter().flat_map(|Recollection { finding_id, remarks, rule }| {
+        let said = remarks.iter().map(|remark| {
+            let what = match remark.kind {
+                RemarkKind::NotARisk => "Not a risk",
+                RemarkKind::Rejected => "Draft rejected",
+            };
+            (what, remark.reason.as_ref().unwrap_or(&remark.title))
+        });
+        let rows = said.chain(rule.iter().map(|line| ("For review.md", line)));
+        rows.map(|(what, text)| [finding_id.clone(), what.to_owned(), text.clone()])
+    }))
 }
 
 fn drafts(context: &RunContext) -> String {

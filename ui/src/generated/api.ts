@@ -80,11 +80,19 @@ export type BehaviorChange = { id: string, title: string, path: string, line: nu
 /**
  * The base's test that shows it, where one does.
  */
-testId: string | null, };
+testId: string | null, 
+/**
+ * A model worked it out from the code, and nothing ran.
+ */
+byReading: boolean, };
 
 export type Blame = "regression" | "new-test" | "old-failure" | "flaky" | "test-fault" | "unknown";
 
-export type Bug = { id: string, title: string, severity: Severity, areas: Array<string>, expected: string, actual: string, steps: Array<string>, evidence: Evidence, 
+export type Bug = { 
+/**
+ * One that was found by reading has the id of its risk.
+ */
+id: string, title: string, severity: Severity, areas: Array<string>, expected: string, actual: string, steps: Array<string>, evidence: Evidence, 
 /**
  * What the test or the reproducer printed.
  */
@@ -274,9 +282,9 @@ export type DotRef = { dotId: string, };
 
 export type DotRepo = { 
 /**
- * A local clone.
+ * A local clone. For a GitHub repo, localdost fills in the path of its own clone.
  */
-path: string, 
+path: string, github?: GithubRepo, 
 /**
  * The branch that changes go into. Default: the clone's default branch.
  */
@@ -334,7 +342,7 @@ dotId: string | null, dotName: string | null,
 /**
  * As [`crate::Subject::pr`].
  */
-pr: string, 
+pr: string, pull: Pull | null, 
 /**
  * The default branch, in the same form, once the bug has been merged into it.
  */
@@ -439,9 +447,47 @@ export type DraftRef = { draftId: string, };
 
 export type DraftState = "waiting" | "approved" | "sent" | "failed" | "rejected" | "expired";
 
+export type EarlierRemark = { kind: RemarkKind, title: string, path: string | null, reason: string | null, at: string, };
+
 export type ErrorKind = "bad-input" | "not-found" | "system" | "cancelled" | "forbidden";
 
 export type Evidence = "test" | "reproducer" | "reading";
+
+/**
+ * One request to a model, and what came back. All text is masked.
+ */
+export type Exchange = { 
+/**
+ * Such as `reviewer` or `verifier`.
+ */
+role: string, label: string, 
+/**
+ * The back end's SPEC.
+ */
+model: string, 
+/**
+ * From 1. Retries and corrections count on.
+ */
+attempt: number, system: string, prompt: string, reply: string, 
+/**
+ * Why the reply could not be used.
+ */
+fault: string | null, tokens: Tokens, ms: number, 
+/**
+ * Nothing was sent: the reply is the final answer of an earlier run.
+ */
+cached: boolean, };
+
+export type ExchangeRef = { runId: string, number: number, };
+
+/**
+ * An exchange without its long texts.
+ */
+export type ExchangeRow = { 
+/**
+ * From 1, in the order in which they ended.
+ */
+number: number, role: string, label: string, attempt: number, fault: string | null, tokens: Tokens, ms: number, cached: boolean, };
 
 export type ExistingTest = { file: string, 
 /**
@@ -484,6 +530,17 @@ export type FolderRef = { path: string, };
 
 export type GapReason = "no-test" | "uncovered" | "mutant-survived";
 
+export type Gist = { 
+/**
+ * The id of the run's dot, or else its repo's path.
+ */
+owner: string, title: string, kind: Kind, path: string, };
+
+/**
+ * Stored and shown as its address, such as `https://github.com/acme/shop`.
+ */
+export type GithubRepo = string;
+
 /**
  * The comment's first two lines, as plain text.
  */
@@ -498,6 +555,20 @@ export type Hunk = { oldStart: number, newStart: number,
  * The text after the second `@@`: often the enclosing function.
  */
 heading: string, lines: Array<DiffLine>, };
+
+export type KeyRef = { name: string, };
+
+export type KeySource = "environment" | "keyring" | "none" | "unknown";
+
+export type KeyStatus = { name: string, label: string, 
+/**
+ * When it is set, it wins over the keyring.
+ */
+variable: string, source: KeySource, 
+/**
+ * Why the keyring could not tell.
+ */
+problem: string | null, };
 
 /**
  * What a signal or a risk is about.
@@ -557,15 +628,50 @@ fingerprint: string,
 /**
  * For a behavior change: the test that shows it.
  */
-testId: string | null, at: string, };
+testId: string | null, at: string, 
+/**
+ * For Not a risk: enough of the risk to know a similar one by.
+ */
+about: Gist | null, };
 
 export type ModeChange = { from: string, to: string, };
+
+export type ModelPass = { name: string, 
+/**
+ * Its answers are canned.
+ */
+isMock: boolean, 
+/**
+ * Why a request got no usable answer, in whole sentences. The rules then stand in.
+ */
+failure: string | null, 
+/**
+ * These three add up to the changed files, less binaries, lock files and build output.
+ */
+filesRead: number, filesPartlyRead: number, filesUnread: number, unread: Array<UnreadFile>, 
+/**
+ * How many prompts the reviewer answered.
+ */
+parts: number, requests: number, 
+/**
+ * Answers that came from the cache.
+ */
+cached: number, inputTokens: number, outputTokens: number, 
+/**
+ * The back end gave no counts, so they come from the text's length.
+ */
+tokensEstimated: boolean, releaseNote: string | null, };
 
 export type NewDot = { 
 /**
  * What is left out takes its default.
  */
 settings: Partial<DotSettings>, };
+
+/**
+ * It has no `Debug`, so that no log can hold it.
+ */
+export type NewKey = { name: string, value: string, };
 
 export type NewMark = { runId: string, 
 /**
@@ -617,6 +723,15 @@ noSandbox: string | null,
  */
 error: ApiError | null, };
 
+/**
+ * A pull request: its repo plus its number.
+ */
+export type Pull = { repo: GithubRepo, number: number, url: string, 
+/**
+ * Its commits come from another repo, so anyone may have written them.
+ */
+fork: boolean, };
+
 export type Push = { 
 /**
  * From 1.
@@ -636,6 +751,21 @@ export type ReadabilityCheck = { name: string, passed: boolean,
  * What failed. Empty on a pass.
  */
 detail: string, };
+
+/**
+ * What testers said before of findings like this one.
+ */
+export type Recollection = { findingId: string, 
+/**
+ * Those about the same file first, then the newest.
+ */
+remarks: Array<EarlierRemark>, 
+/**
+ * A line for `.localdost/review.md`, once the marks repeat.
+ */
+rule: string | null, };
+
+export type RemarkKind = "not-a-risk" | "rejected";
 
 /**
  * What a person needs to know about a clone to choose two branches.
@@ -672,7 +802,19 @@ showFrom: Severity,
 /**
  * A confirmed risk or a bug at or above it fails the check.
  */
-blockOn: Severity | null, maxPromptKb: number, toolMode: ToolMode, };
+blockOn: Severity | null, maxPromptKb: number, toolMode: ToolMode, 
+/**
+ * A SPEC such as `anthropic:MODEL`. Default: `LOCALDOST_LLM`, or else no model.
+ */
+model: string | null, modelUrl: string | null, 
+/**
+ * The most tokens that one run may send and receive.
+ */
+maxTokens: number | null, 
+/**
+ * The model's context, for a back end that cannot tell.
+ */
+contextTokens: number | null, };
 
 export type ReviewRequest = { 
 /**
@@ -690,7 +832,7 @@ head?: string,
 /**
  * Review the uncommitted work in place of `head`.
  */
-worktree?: boolean, description?: string, options?: ReviewOptions, tests?: Partial<TestOptions>, testsRepo?: TestsRepo, };
+worktree?: boolean, description?: string, options?: Partial<ReviewOptions>, tests?: Partial<TestOptions>, testsRepo?: TestsRepo, };
 
 /**
  * Options that are left out stay as they are.
@@ -736,7 +878,7 @@ why: string,
  */
 userImpact: string, area: string, 
 /**
- * `lens:<name>`, `signal:<name>` or `security:<question id>`.
+ * `lens:<name>`, `signal:<name>`, `security:<question id>`, `reviewer` or `prompt_injection`.
  */
 source: string, status: RiskStatus, shown: boolean, hiddenReason: string | null, 
 /**
@@ -750,7 +892,23 @@ citations: Array<Citation>,
 /**
  * The diff around the main citation.
  */
-excerpt: Array<DiffLine>, };
+excerpt: Array<DiffLine>, 
+/**
+ * A model raised it, and not a rule.
+ */
+byModel: boolean, 
+/**
+ * It shows, or would but for the verifier or a test that proved it.
+ */
+shownBeforeVerifier: boolean, 
+/**
+ * One concrete input that breaks the code, by a model's reading.
+ */
+failingInput: string | null, 
+/**
+ * The right result for that input.
+ */
+expected: string | null, verifierReason: string | null, };
 
 export type RiskLevel = "low" | "medium" | "high";
 
@@ -827,7 +985,11 @@ ownerNotes: string | null,
 /**
  * What looked for risks, such as `Rule-based review, no model`.
  */
-engine: string, options: ReviewOptions, testOptions: TestOptions, testsRepo?: TestsRepo, headline: Headline, 
+engine: string, 
+/**
+ * `None` when no model was set, or there was nothing for it to read.
+ */
+model: ModelPass | null, options: ReviewOptions, testOptions: TestOptions, testsRepo?: TestsRepo, headline: Headline, 
 /**
  * The sticky comment's Markdown.
  */
@@ -848,7 +1010,7 @@ pushes: Array<Push>,
 /**
  * `None` on the first push.
  */
-since: Since | null, marks: Array<MarkOnRun>, drafts: Array<DraftLink>, };
+since: Since | null, marks: Array<MarkOnRun>, drafts: Array<DraftLink>, memory: Array<Recollection>, };
 
 export type RunList = { 
 /**
@@ -889,7 +1051,7 @@ result: string, fileCount: number, shownRisks: number, dotId: string | null,
 /**
  * As [`Subject::pr`].
  */
-pr: string | null, head: string | null, };
+pr: string | null, pull: Pull | null, head: string | null, };
 
 /**
  * Whether a run may go on with no sandbox.
@@ -971,7 +1133,11 @@ dotId: string | null,
 /**
  * A check of the default branch, against where it stood before.
  */
-afterMerge: boolean, };
+afterMerge: boolean, 
+/**
+ * Set for a GitHub repo. After a merge, it is the PR that was merged.
+ */
+pull: Pull | null, };
 
 /**
  * What one framework was asked to run in one folder, or one JUnit report that was read.
@@ -1127,6 +1293,12 @@ export type TestsRepo = { path: string,
  */
 branch: string | null, };
 
+export type Tokens = { input: number, output: number, 
+/**
+ * The back end gave no count, so these come from the length of the text.
+ */
+estimated: boolean, };
+
 export type ToolMode = "none" | "read";
 
 /**
@@ -1140,6 +1312,12 @@ export type Unmark = { runId: string, findingId: string,
  */
 verdict: Verdict, };
 
+export type UnreadFile = { path: string, 
+/**
+ * Such as `lines 10 to 42` or `removed line 7`. Empty when none of it was read.
+ */
+ranges: Array<string>, };
+
 export type Verdict = "not-a-risk" | "pass" | "fail" | "blocked" | "intended" | "bug";
 
 export interface Commands {
@@ -1151,6 +1329,8 @@ export interface Commands {
   getRunContext: { input: RunRef; output: RunContext };
   getLiveRun: { input: LiveQuery; output: LiveRun | null };
   getLog: { input: LogQuery; output: LogPart };
+  listExchanges: { input: RunRef; output: Array<ExchangeRow> };
+  getExchange: { input: ExchangeRef; output: Exchange };
   getScreenshot: { input: ArtifactRef; output: string };
   getPastedScreenshot: { input: ScreenshotRef; output: string };
   getDiff: { input: DiffQuery; output: Array<FileDiff> };
@@ -1175,4 +1355,7 @@ export interface Commands {
   exportDefects: { input: ExportQuery; output: Export };
   decideDrafts: { input: DraftDecision; output: Decided };
   editDraft: { input: DraftEdit; output: DraftPage };
+  listKeys: { input: Nothing; output: Array<KeyStatus> };
+  saveKey: { input: NewKey; output: KeyStatus };
+  removeKey: { input: KeyRef; output: KeyStatus };
 }

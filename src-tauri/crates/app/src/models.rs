@@ -2,7 +2,7 @@
 
 use std::{env, mem::discriminant};
 
-use localdost_domain::{Result, ReviewOptions, Watcher};
+use localdost_domain::{Change, Result, Review, ReviewOptions, Watcher};
 use localdost_model::{Model, Setup, Spec};
 use localdost_runner::Machine;
 
@@ -34,6 +34,18 @@ impl App {
             Some(path) => model.with_path(path),
             None => model,
         }))
+    }
+
+    /// The PR's last review by a model before this commit. Without it, a review only forgets.
+    pub(crate) fn earlier_review(&self, change: &Change) -> Option<Review> {
+        const MOST_LOOKED_AT: usize = 5;
+        let pr =
+            change.subject.pr().filter(|_| change.head.is_some() && !change.subject.after_merge)?;
+        let runs = self.store.view(|ledger| ledger.runs_of_pr(&pr)).ok()?;
+        let before: Vec<_> = runs.iter().take_while(|run| run.head != change.head).collect();
+        let newest = before.iter().rev().take(MOST_LOOKED_AT);
+        let mut reviews = newest.filter_map(|run| Some(self.run(&run.run_id).ok()?.review));
+        reviews.find(|it| it.model.as_ref().is_some_and(|pass| pass.parts > 0 && !pass.is_mock))
     }
 
     pub(crate) fn machine(&self) -> Machine {

@@ -12,7 +12,7 @@ use localdost_domain::{
 };
 use localdost_repo::Repo;
 use localdost_report::{CheckAgain, Delivery};
-use localdost_review::Inputs;
+use localdost_review::{Inputs, Memory};
 use localdost_store::Order;
 
 use crate::{
@@ -147,12 +147,17 @@ impl App {
                 repo_path.and_then(|path| self.store.flaky_tests(path).ok()).unwrap_or_default()
             },
         };
+        let model = self.open_model(options)?;
+        let earlier = model.as_ref().and_then(|_| self.earlier_review(&prepared.scope.change));
         let inputs = Inputs {
             scope: &prepared.scope,
             options,
             lenses: &lens_files::read(&self.data_dir),
             cache: &*self.cache,
             testing: &testing,
+            model: model.as_ref(),
+            reviewer_prompt: None,
+            memory: Memory { earlier: earlier.as_ref() },
         };
         Ok(Review { tests_repo: tests_repo.clone(), ..localdost_review::review(&inputs, steps)? })
     }

@@ -8,7 +8,20 @@ use ts_rs::TS;
 
 use crate::{DiffLine, Side};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    TS,
+    schemars::JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Severity {
     Info,
@@ -48,7 +61,20 @@ impl FromStr for Severity {
 }
 
 /// What a signal or a risk is about.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    TS,
+    schemars::JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     Security,
@@ -115,7 +141,7 @@ pub struct Risk {
     /// What a user would see.
     pub user_impact: String,
     pub area: String,
-    /// `lens:<name>`, `signal:<name>` or `security:<question id>`.
+    /// `lens:<name>`, `signal:<name>`, `security:<question id>`, `reviewer` or `prompt_injection`.
     pub source: String,
     pub status: RiskStatus,
     pub shown: bool,
@@ -126,12 +152,26 @@ pub struct Risk {
     pub citations: Vec<Citation>,
     /// The diff around the main citation.
     pub excerpt: Vec<DiffLine>,
+    /// A model raised it, and not a rule.
+    #[serde(default)]
+    pub by_model: bool,
+    /// It shows, or would but for the verifier or a test that proved it.
+    #[serde(default)]
+    pub shown_before_verifier: bool,
+    /// One concrete input that breaks the code, by a model's reading.
+    #[serde(default)]
+    pub failing_input: Option<String>,
+    /// The right result for that input.
+    #[serde(default)]
+    pub expected: Option<String>,
+    #[serde(default)]
+    pub verifier_reason: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum RiskStatus {
-    /// Nothing has checked it: a rule's guess.
+    /// Nothing has checked it: a rule's guess, or a model's with no verifier.
     Unverified,
     Confirmed,
     Uncertain,
@@ -210,6 +250,7 @@ pub struct Question {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Bug {
+    /// One that was found by reading has the id of its risk.
     pub id: String,
     pub title: String,
     pub severity: Severity,
@@ -256,6 +297,9 @@ pub struct BehaviorChange {
     pub reproducer: Option<Reproducer>,
     /// The base's test that shows it, where one does.
     pub test_id: Option<String>,
+    /// A model worked it out from the code, and nothing ran.
+    #[serde(default)]
+    pub by_reading: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]

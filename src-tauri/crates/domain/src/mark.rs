@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::Kind;
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Mark {
@@ -21,6 +23,18 @@ pub struct Mark {
     /// For a behavior change: the test that shows it.
     pub test_id: Option<String>,
     pub at: String,
+    /// For Not a risk: enough of the risk to know a similar one by.
+    #[serde(default)]
+    pub about: Option<Gist>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Gist {
+    /// The id of the run's dot, or else its repo's path.
+    pub owner: String,
+    pub title: String,
+    pub kind: Kind,
+    pub path: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -2,9 +2,9 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    Artifact, BehaviorChange, Bug, Check, FileClass, FileCoverage, FileStat, Question,
-    ReviewOptions, Risk, Signal, Subject, SuiteRun, TestAtRisk, TestGap, TestOptions, TestResult,
-    TestsRepo,
+    Artifact, BehaviorChange, Bug, Check, Evidence, FileClass, FileCoverage, FileStat, ModelPass,
+    Question, ReviewOptions, Risk, Signal, Subject, SuiteRun, TestAtRisk, TestGap, TestOptions,
+    TestResult, TestsRepo,
 };
 
 /// Everything that a review found, before any of it is worded as a report.
@@ -55,6 +55,9 @@ pub struct Review {
     pub owner_notes: Option<String>,
     /// What looked for risks, such as `Rule-based review, no model`.
     pub engine: String,
+    /// `None` when no model was set, or there was nothing for it to read.
+    #[serde(default)]
+    pub model: Option<ModelPass>,
     pub options: ReviewOptions,
     pub test_options: TestOptions,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -74,6 +77,24 @@ impl Review {
     /// Whether a test that was chosen has no result.
     pub fn some_tests_did_not_run(&self) -> bool {
         self.suites.iter().any(|suite| suite.not_run.is_some() || !suite.left_out.is_empty())
+    }
+
+    /// One that was only found by reading counts as a risk to test, unless it fails the check.
+    pub fn counted_bugs(&self) -> impl Iterator<Item = &Bug> + Clone {
+        let blocks = |bug: &Bug| self.options.block_on.is_some_and(|least| bug.severity >= least);
+        self.bugs.iter().filter(move |bug| bug.evidence != Evidence::Reading || blocks(bug))
+    }
+
+    /// Whether a model's silence on a file means something: it read all of the file's change, or the
+    /// file is no part of the change.
+    pub fn has_judged(&self, path: &str) -> bool {
+        self.files.iter().all(|file| file.stat.path != path)
+            || self.model.as_ref().is_some_and(|pass| pass.has_judged(path))
+    }
+
+    /// The defect that a risk's reading amounts to.
+    pub fn bug_of(&self, risk: &Risk) -> Option<&Bug> {
+        self.bugs.iter().find(|bug| bug.id == risk.id)
     }
 
     pub fn shown_risks(&self) -> impl Iterator<Item = &Risk> {

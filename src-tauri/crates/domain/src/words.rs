@@ -28,6 +28,13 @@ pub fn parts(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// Whether two titles share at least 60 percent of the longer one's words.
+pub fn are_alike(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other]
+        .map(|text| parts(text).map(str::to_lowercase).collect::<std::collections::HashSet<_>>());
+    !one.is_empty() && one.intersection(&other).count() * 10 >= one.len().max(other.len()) * 6
+}
+
 /// `1 test`, `2 tests`. For nouns whose plural adds an `s`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

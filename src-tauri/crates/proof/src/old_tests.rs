@@ -117,6 +117,7 @@ fn behavior_change(
         None => "removes or renames",
     };
     Some(BehaviorChange {
+        by_reading: false,
         id: steady_id("change", &[&test.id]),
         title: format!("The change {verb} a test that now fails"),
         path,

@@ -50,7 +50,10 @@ pub fn render(
 
 fn title(review: &Review, tasks: usize) -> String {
     let tests = TestCounts::of(&review.tests);
-    let state = if !review.incomplete.is_empty() {
+    let model = review.model.as_ref();
+    let state = if model.is_some_and(|pass| pass.failure.is_some() && pass.parts == 0) {
+        "Incomplete: no model review"
+    } else if !review.incomplete.is_empty() {
         "Review incomplete"
     } else if review.summary.nothing_to_review {
         "Nothing to review"
@@ -63,12 +66,14 @@ fn title(review: &Review, tasks: usize) -> String {
     } else {
         "Nothing blocks"
     };
-    match worst_finding(review) {
+    let label = if model.is_some_and(|pass| pass.is_mock) { "Mock output. " } else { "" };
+    let title = match worst_finding(review) {
         Some(finding) if review.incomplete.is_empty() => finding,
         Some(finding) => format!("Incomplete. {finding}"),
         None if tasks > 0 => format!("{state}. {} to try by hand", count(tasks, "thing")),
         None => state.to_owned(),
-    }
+    };
+    format!("{label}{title}")
 }
 
 fn worst_finding(review: &Review) -> Option<String> {
@@ -77,8 +82,8 @@ fn worst_finding(review: &Review) -> Option<String> {
         .min_by_key(|it| it.failure.as_ref().is_none_or(|it| it.bug_id.is_none()))
     {
         (format!("{} failed", count(failures(&review.tests).count(), "test")), &test.title)
-    } else if let Some(bug) = review.bugs.first() {
-        (format!("{} found", count(review.bugs.len(), "bug")), &bug.title)
+    } else if let Some(bug) = review.counted_bugs().next() {
+        (format!("{} found", count(review.counted_bugs().count(), "bug")), &bug.title)
     } else if let Some(risk) = blocking().next() {
         (count(blocking().count(), "blocking risk"), &risk.title)
     } else {
@@ -94,7 +99,7 @@ fn opening(review: &Review) -> String {
         if names.is_empty() { String::new() } else { format!(" in {}", list(&names)) }
     };
     let product: Vec<&String> = ste::product_areas(&review.areas).map(|area| &area.name).collect();
-    let users = if let Some(bug) = review.bugs.first() {
+    let users = if let Some(bug) = review.counted_bugs().next() {
         format!("Users may see a bug{}", place(bug.areas.iter().collect()))
     } else if !review.incomplete.is_empty() {
         "Users may see changes that this incomplete review missed".to_owned()

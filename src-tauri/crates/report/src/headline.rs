@@ -1,8 +1,8 @@
 //! The two lines that open every report: the result and the counts.
 
 use localdost_domain::{
-    BaseOutcome, Blame, Conclusion, Content, Evidence, Headline, Outcome, Review, TestCounts,
-    TestResult,
+    BaseOutcome, Blame, Conclusion, Content, Evidence, Headline, ModelPass, Outcome, Review,
+    TestCounts, TestResult,
     words::{count, list},
 };
 
@@ -13,6 +13,8 @@ use crate::{
 };
 
 pub const TESTS_DID_NOT_RUN: &str = "Tests did not run";
+
+const MOCK_OUTPUT: &str = "This report holds mock output: no real model read the change.";
 
 pub fn of(review: &Review, tasks: usize) -> Headline {
     let line = |sentences: Vec<Option<String>>| {
@@ -28,7 +30,8 @@ pub fn of(review: &Review, tasks: usize) -> Headline {
         bugs(review, Evidence::Reproducer, "running the code"),
         bugs(review, Evidence::Reading, "reading the code"),
         blocking_risks(review),
-        files_read(review),
+        model_shortfall(review).or_else(|| files_read(review)),
+        review.model.as_ref().filter(|it| it.is_mock).map(|_| MOCK_OUTPUT.to_owned()),
         tasks,
     ];
     let [own, outside] = TestCounts::apart(&review.tests);
@@ -94,13 +97,32 @@ fn failed_tests(tests: &[TestResult]) -> Option<String> {
 }
 
 fn bugs(review: &Review, evidence: Evidence, how: &str) -> Option<String> {
-    let found = review.bugs.iter().filter(|bug| bug.evidence == evidence).count();
+    let found = review.counted_bugs().filter(|bug| bug.evidence == evidence).count();
     (found > 0).then(|| format!("{} found by {how}.", count(found, "bug")))
 }
 
 fn blocking_risks(review: &Review) -> Option<String> {
-    let blocking = review.risks.iter().filter(|risk| risk.blocking).count();
+    let blocking =
+        review.risks.iter().filter(|it| it.blocking && review.bug_of(it).is_none()).count();
     (blocking > 0).then(|| format!("The review confirmed {}.", count(blocking, "blocking risk")))
+}
+
+fn model_shortfall(review: &Review) -> Option<String> {
+    let pass = review.model.as_ref()?;
+    let ModelPass { files_read, files_partly_read, files_unread, .. } = pass;
+    let files = count(pass.file_count() as usize, "file");
+    let counts = format!(
+        "The model read {files_read} of {files} in full, {files_partly_read} in part and \
+         {files_unread} not at all."
+    );
+    match (&pass.failure, pass.parts) {
+        (Some(_), 0) => {
+            Some(format!("The model review did not happen, so simple rules stood in. {counts}"))
+        }
+        _ if !pass.unread.is_empty() => Some(counts),
+        (Some(_), _) => Some("The model could not check its own findings.".to_owned()),
+        (None, _) => None,
+    }
 }
 
 fn files_read(review: &Review) -> Option<String> {

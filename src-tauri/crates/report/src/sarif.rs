@@ -15,7 +15,7 @@ pub fn sarif(run: &Run) -> Value {
     let review = &run.review;
     let mut rules = Rules::default();
     let mut results: Vec<Value> =
-        review.bugs.iter().map(|bug| bug_result(review, bug, &mut rules)).collect();
+        review.counted_bugs().map(|bug| bug_result(review, bug, &mut rules)).collect();
     results.extend(review.shown_risks().map(|risk| risk_result(review, risk, &mut rules)));
 
     let incomplete = review.incomplete.iter().map(|reason| notification("error", reason));

@@ -12,9 +12,12 @@ use crate::{
 };
 
 pub const BUGS: &str = "Bugs found";
+pub const RISKS: &str = "Risks to test";
 pub const TRY_BY_HAND: &str = "Please try by hand";
 pub const TESTS_TO_UPDATE: &str = "Tests to update";
 pub const NOT_REPRODUCED: &str = "Found by reading the code, not reproduced (lower confidence).";
+
+pub const NOT_RUN: &str = "A model read this from the code. Nothing ran.";
 
 /// No more than this many could fit anywhere, so the rest are only counted.
 const MAX_ITEMS: usize = 30;
@@ -61,8 +64,12 @@ impl Item {
 pub fn of(review: &Review, tasks: &[Task]) -> Vec<Section> {
     let changes = review.behavior_changes.iter().filter(|change| change.shown);
     let stale_tests = review.tests_at_risk.iter().filter(|test| test.needs_update);
+    let is_counted = |bug: &Bug| review.counted_bugs().any(|counted| counted.id == bug.id);
+    let only_read =
+        review.bugs.iter().filter(|bug| bug.evidence == Evidence::Reading && !is_counted(bug));
     let sections = [
-        section(BUGS, None, review.bugs.iter(), bug),
+        section(BUGS, None, review.counted_bugs(), bug),
+        section(RISKS, None, only_read, risk_with_a_report),
         section("Questions for the team", None, review.questions.iter(), |question| Item {
             title: visible(&question.text),
             lines: Vec::new(),
@@ -127,13 +134,18 @@ fn bug(bug: &Bug) -> Item {
     Item { title: bold(&title), lines, marker: None }
 }
 
+/// Its steps and its expected result are among the things to try.
+fn risk_with_a_report(bug: &Bug) -> Item {
+    let lines = [bullet(&bug.actual), format!("- {NOT_REPRODUCED}")].into_iter();
+    let lines = lines.chain(bug.report.as_deref().map(bullet)).collect();
+    Item { title: bold(&bug.title), lines, marker: None }
+}
+
 fn behavior_change(change: &BehaviorChange) -> Item {
-    let lines = [("Input", &change.input), ("Before", &change.before), ("Now", &change.after)];
-    Item {
-        title: bold(&change.title),
-        lines: lines.map(|(label, value)| bullet(&format!("{label}: {value}"))).into(),
-        marker: None,
-    }
+    let values = [("Input", &change.input), ("Before", &change.before), ("Now", &change.after)];
+    let lines = values.into_iter().map(|(label, value)| bullet(&format!("{label}: {value}")));
+    let lines = lines.chain(change.by_reading.then(|| bullet(NOT_RUN))).collect();
+    Item { title: bold(&change.title), lines, marker: None }
 }
 
 fn task(task: &Task) -> Item {

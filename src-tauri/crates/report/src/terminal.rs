@@ -145,7 +145,7 @@ impl Page {
     }
 
     fn bugs(&mut self, review: &Review) {
-        self.section(sections::BUGS, &review.bugs, |page, bug| {
+        self.section(sections::BUGS, review.counted_bugs(), |page, bug| {
             page.gap();
             page.wrap(RED.bold(), "  ✗ ", &format!("{} ({})", bug.title, bug.severity));
             bug.citations.iter().take(3).for_each(|cited| page.place(&location::label(cited)));
@@ -156,14 +156,23 @@ impl Page {
     }
 
     fn risks(&mut self, review: &Review) {
-        self.section("Risks to test", review.shown_risks(), |page, risk| {
+        self.section(sections::RISKS, review.shown_risks(), |page, risk| {
             let colour = if risk.severity >= Severity::High { RED } else { YELLOW };
-            let trust = if risk.status == RiskStatus::Confirmed { "confirmed" } else { "a guess" };
+            let trust = match risk.status {
+                RiskStatus::Confirmed => "confirmed by the verifier",
+                RiskStatus::Uncertain => "uncertain",
+                _ => "a guess",
+            };
             page.gap();
             page.wrap(colour.bold(), "  ▲ ", &risk.title);
             page.wrap(DIM, "    ", &format!("{} · {} · {trust}", risk.area, risk.severity));
             page.wrap(PLAIN, "    ", &risk.why);
+            risk.failing_input.iter().for_each(|input| page.wrap(PLAIN, "    Input: ", input));
             page.wrap(PLAIN, "    ", &risk.user_impact);
+            risk.expected.iter().for_each(|expected| page.wrap(PLAIN, "    Expected: ", expected));
+            if review.bug_of(risk).is_some() {
+                page.wrap(DIM, "    ", sections::NOT_REPRODUCED);
+            }
             risk.citations.iter().take(3).for_each(|cited| page.place(&location::label(cited)));
             page.excerpt(risk);
         });
@@ -193,6 +202,9 @@ impl Page {
             page.wrap(PLAIN, "    Input:  ", &change.input);
             page.wrap(RED, "    Before: ", &change.before);
             page.wrap(GREEN, "    Now:    ", &change.after);
+            if change.by_reading {
+                page.wrap(DIM, "    ", sections::NOT_RUN);
+            }
         });
     }
 

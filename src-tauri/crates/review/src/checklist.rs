@@ -17,11 +17,7 @@ const MOST_AREAS_IN_A_TITLE: usize = 2;
 const MOST_GENERAL_STARTS: usize = 3;
 
 /// Risks that call for the same steps from the same start share one item.
-pub(crate) fn checks(
-    findings: &[Finding<'_>],
-    context: &Context<'_>,
-    options: &ReviewOptions,
-) -> Vec<Check> {
+pub(crate) fn checks(findings: &[Finding<'_>], context: &Context<'_>) -> Vec<Check> {
     let mut groups: Vec<(&Trial, Option<String>, Vec<&Finding<'_>>)> = Vec::new();
     for finding in findings.iter().filter(|finding| finding.risk.shown) {
         let FollowUp::Try(trial) = &finding.guess.follow_up else { continue };
@@ -29,19 +25,17 @@ pub(crate) fn checks(
             .start_at
             .clone()
             .or_else(|| known_start(&context.impact.files[finding.file], &clues(finding, context)));
-        let is_same =
-            |(other, at, _): &&mut (&Trial, _, _)| other.steps == trial.steps && *at == start;
+        let is_same = |(other, at, _): &&mut (&Trial, _, _)| {
+            !finding.risk.by_model && other.steps == trial.steps && *at == start
+        };
         match groups.iter_mut().find(is_same) {
             Some((.., members)) => members.push(finding),
             None => groups.push((trial, start, vec![finding])),
         }
     }
-    let mut checks: Vec<Check> = groups
-        .into_iter()
-        .map(|(trial, start, members)| check(trial, start, &members, context))
-        .collect();
-    checks.extend(general_idea(findings, context, options));
-    checks
+    let checks =
+        groups.into_iter().map(|(trial, start, members)| check(trial, start, &members, context));
+    checks.collect()
 }
 
 fn check(
@@ -52,9 +46,17 @@ fn check(
 ) -> Check {
     let areas = members.iter().map(|member| &context.impact.files[member.file]);
     let key = [&trial.steps.concat(), start.as_deref().unwrap_or_default()].map(str::to_owned);
+    let (id, title) = match &members[0].risk {
+        // A model words its steps anew on each push, and a tick must carry over.
+        risk if risk.by_model => {
+            let title = if trial.action.is_empty() { &risk.title } else { &trial.action };
+            (steady_id("check", &[&risk.id]), title.clone())
+        }
+        _ => (steady_id("check", &[&key[0], &key[1]]), titled(&trial.action, areas)),
+    };
     Check {
-        id: steady_id("check", &[&key[0], &key[1]]),
-        title: titled(&trial.action, areas),
+        id,
+        title,
         area: members[0].risk.area.clone(),
         start_at: start.or_else(|| feature_in_words(members[0], context)),
         steps: trial.steps.clone(),
@@ -87,7 +89,7 @@ fn titled<'a>(action: &str, impacts: impl Iterator<Item = &'a FileImpact>) -> St
 
 /// One item for the edited areas that no risk leads to. With no flow or screen to name it would
 /// be filler, unless the review is off and it is all that a tester gets.
-fn general_idea(
+pub(crate) fn general_idea(
     findings: &[Finding<'_>],
     context: &Context<'_>,
     options: &ReviewOptions,
@@ -177,7 +179,7 @@ pub(crate) fn questions(findings: &[Finding<'_>]) -> Vec<Question> {
         match questions.iter_mut().find(|question| question.text == *text) {
             Some(same) => same.risk_ids.push(risk.id.clone()),
             None => questions.push(Question {
-                id: steady_id("question", &[text]),
+                id: steady_id("question", &[if risk.by_model { &risk.id } else { text }]),
                 text: text.clone(),
                 risk_ids: vec![risk.id.clone()],
             }),

@@ -5,7 +5,7 @@ use localdost_domain::{Conclusion, Content, FileChange, Review, RiskStatus, Test
 pub(crate) fn conclude(review: &mut Review) {
     let blocks = |severity| review.options.block_on.is_some_and(|least| severity >= least);
     for risk in &mut review.risks {
-        risk.blocking = risk.status == RiskStatus::Confirmed && blocks(risk.severity);
+        risk.blocking = risk.shown && risk.status == RiskStatus::Confirmed && blocks(risk.severity);
     }
     let tests = TestCounts::of(&review.tests);
     let is_blocked = review.risks.iter().any(|risk| risk.blocking)

@@ -4,16 +4,16 @@ mod checklist;
 mod conclusion;
 mod config;
 mod edits;
-
+mod fitness;
 mod impact;
 mod lead;
 mod lenses;
 mod merge;
 mod pattern;
+mod reviewer;
 mod rules;
 mod security;
 mod signals;
-
 mod summary;
 mod test_data;
 mod testing;
@@ -25,15 +25,17 @@ use localdost_domain::{
     Cache, Conclusion, Result, Review, ReviewOptions, Scope, Steps, TestScope, Testing,
     words::count,
 };
+use localdost_model::Model;
 
-pub use self::lenses::LensFile;
 use self::{
     config::RepoConfig,
     edits::EditedFile,
     lead::{Context, Lead},
     lenses::Lenses,
+    reviewer::{Material, Outcome},
     signals::untouched_tests,
 };
+pub use self::{fitness::fitness, lenses::LensFile, reviewer::REVIEWER_PROMPT};
 
 pub struct Inputs<'a> {
     pub scope: &'a Scope,
@@ -42,6 +44,18 @@ pub struct Inputs<'a> {
     pub lenses: &'a [LensFile],
     pub cache: &'a dyn Cache,
     pub testing: &'a Testing<'a>,
+    pub model: Option<&'a Model>,
+    /// A variant, in place of [`REVIEWER_PROMPT`].
+    pub reviewer_prompt: Option<&'a str>,
+    pub memory: Memory<'a>,
+}
+
+/// What a review knows of the ones before it. What testers said of them is not here, so that it
+/// can hide nothing.
+#[derive(Default, Clone, Copy)]
+pub struct Memory<'a> {
+    /// The same PR's last review by a real model, at another commit.
+    pub earlier: Option<&'a Review>,
 }
 
 /// Fails only when it is cancelled.
@@ -86,18 +100,38 @@ pub fn review(inputs: &Inputs<'_>, steps: &mut Steps<'_>) -> Result<Review> {
         },
         |questions| count(questions.len(), "question"),
     );
-    let findings = steps.run(
+    let guesses = steps.run(
         "Rule-based review",
-        || merge::merge(rules::findings(&leads, &context, options), &context),
-        |found| format!("{} shown", count(found.iter().filter(|it| it.risk.shown).count(), "risk")),
+        || rules::findings(&leads, &context, options),
+        |found| count(found.len(), "lead"),
     );
+    let material = Material {
+        scope,
+        options,
+        context: &context,
+        leads: &leads,
+        lenses: &lenses,
+        security_questions: &security_questions,
+        owner_notes: config.owner_notes.as_deref(),
+    };
+    let by_model = reviewer::run(inputs, &material, steps)?;
+    let by_model = by_model.as_ref();
 
     let evidence = testing::gather(scope, inputs.testing, &config, &context, steps)?;
 
     let summarize = || {
+        let findings = match by_model {
+            Some(outcome) => outcome.with_rules(guesses),
+            None => guesses,
+        };
+        let findings = merge::merge(findings, &context);
+        let mut checks = checklist::checks(&findings, &context);
+        if !by_model.is_some_and(Outcome::has_things_to_try) {
+            checks.extend(checklist::general_idea(&findings, &context, options));
+        }
         let risks: Vec<_> = findings.iter().map(|finding| finding.risk.clone()).collect();
         let areas = summary::areas(&context, &risks);
-        let notes = signals::changelog::note(scope, &files).into_iter().chain(config.notes);
+        let notes = signals::changelog::note(scope, &files).into_iter().chain(config.notes.clone());
         let mut review = Review {
             subject: change.subject.clone(),
             base: change.base.clone(),
@@ -108,7 +142,7 @@ pub fn review(inputs: &Inputs<'_>, steps: &mut Steps<'_>) -> Result<Review> {
             files: summary::files(&context),
             areas,
             risks,
-            checks: checklist::checks(&findings, &context, options),
+            checks,
             questions: checklist::questions(&findings),
             bugs: Vec::new(),
             behavior_changes: Vec::new(),
@@ -125,10 +159,14 @@ pub fn review(inputs: &Inputs<'_>, steps: &mut Steps<'_>) -> Result<Review> {
             test_gaps: untouched_tests::gaps(&context),
             signals: leads.iter().map(rules::signal).collect(),
             lenses: lenses.in_use(&leads),
-            security_questions,
+            security_questions: security_questions.clone(),
             regression_scope: impact.regression_scope.clone(),
-            notes: notes.chain(lenses.notes).chain(impact::unmapped_note(&files, map)).collect(),
-            owner_notes: config.owner_notes,
+            notes: notes
+                .chain(lenses.notes.clone())
+                .chain(impact::unmapped_note(&files, map))
+                .collect(),
+            owner_notes: config.owner_notes.clone(),
+            model: None,
             engine: if options.enabled {
                 "Rule-based review, no model"
             } else {
@@ -137,7 +175,9 @@ pub fn review(inputs: &Inputs<'_>, steps: &mut Steps<'_>) -> Result<Review> {
             .to_owned(),
             options: options.clone(),
         };
+        by_model.inspect(|outcome| outcome.before_evidence(&material, &mut review));
         testing::settle(&mut review, evidence);
+        by_model.inspect(|outcome| outcome.after_evidence(&material, &mut review));
         conclusion::conclude(&mut review);
         review
     };

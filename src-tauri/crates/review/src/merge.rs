@@ -5,9 +5,14 @@ use std::{
     collections::{HashMap, HashSet},
 };
 
-use localdost_domain::{Citation, Kind, words};
+use localdost_domain::{Citation, Kind, Risk, words};
 
-use crate::{lead::Context, rules::Finding, signals::removed_assertion::is_named_for};
+use crate::{
+    lead::Context,
+    reviewer::{INJECTION, MOCK},
+    rules::Finding,
+    signals::removed_assertion::is_named_for,
+};
 
 const MOST_CITATIONS: usize = 12;
 const SAME_LINE: &str = "Folded into another risk on the same line";
@@ -26,25 +31,43 @@ pub(crate) fn merge<'a>(mut findings: Vec<Finding<'a>>, context: &Context<'_>) -
 fn rank(finding: &Finding<'_>) -> impl Ord + use<> {
     let Finding { risk, guess, file } = finding;
     let is_lens = risk.source.starts_with("lens:");
-    let strength = (risk.shown, guess.severity, (risk.confidence * 100.0) as u32, !is_lens);
+    let strength =
+        (risk.shown, risk.by_model, guess.severity, (risk.confidence * 100.0) as u32, !is_lens);
     (Reverse(strength), risk.kind, *file, risk.citations[0].line)
 }
 
 fn hide(finding: &mut Finding<'_>, reason: &str) {
-    finding.risk.shown = false;
+    (finding.risk.shown, finding.risk.shown_before_verifier) = (false, false);
     finding.risk.hidden_reason = Some(reason.to_owned());
 }
 
 fn fold_shared_lines(findings: &mut [Finding<'_>]) {
-    let mut claimed: HashMap<Citation, Kind> = HashMap::new();
-    for finding in findings.iter_mut().filter(|finding| finding.risk.shown) {
-        let (kind, citations) = (finding.risk.kind, &finding.risk.citations);
-        if citations.iter().any(|it| claimed.get(it).is_some_and(|other| *other != kind)) {
-            hide(finding, SAME_LINE);
-        } else {
-            claimed.extend(citations.iter().map(|citation| (citation.clone(), kind)));
+    let mut claimed: HashMap<Citation, Vec<usize>> = HashMap::new();
+    for index in 0..findings.len() {
+        let risk = &findings[index].risk;
+        if !risk.shown {
+            continue;
         }
+        let mut others = risk.citations.iter().filter_map(|it| claimed.get(it)).flatten().copied();
+        let Some(stronger) = others.find(|other| folds_into(risk, &findings[*other].risk)) else {
+            risk.citations.iter().for_each(|it| claimed.entry(it.clone()).or_default().push(index));
+            continue;
+        };
+        if risk.by_model {
+            let also = format!(" Also: {}.", risk.title);
+            findings[stronger].risk.why += &also;
+        }
+        hide(&mut findings[index], SAME_LINE);
     }
+}
+
+/// Two rules' risks of one kind are repeats, which [`fold_repeats`] joins.
+fn folds_into(weaker: &Risk, stronger: &Risk) -> bool {
+    // Each of these has a root cause of its own, whatever else is wrong on its line.
+    let apart = |risk: &Risk| {
+        [INJECTION, "added_secret", MOCK].iter().position(|source| risk.source.ends_with(source))
+    };
+    if stronger.by_model { apart(weaker) == apart(stronger) } else { weaker.kind != stronger.kind }
 }
 
 /// A test that is switched off beside a risky edit of its subject is evidence for that risk.
@@ -59,6 +82,7 @@ fn fold_tests_into_product_risks(findings: &mut [Finding<'_>], context: &Context
             let path = context.files[it.file].path();
             it.risk.shown
                 && it.risk.kind != Kind::Test
+                && it.risk.source != MOCK
                 && context.files[it.file].class.is_product_code()
                 && (context.impact.files[it.file].near_tests.contains(test_path)
                     || is_named_for(test_path, path))
@@ -83,7 +107,9 @@ fn fold_repeats(findings: Vec<Finding<'_>>) -> Vec<Finding<'_>> {
         // These two kinds gather unrelated questions, each with its own root cause.
         let question =
             matches!(risk.kind, Kind::Security | Kind::Robustness).then(|| risk.source.clone());
-        let key = (risk.area.clone(), risk.kind, question, risk.hidden_reason.clone());
+        // A model is asked for one risk for each root cause, so none of its risks is a repeat.
+        let own = risk.by_model.then_some(groups.len());
+        let key = (risk.area.clone(), risk.kind, question, own, risk.hidden_reason.clone());
         let index = *indexes.entry(key).or_insert(groups.len());
         groups.resize_with(groups.len().max(index + 1), Vec::new);
         groups[index].push(finding);

@@ -13,7 +13,7 @@ use crate::{
 
 const GUESS_LABEL: &str = "Rule-based guess, not verified:";
 const EXCERPT_REACH: usize = 3;
-const LONGEST_EXCERPT_LINE: usize = 300;
+pub(crate) const LONGEST_EXCERPT_LINE: usize = 300;
 
 /// A risk, with what the merge and the checklist need to know about it.
 pub(crate) struct Finding<'a> {
@@ -38,7 +38,7 @@ pub(crate) fn findings<'a>(
         let confidence = (guess.confidence * 100.0).round() / 100.0;
         let hidden_reason = hidden_reason(severity, confidence, guess.floor, options);
         let risk = Risk {
-            id: identity(lead, file),
+            id: identity(lead.kind.as_str(), file, &lead.citations[0]),
             kind: lead.kind,
             severity,
             confidence,
@@ -49,17 +49,22 @@ pub(crate) fn findings<'a>(
             source: lead.source.clone(),
             status: RiskStatus::Unverified,
             shown: hidden_reason.is_none(),
+            shown_before_verifier: hidden_reason.is_none(),
             hidden_reason,
             blocking: false,
             citations: lead.citations.clone(),
             excerpt: excerpt(file, &lead.citations),
+            by_model: false,
+            failing_input: None,
+            expected: None,
+            verifier_reason: None,
         };
         Some(Finding { risk, guess, file: index })
     };
     leads.iter().filter_map(finding).collect()
 }
 
-fn hidden_reason(
+pub(crate) fn hidden_reason(
     severity: Severity,
     confidence: f64,
     lens_floor: f64,
@@ -76,15 +81,15 @@ fn hidden_reason(
 }
 
 /// From the code and not its line number, its formatting or the risk's wording.
-fn identity(lead: &Lead, file: &EditedFile<'_>) -> String {
-    let Citation { path, line, side } = &lead.citations[0];
+pub(crate) fn identity(kind: &str, file: &EditedFile<'_>, cited: &Citation) -> String {
+    let Citation { path, line, side } = cited;
     let code = file.version(*side).line(*line).map(tokens).unwrap_or_default();
     let code = code.iter().filter(|token| !token.is("; ,")).map(|token| token.text);
-    steady_id("risk", &[lead.kind.as_str(), path].into_iter().chain(code).collect::<Vec<_>>())
+    steady_id("risk", &[kind, path].into_iter().chain(code).collect::<Vec<_>>())
 }
 
 /// The cited lines with a little of the diff around them.
-fn excerpt(file: &EditedFile<'_>, citations: &[Citation]) -> Vec<DiffLine> {
+pub(crate) fn excerpt(file: &EditedFile<'_>, citations: &[Citation]) -> Vec<DiffLine> {
     let is_cited =
         |line: &DiffLine| citations.iter().any(|it| line.changed() == Some((it.side, it.line)));
     let Some(hunk) = file.change.hunks.iter().find(|hunk| hunk.lines.iter().any(is_cited)) else {

@@ -1,6 +1,6 @@
 //! What testers said about a PR's findings.
 
-use localdost_domain::{Mark, Result};
+use localdost_domain::{Gist, Mark, Result};
 
 use crate::Ledger;
 
@@ -8,6 +8,13 @@ impl Ledger<'_> {
     /// The oldest first.
     pub fn marks(&self, pr: &str) -> Result<Vec<Mark>> {
         self.bodies("SELECT body FROM marks WHERE pr = ?1 ORDER BY number", [pr])
+    }
+
+    /// The Not a risk marks of a dot or a repo, each with its PR, the oldest first.
+    pub fn false_alarms(&self, owner: &str) -> Result<Vec<(String, Mark, Gist)>> {
+        let query = "SELECT json_array(pr, json(body), body -> 'about') FROM marks
+                     WHERE body ->> '$.about.owner' = ?1 ORDER BY number";
+        self.bodies(query, [owner])
     }
 
     pub fn add_mark(&self, pr: &str, mark: &Mark) -> Result<()> {

@@ -13,6 +13,35 @@ pub struct RunContext {
     pub since: Option<Since>,
     pub marks: Vec<MarkOnRun>,
     pub drafts: Vec<DraftLink>,
+    pub memory: Vec<Recollection>,
+}
+
+/// What testers said before of findings like this one.
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Recollection {
+    pub finding_id: String,
+    /// Those about the same file first, then the newest.
+    pub remarks: Vec<Remark>,
+    /// A line for `.localdost/review.md`, once the marks repeat.
+    pub rule: Option<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[ts(rename = "EarlierRemark")]
+pub struct Remark {
+    pub kind: RemarkKind,
+    pub title: String,
+    pub path: Option<String>,
+    pub reason: Option<String>,
+    pub at: String,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum RemarkKind {
+    NotARisk,
+    Rejected,
 }
 
 #[derive(Debug, Serialize, TS)]

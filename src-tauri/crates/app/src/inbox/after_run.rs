@@ -54,7 +54,7 @@ enum Known {
     Here(Draft),
     /// Another PR's defect was filed for the same failure.
     Filed(Draft),
-    /// The tester has called it intended, or it is too vague.
+    /// The tester has called it intended or no risk, or it is too vague.
     NoDefect,
     New,
 }
@@ -67,7 +67,12 @@ fn known(ledger: &Ledger<'_>, review: &Review, bug: &Bug) -> Result<Known> {
         said.next().is_some_and(|mark| mark.verdict == Verdict::Intended)
     };
     let tests: Vec<&String> = review.tests_of(bug).map(|test| &test.id).collect();
-    if defects::is_vague(bug) || (!tests.is_empty() && tests.into_iter().all(is_intended)) {
+    let is_dismissed =
+        marks.iter().any(|it| it.finding_id == bug.id && it.verdict == Verdict::NotARisk);
+    if is_dismissed
+        || defects::is_vague(bug)
+        || (!tests.is_empty() && tests.into_iter().all(is_intended))
+    {
         return Ok(Known::NoDefect);
     }
     let drafts = ledger.drafts_of_repo(review.subject.repo_path.as_deref())?;
@@ -140,7 +145,9 @@ fn outdate(ledger: &Ledger<'_>, draft: &mut Draft, run: &Run) -> Result<()> {
     let Some(defect) = &draft.defect else {
         return expire(ledger, draft, BY, "A newer run replaced it.");
     };
-    let is_shown = run.review.behavior_changes.iter().any(|it| draft.finding_ids.contains(&it.id));
+    let changes = run.review.behavior_changes.iter().map(|change| &change.id);
+    let mut findings = changes.chain(run.review.shown_risks().map(|risk| &risk.id));
+    let is_shown = findings.any(|id| draft.finding_ids.contains(id));
     if defect.basis == Basis::ByHand || is_shown || draft.head == run.review.head {
         return Ok(());
     }
@@ -151,6 +158,17 @@ fn outdate(ledger: &Ledger<'_>, draft: &mut Draft, run: &Run) -> Result<()> {
         }
         Fate::TakenBack => {
             return expire(ledger, draft, BY, &format!("{push} fixed it: it takes the edit back."));
+        }
+        Fate::NotRun if defect.basis == Basis::Reading => {
+            if defect.citations.first().is_some_and(|it| run.review.has_judged(&it.path)) {
+                return expire(
+                    ledger,
+                    draft,
+                    BY,
+                    &format!("{push} no longer shows it, by the model's reading."),
+                );
+            }
+            format!("{push} had no model review of its file, so the bug may still be there.")
         }
         Fate::TestChanged => format!("{push} changes its test. The old test still fails."),
         Fate::StillFails => return Ok(()),

@@ -10,7 +10,7 @@ use localdost_domain::{
 use crate::App;
 
 const LABEL: &str = "localdost";
-const READING_LABEL: &str = "found by reading the code";
+pub(crate) const READING_LABEL: &str = "found by reading the code";
 const EXCERPT_REACH: usize = 4;
 
 impl App {

@@ -15,7 +15,7 @@ use localdost_store::Ledger;
 use self::states::record;
 pub(crate) use self::{
     after_run::{after_run, note_reports},
-    defects::{Fate, excerpt, fate, labels},
+    defects::{Fate, READING_LABEL, excerpt, fate, labels},
     states::{UNSENT, add, destination, expire, new_draft, reopen},
 };
 use crate::{App, api::*, dots};

@@ -1,8 +1,10 @@
 //! A run among the pushes of its PR, with the marks and drafts that bear on it.
 
-use localdost_domain::{Bug, Mark, Result, Review, Risk, Run, RunSummary, Verdict};
+use localdost_domain::{
+    Bug, Evidence, Mark, Result, Review, Risk, RiskStatus, Run, RunSummary, Verdict,
+};
 
-use super::finding::Finding;
+use super::{finding::Finding, memory};
 use crate::{
     App,
     api::*,
@@ -60,6 +62,7 @@ impl App {
             pushes,
             marks: shown,
             drafts: links.collect(),
+            memory: self.store.view(|ledger| memory::recall(ledger, &run))?,
         })
     }
 }
@@ -114,12 +117,19 @@ fn since(previous: &Run, now: &Review) -> Since {
         old.id == new.id
             || before.tests_of(old).any(|old| now.tests_of(new).any(|new| new.id == old.id))
     };
-    for bug in &now.bugs {
+    // One that was found by reading is listed as its risk.
+    let was_run = |bug: &&Bug| bug.evidence != Evidence::Reading;
+    for bug in now.bugs.iter().filter(was_run) {
         let is_old = before.bugs.iter().any(|old| is_same(old, bug));
         let list = if is_old { &mut since.still_open } else { &mut since.new };
         list.push(named(FindingKind::Bug, &bug.id, &bug.title));
     }
-    for bug in before.bugs.iter().filter(|old| !now.bugs.iter().any(|new| is_same(old, new))) {
+    for bug in before
+        .bugs
+        .iter()
+        .filter(was_run)
+        .filter(|old| !now.bugs.iter().any(|new| is_same(old, new)))
+    {
         let tests: Vec<String> = before.tests_of(bug).map(|test| test.id.clone()).collect();
         let is_fixed =
             matches!(fate(&tests, &bug.citations, now), Fate::TestsPass | Fate::TakenBack);
@@ -140,9 +150,20 @@ fn since(previous: &Run, now: &Review) -> Since {
     for finding in others(before).into_iter().filter(|it| !has(now, before, &it.id)) {
         let needs_tests = finding.kind == FindingKind::BehaviorChange
             && (now.tests.is_empty() || now.some_tests_did_not_run());
-        if needs_tests { &mut since.not_checked } else { &mut since.fixed }.push(finding);
+        let is_open = match read_at(before, &finding.id) {
+            Some(path) => !now.has_judged(path),
+            None => needs_tests,
+        };
+        if is_open { &mut since.not_checked } else { &mut since.fixed }.push(finding);
     }
     since
+}
+
+/// The file of a finding that only a model can see again.
+fn read_at<'a>(review: &'a Review, id: &str) -> Option<&'a str> {
+    let risk = review.risks.iter().find(|it| it.id == id && it.by_model);
+    let change = || review.behavior_changes.iter().find(|it| it.id == id && it.by_reading);
+    risk.map(|it| it.citations[0].path.as_str()).or_else(|| Some(&change()?.path))
 }
 
 /// Whether `review` also has the finding that `other` has under this id. A hidden one counts. So
@@ -151,10 +172,12 @@ fn has(review: &Review, other: &Review, id: &str) -> bool {
     let known = other.risks.iter().find(|risk| risk.id == id);
     let is_alike = |risk: &Risk| {
         known.is_some_and(|known| {
-            (&known.source, &known.citations[0].path) == (&risk.source, &risk.citations[0].path)
+            !known.by_model
+                && (&known.source, &known.citations[0].path)
+                    == (&risk.source, &risk.citations[0].path)
                 && (risk.shown || known.title == risk.title)
         })
     };
-    review.risks.iter().any(|risk| risk.id == id || is_alike(risk))
+    review.risks.iter().any(|it| it.status != RiskStatus::Refuted && (it.id == id || is_alike(it)))
         || review.behavior_changes.iter().any(|change| change.id == id)
 }

@@ -7,7 +7,7 @@ use localdost_domain::{
     Severity, Side, Verdict, steady_id, words::shorten,
 };
 
-use crate::inbox::{excerpt, labels};
+use crate::inbox::{READING_LABEL, excerpt, labels};
 
 pub(super) type Titled = (String, Defect);
 
@@ -57,7 +57,7 @@ impl<'a> Finding<'a> {
         if let Self::Change(change) = self { change.test_id.clone() } else { None }
     }
 
-    fn risks(&self, run: &'a Run) -> Vec<&'a Risk> {
+    pub fn risks(&self, run: &'a Run) -> Vec<&'a Risk> {
         match self {
             Self::Risk(risk) => vec![risk],
             Self::Check(check) => {
@@ -88,7 +88,8 @@ impl<'a> Finding<'a> {
 
     /// It holds when lines only move or are laid out anew.
     pub fn fingerprint(&self, diffs: &[FileDiff]) -> String {
-        if let Self::Change(change) = self {
+        // A model words the same values differently on each push.
+        if let Self::Change(change @ BehaviorChange { by_reading: false, .. }) = self {
             return steady_id("values", &[&change.before, &change.after]);
         }
         let lines = diffs.iter().flat_map(|diff| &diff.hunks).flat_map(|hunk| &hunk.lines);
@@ -135,8 +136,9 @@ impl<'a> Finding<'a> {
                 (format!("Failed by hand: {}", check.title), Some(&check.area))
             }
             Self::Change(change) => {
-                (defect.basis, defect.reproducer) =
-                    (Basis::BehaviorChange, change.reproducer.clone());
+                defect.basis =
+                    if change.by_reading { Basis::Reading } else { Basis::BehaviorChange };
+                defect.reproducer = change.reproducer.clone();
                 defect.steps = std::iter::once(format!("Run {}.", change.input))
                     .chain(mark.note.clone())
                     .collect();
@@ -150,7 +152,8 @@ impl<'a> Finding<'a> {
                 (format!("A new result for {}", change.input), file.map(|file| &file.area))
             }
         };
-        defect.labels = labels(area.cloned());
+        let reading = (defect.basis == Basis::Reading).then(|| READING_LABEL.to_owned());
+        defect.labels = labels(area.cloned().into_iter().chain(reading));
         defect.excerpt = excerpt(defect.citations.first(), diffs);
         (shorten(&title, 200), defect)
     }

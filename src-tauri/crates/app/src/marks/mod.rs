@@ -3,6 +3,7 @@
 mod context;
 mod finding;
 mod keep;
+mod memory;
 
 use localdost_domain::{ActionKind, Decision, Draft, DraftState, Mark, Result, Run, Verdict};
 use localdost_store::Ledger;
@@ -25,6 +26,10 @@ impl App {
             head: run.review.head.clone(),
             fingerprint: finding.fingerprint(&diffs),
             test_id: finding.test_id(),
+            about: match (new.verdict, &finding) {
+                (Verdict::NotARisk, Finding::Risk(risk)) => Some(memory::gist(&run, risk)),
+                _ => None,
+            },
             at: now(),
         };
         if let (Verdict::NotARisk, Finding::Risk(risk)) = (mark.verdict, &finding) {
@@ -38,6 +43,10 @@ impl App {
             self.log_mark(ledger, &run, &finding, words(mark.verdict), mark.note.clone())?;
             match mark.verdict {
                 Verdict::Fail | Verdict::Bug => {
+                    for risk in finding.risks(&run).iter().filter(|it| it.id != mark.finding_id) {
+                        let why = "A tester saw it happen, and that draft replaces this one.";
+                        self.withdraw(ledger, &run, &risk.id, why)?;
+                    }
                     self.draft_defect(ledger, &run, &mark, finding.defect(&run, &mark, &diffs))
                 }
                 Verdict::Pass => self.withdraw(
@@ -48,6 +57,11 @@ impl App {
                 ),
                 Verdict::Intended => {
                     self.withdraw(ledger, &run, &mark.finding_id, "A tester called it intended.")
+                }
+                Verdict::NotARisk
+                    if run.review.bugs.iter().any(|bug| bug.id == mark.finding_id) =>
+                {
+                    self.withdraw(ledger, &run, &mark.finding_id, "A tester marked it Not a risk.")
                 }
                 Verdict::NotARisk | Verdict::Blocked => Ok(()),
             }

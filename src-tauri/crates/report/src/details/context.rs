@@ -1,7 +1,7 @@
 //! The parts of Details that describe the change and the run.
 
 use localdost_domain::{
-    Area, Kind, Review, RiskStatus, Step,
+    Area, Kind, ModelPass, Review, RiskStatus, Step,
     words::{count, list},
 };
 
@@ -70,6 +70,7 @@ pub fn run(review: &Review, steps: &[Step]) -> Option<Part> {
         ("Head", commit(&review.head)),
         ("Base", commit(&review.base)),
         ("Engine", prose(&review.engine)),
+        ("Model", review.model.as_ref().map(model).unwrap_or_default()),
         ("Verifier", verifier(review)),
         ("Risks show from", threshold),
         ("Owner notes", owner_notes.unwrap_or_default()),
@@ -77,6 +78,19 @@ pub fn run(review: &Review, steps: &[Step]) -> Option<Part> {
         ("Release-note impact", release_note_impact(review)),
     ]);
     Part::blocks("This run", [facts], |facts| facts)
+}
+
+fn model(pass: &ModelPass) -> String {
+    let about = if pass.tokens_estimated { "about " } else { "" };
+    format!(
+        "read {} of {} in full; {}, {} from the cache; {about}{} tokens in and {} out",
+        pass.files_read,
+        count(pass.file_count() as usize, "file"),
+        count(pass.requests as usize, "request"),
+        count(pass.cached as usize, "answer"),
+        pass.input_tokens,
+        pass.output_tokens
+    )
 }
 
 fn verifier(review: &Review) -> String {
@@ -91,6 +105,9 @@ fn verifier(review: &Review) -> String {
 
 /// Only what the findings suggest. With none, nothing is claimed.
 fn release_note_impact(review: &Review) -> String {
+    if let Some(note) = review.model.as_ref().and_then(|pass| pass.release_note.as_ref()) {
+        return prose(note);
+    }
     let touches = |kind| review.shown_risks().any(|risk| risk.kind == kind);
     let topics = [
         (review.behavior_changes.iter().any(|change| change.shown), "changed behavior"),

@@ -5,7 +5,11 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use localdost_domain::{Evidence, GapReason, Review, RiskStatus, words::count};
 
 use super::{Part, cited, code, few, fields, prose, snippet};
-use crate::{location, wording::with_full_stop};
+use crate::{
+    location,
+    sections::{NOT_REPRODUCED, NOT_RUN},
+    wording::with_full_stop,
+};
 
 fn title(text: &str, id: &str) -> String {
     match prose(text) {
@@ -28,7 +32,7 @@ fn optional(text: Option<&String>) -> String {
 }
 
 pub fn bugs(review: &Review) -> Option<Part> {
-    Part::blocks("Bugs", &review.bugs, |bug| {
+    Part::blocks("Bugs", review.counted_bugs(), |bug| {
         let evidence = match bug.evidence {
             Evidence::Test => "a failed test",
             Evidence::Reproducer => "a reproducer",
@@ -62,7 +66,14 @@ pub fn risks(review: &Review) -> Option<Part> {
             ("Severity", rating),
             ("Where", format!("{} in {}", few(&risk.citations, cited), prose(&risk.area))),
             ("Why", prose(&risk.why)),
+            ("Failing input", optional(risk.failing_input.as_ref())),
             ("User impact", prose(&risk.user_impact)),
+            ("Expected", optional(risk.expected.as_ref())),
+            ("Verifier", optional(risk.verifier_reason.as_ref())),
+            (
+                "Evidence",
+                review.bug_of(risk).map(|_| NOT_REPRODUCED.to_owned()).unwrap_or_default(),
+            ),
             ("Source", code(&risk.source)),
         ]);
         let excerpt = snippet("diff", risk.excerpt.iter().map(location::diff_line));
@@ -107,6 +118,7 @@ pub fn behavior_changes(review: &Review) -> Option<Part> {
             ("Input", code(&change.input)),
             ("Before", code(&change.before)),
             ("Now", code(&change.after)),
+            ("Evidence", if change.by_reading { NOT_RUN } else { "" }.to_owned()),
             ("Reproducer", command.map(|command| code(&command)).unwrap_or_default()),
         ]);
         title(&change.title, &change.id) + &fields

@@ -6,10 +6,12 @@ mod summary;
 use std::fmt;
 
 use localdost_domain::{FileClass, extension};
-pub use summary::summary;
 pub(crate) use summary::{is_plain, plain_name, product_areas};
+pub use summary::{summary, summary_problems};
 
-use crate::wording::{among, bare, is_id, sentences, word_count, words};
+use crate::wording::{
+    SENTENCE_WORDS, among, bare, is_id, is_merge_advice, sentences, word_count, words,
+};
 
 const INSTRUCTION_WORDS: usize = 20;
 const DESCRIPTION_WORDS: usize = 25;
@@ -84,6 +86,22 @@ pub fn problems(text: &str) -> Vec<Problem> {
         found.extend(sentence.split_whitespace().filter_map(token_problem));
     }
     found
+}
+
+/// For a step, a title or a question. It may name what users type or call, as a summary may not.
+pub fn tester_problems(text: &str) -> Vec<String> {
+    let counts =
+        |problem: &Problem| matches!(problem, Problem::Banned { .. } | Problem::LineNumber(_));
+    let worded = problems(text).into_iter().filter(counts).map(|problem| problem.to_string());
+    sentences(text).flat_map(comment_problems).chain(worded).collect()
+}
+
+/// What keeps a sentence out of the part of a comment that shows.
+fn comment_problems(sentence: &str) -> impl Iterator<Item = String> + use<> {
+    let (words, limit) = (word_count(sentence), SENTENCE_WORDS);
+    let long = (words > limit).then(|| Problem::TooLong { words, limit }.to_string());
+    let advice = is_merge_advice(sentence).then(|| "Do not say whether to merge.".to_owned());
+    long.into_iter().chain(advice)
 }
 
 fn too_long(sentence: &str) -> Option<Problem> {

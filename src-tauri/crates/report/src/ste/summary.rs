@@ -5,7 +5,7 @@ use localdost_domain::{
     words::{capitalize, count, list, parts},
 };
 
-use super::problems;
+use super::{Problem, comment_problems, problems};
 use crate::{
     escape::one_line,
     wording::{
@@ -25,6 +25,19 @@ pub fn summary(draft: Option<&str>, areas: &[Area]) -> String {
         .take(3)
         .collect();
     if kept.len() >= 2 { kept.join(" ") } else { template(areas) }
+}
+
+/// What its writer should mend, for all of `draft` to be kept.
+pub fn summary_problems(draft: &str) -> Vec<String> {
+    let draft = one_line(draft);
+    let length = (!(2..=3).contains(&sentences(&draft).count()))
+        .then(|| "Write 2 or 3 sentences.".to_owned());
+    let broken = problems(&draft).into_iter().filter(|it| !matches!(it, Problem::TooLong { .. }));
+    let term = jargon(&draft).map(|term| format!("Leave out \"{term}\"."));
+    (length.into_iter().chain(sentences(&draft).flat_map(comment_problems)))
+        .chain(broken.map(|problem| problem.to_string()))
+        .chain(term)
+        .collect()
 }
 
 fn breaks_no_rule(sentence: &str) -> bool {

@@ -88,10 +88,9 @@ fn a_failure_names_its_cause() {
         first_line(&Review { tests: vec![old], ..failed.clone() }),
         "The check failed. 1 test failed. It fails without this change too."
     );
-    assert_eq!(
-        first_line(&Review { bugs: vec![bug("b", Evidence::Reading)], ..failed.clone() }),
-        "The check failed. 1 bug found by reading the code."
-    );
+    let mut read = Review { bugs: vec![bug("b", Evidence::Reading)], ..failed.clone() };
+    read.options.block_on = Some(read.bugs[0].severity);
+    assert_eq!(first_line(&read), "The check failed. 1 bug found by reading the code.");
     let blocking = Risk { blocking: true, status: RiskStatus::Confirmed, ..risk("r") };
     assert_eq!(
         first_line(&Review { risks: vec![blocking], ..failed }),

@@ -88,7 +88,7 @@ proptest! {
         let html = safe_html(&comment);
         let boxes = html.matches("<input").count();
         prop_assert_eq!(comment.matches("<!-- localdost:").count(), boxes + 2, "{}", comment);
-        for (tag, times) in [("<a", 0), ("<b>", 0), ("<del", 0), ("<em", 0), ("<td", 9), ("<h3", 6)] {
+        for (tag, times) in [("<a", 0), ("<b>", 0), ("<del", 0), ("<em", 0), ("<td", 9), ("<h3", 7)] {
             prop_assert_eq!(html.matches(tag).count(), times, "{}\n{}", tag, comment);
         }
         prop_assert!(html.contains("<h4>This run</h4>") && html.ends_with("</ul>\n</details>\n"));

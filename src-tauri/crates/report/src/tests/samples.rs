@@ -43,6 +43,11 @@ fn cite(path: &str, line: u32) -> Citation {
 pub fn risk(id: &str) -> Risk {
     let line = |old, new, text: &str| DiffLine { old, new, text: text.into() };
     Risk {
+        by_model: false,
+        shown_before_verifier: true,
+        failing_input: None,
+        expected: None,
+        verifier_reason: None,
         id: id.into(),
         kind: Kind::Money,
         severity: Severity::Medium,
@@ -175,6 +180,7 @@ pub fn empty() -> Review {
         regression_scope: vec![],
         notes: vec![],
         owner_notes: None,
+        model: None,
         engine: "Rule-based review, no model".into(),
         options: ReviewOptions::default(),
     }
@@ -274,6 +280,7 @@ pub fn failing() -> Review {
             risk_ids: vec![],
         }],
         behavior_changes: vec![BehaviorChange {
+            by_reading: false,
             id: "change-1".into(),
             title: "Half a cent now rounds down".into(),
             path: "src/checkout/total.ts".into(),

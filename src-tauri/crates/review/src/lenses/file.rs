@@ -16,7 +16,7 @@ pub(crate) struct Lens {
     #[serde(default = "default_floor")]
     pub(super) confidence_floor: f64,
     #[serde(default = "default_severity")]
-    pub(super) severity_hint: Severity,
+    pub severity_hint: Severity,
     #[serde(default = "yes")]
     pub(super) skip_comments: bool,
     #[serde(default)]

@@ -69,9 +69,21 @@ impl Lenses {
         leads::find(&self.lenses, files)
     }
 
+    pub(crate) fn in_use(&self, leads: &[Lead]) -> Vec<LensUse> {
+        let used =
+            |it: &Lens| LensUse { name: it.name.clone(), description: it.description.clone() };
+        self.most_specific(leads).into_iter().map(used).collect()
+    }
+
+    /// 0 for a source that is no lens.
+    pub(crate) fn floor_of(&self, source: &str) -> f64 {
+        let lens = self.lenses.iter().find(|it| source.strip_prefix("lens:") == Some(&it.name));
+        lens.map_or(0.0, |lens| lens.confidence_floor)
+    }
+
     /// The lenses that fired, most specific first: those with a guess, then those that name
     /// their files, then the most severe.
-    pub(crate) fn in_use(&self, leads: &[Lead]) -> Vec<LensUse> {
+    pub(crate) fn most_specific(&self, leads: &[Lead]) -> Vec<&Lens> {
         let specificity = |lens: &Lens| {
             let own = leads.iter().filter(|it| it.source.strip_prefix("lens:") == Some(&lens.name));
             let has_guess = own.map(|lead| lead.guess.is_ok()).max()?;
@@ -80,9 +92,7 @@ impl Lenses {
         let mut fired: Vec<_> =
             self.lenses.iter().filter_map(|it| Some((specificity(it)?, it))).collect();
         fired.sort_by_key(|(specificity, _)| *specificity);
-        (fired.into_iter().take(MOST_LENSES_IN_USE))
-            .map(|(_, it)| LensUse { name: it.name.clone(), description: it.description.clone() })
-            .collect()
+        fired.into_iter().take(MOST_LENSES_IN_USE).map(|(_, lens)| lens).collect()
     }
 }
 

@@ -26,6 +26,13 @@ pub(crate) fn leads(context: &Context<'_>) -> Vec<Lead> {
     DETECTORS.par_iter().flat_map_iter(|find| find(context)).collect()
 }
 
+pub(crate) fn kind_of(question: &str) -> Kind {
+    match question {
+        "attacker_choice" | "path_safety" | "caller_access" => Kind::Security,
+        _ => Kind::Robustness,
+    }
+}
+
 fn source(question: &str) -> String {
     format!("security:{question}")
 }

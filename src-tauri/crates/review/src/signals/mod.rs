@@ -7,6 +7,7 @@ pub(crate) mod changelog;
 mod disabled_test;
 mod flipped_condition;
 mod one_letter_search;
+pub(crate) mod prompt_injection;
 pub(crate) mod removed_assertion;
 mod response_shape;
 mod selector_drift;
@@ -19,8 +20,19 @@ use rayon::prelude::*;
 
 use crate::lead::{Context, Lead};
 
-const SIGNALS: [fn(&Context<'_>) -> Vec<Lead>; 12] = [
+/// The sources that state what is so, and guess nothing. No model's silence overrules them.
+pub(crate) const FACTS: [&str; 6] = [
+    "signal:added_secret",
+    "signal:disabled_test",
+    "signal:removed_assertion",
+    "signal:selector_drift",
+    "signal:test_config",
+    prompt_injection::SOURCE,
+];
+
+const SIGNALS: [fn(&Context<'_>) -> Vec<Lead>; 13] = [
     added_secret::find,
+    prompt_injection::find,
     changed_routes::find,
     response_shape::find,
     one_letter_search::find,

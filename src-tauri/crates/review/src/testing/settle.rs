@@ -44,7 +44,9 @@ fn fold_risks_into_bugs(review: &mut Review) {
     let mut folded = Vec::new();
     for risk in review.risks.iter_mut().filter(|risk| risk.shown) {
         let is_proven = |line| review.bugs.iter().any(|bug| bug.citations.contains(line));
-        if risk.kind != Kind::Security && risk.citations.iter().all(is_proven) {
+        // A model cites the line to mend first, and a rule each line that it matched.
+        let own = if risk.by_model { &risk.citations[..1] } else { &risk.citations };
+        if risk.kind != Kind::Security && own.iter().all(is_proven) {
             risk.shown = false;
             risk.hidden_reason = Some("A failed test shows a bug on this line".to_owned());
             folded.push(risk.id.clone());

@@ -6,6 +6,7 @@ mod lenses;
 mod noise;
 mod outcome;
 mod own_lenses;
+mod reviewer;
 mod security;
 mod signals;
 
@@ -14,7 +15,8 @@ use localdost_domain::{
 };
 use localdost_repo::{NewRepo, Repo};
 
-use crate::{Inputs, LensFile};
+use crate::{Inputs, LensFile, Memory};
+use localdost_model::Model;
 
 type Files<'a> = &'a [(&'a str, &'a str)];
 
@@ -25,6 +27,8 @@ struct Setup {
     message: &'static str,
     /// Default: none run.
     tests: Option<TestOptions>,
+    model: Option<Model>,
+    earlier: Option<Review>,
 }
 
 impl Setup {
@@ -67,6 +71,9 @@ impl Setup {
             lenses: &self.lenses,
             cache: &NoCache,
             testing: &testing,
+            model: self.model.as_ref(),
+            reviewer_prompt: None,
+            memory: Memory { earlier: self.earlier.as_ref() },
         };
         let review = crate::review(&inputs, &mut Steps::new(&Unwatched)).unwrap();
         assert_sound(&review, scope);
@@ -82,7 +89,7 @@ fn side(diff: &str, other_side: char) -> String {
 /// What holds for every review.
 fn assert_sound(review: &Review, scope: &Scope) {
     for risk in &review.risks {
-        assert!(risk.why.starts_with("Rule-based guess, not verified:"));
+        assert_eq!(risk.why.starts_with("Rule-based guess, not verified:"), !risk.by_model);
         assert_eq!(risk.shown, risk.hidden_reason.is_none());
         for cited in &risk.citations {
             let file = scope.change.files.iter().find(|it| it.stat.path == cited.path).unwrap();

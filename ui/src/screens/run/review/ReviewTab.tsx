@@ -12,7 +12,9 @@ import { HiddenRisks, RiskCard } from "./risks";
 import { TestGaps, TestsAtRisk } from "./tests";
 
 export function ReviewTab({ run, focus }: { run: Run; focus?: string }) {
-  const { runId, bugs, questions } = run;
+  const { runId, questions } = run;
+  // One that was only found by reading shows as its risk.
+  const bugs = run.bugs.filter((bug) => bug.evidence !== "reading");
   const changes = run.behaviorChanges.filter((change) => change.shown);
   const risks = run.risks.filter((risk) => risk.shown);
   const settled = run.checks.filter((check) => check.result !== null);
@@ -49,7 +51,14 @@ export function ReviewTab({ run, focus }: { run: Run; focus?: string }) {
           </Section>
           <Section title="Risks to test" size={risks.length}>
             <LongList items={risks} first={20} className="cards stack">
-              {(risk) => <RiskCard runId={runId} risk={risk} focused={risk.id === focus} />}
+              {(risk) => (
+                <RiskCard
+                  runId={runId}
+                  risk={risk}
+                  isFiled={run.bugs.some((bug) => bug.id === risk.id)}
+                  focused={risk.id === focus}
+                />
+              )}
             </LongList>
           </Section>
           <HiddenRisks runId={runId} risks={run.risks.filter((risk) => !risk.shown)} />
@@ -70,6 +79,10 @@ export function ReviewTab({ run, focus }: { run: Run; focus?: string }) {
           <TestGaps runId={runId} gaps={run.testGaps} />
           <Sentences title="Other things to check" items={ideas.map(({ title }) => title)} />
           <Sentences title="Also uses the changed code" items={run.regressionScope} />
+          <Sentences
+            title="For the release notes"
+            items={run.model?.releaseNote ? [run.model.releaseNote] : []}
+          />
           <Sentences title="Notes" items={run.notes} />
         </div>
       </div>

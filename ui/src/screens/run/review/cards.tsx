@@ -7,23 +7,18 @@ import { visible, visibleLines } from "../../../lib/format";
 import { KeyButton } from "../KeyButton";
 import { useMark } from "../marks/context";
 import { DraftLinks, MarkNote, NewBadge } from "../marks/findings";
+import { Memory } from "../marks/Memory";
 import { AttemptsFact, Card, Fact, Steps } from "../parts";
 import { CitationLink } from "./CitationLink";
 
 export function BugCard({ runId, bug, focused }: { runId: string; bug: Bug; focused: boolean }) {
-  const badge =
-    bug.evidence === "reading" ? (
-      <Badge tone="warning">Found by reading the code</Badge>
-    ) : (
-      <Badge tone="danger">Reproduced</Badge>
-    );
   return (
     <Card
       title={bug.title}
       badges={
         <>
           <NewBadge runId={runId} id={bug.id} />
-          {badge}
+          <Badge tone="danger">Reproduced</Badge>
         </>
       }
       focused={focused}
@@ -49,7 +44,9 @@ export function BugCard({ runId, bug, focused }: { runId: string; bug: Bug; focu
           <pre className="output">{visibleLines(bug.output)}</pre>
         </details>
       )}
+      <Memory runId={runId} id={bug.id} />
       <div className="card-actions">
+        {" "}
         <DraftLinks runId={runId} id={bug.id} />
       </div>
     </Card>
@@ -76,7 +73,11 @@ export function BehaviorCard(props: { runId: string; change: BehaviorChange; foc
   const badges = (
     <>
       <NewBadge runId={runId} id={id} />
-      <Badge tone="warning">Ran before and after</Badge>
+      {change.byReading ? (
+        <Badge>Read from the code, not run</Badge>
+      ) : (
+        <Badge tone="warning">Ran before and after</Badge>
+      )}
       {holds && <Badge tone={isBug ? "danger" : "success"}>{isBug ? "A bug" : "Intended"}</Badge>}
     </>
   );

@@ -9,19 +9,20 @@ import { CodeLine, isMarked } from "../CodeLine";
 import { KeyButton } from "../KeyButton";
 import { useMark } from "../marks/context";
 import { DraftLinks, MarkNote, NewBadge } from "../marks/findings";
+import { Memory } from "../marks/Memory";
 import { RemarkForm } from "../marks/RemarkForm";
 import { Card, Fact } from "../parts";
 import { CitationLink } from "./CitationLink";
 
 const STATUS: Record<RiskStatus, string> = {
   unverified: "Guess, not verified",
-  confirmed: "Confirmed",
-  uncertain: "Uncertain",
+  confirmed: "Verifier agrees",
+  uncertain: "Verifier unsure",
   refuted: "Refuted",
 };
 
-export function RiskCard(props: { runId: string; risk: Risk; focused: boolean }) {
-  const { runId, risk, focused } = props;
+export function RiskCard(props: { runId: string; risk: Risk; isFiled: boolean; focused: boolean }) {
+  const { runId, risk, isFiled, focused } = props;
   const card = useRef<HTMLElement>(null);
   const { mark, mayMark, error, set, undo } = useMark(runId, risk.id, ["not-a-risk"]);
   const [asking, setAsking] = useState(false);
@@ -45,6 +46,9 @@ export function RiskCard(props: { runId: string; risk: Risk; focused: boolean })
   return (
     <Card ref={card} title={risk.title} badges={badges} focused={focused}>
       {mark && <MarkNote mark={mark} said="Marked" />}
+      {isFiled && !mark && (
+        <p className="muted">Found by reading the code, not reproduced (lower confidence).</p>
+      )}
       {mark ? (
         <details>
           <summary className="muted">The risk and its code</summary>
@@ -53,6 +57,7 @@ export function RiskCard(props: { runId: string; risk: Risk; focused: boolean })
       ) : (
         <Grounds runId={runId} risk={risk} />
       )}
+      <Memory runId={runId} id={risk.id} />
       {asking ? (
         <RemarkForm
           label="Why it is not a risk"
@@ -82,8 +87,11 @@ function Grounds({ runId, risk }: { runId: string; risk: Risk }) {
   return (
     <div className="stack">
       <dl className="facts">
-        <Fact label="User impact">{risk.userImpact}</Fact>
+        {risk.failingInput && <Fact label="Input">{visible(risk.failingInput)}</Fact>}
+        <Fact label="User impact">{visible(risk.userImpact)}</Fact>
+        {risk.expected && <Fact label="Expected">{visible(risk.expected)}</Fact>}
         <Fact label="Why">{visible(risk.why)}</Fact>
+        {risk.verifierReason && <Fact label="Verifier">{visible(risk.verifierReason)}</Fact>}
       </dl>
       <div className="excerpt">
         <div className="excerpt-head">
@@ -120,7 +128,12 @@ export function HiddenRisks({ runId, risks }: { runId: string; risks: Risk[] }) 
                 {capitalize(risk.severity)} · {STATUS[risk.status]}
               </Badge>
             </div>
-            <p className="muted">{risk.hiddenReason}</p>
+            <p className="muted">
+              {risk.hiddenReason}
+              {risk.status === "refuted" &&
+                risk.verifierReason &&
+                `: ${visible(risk.verifierReason)}`}
+            </p>
             {risk.citations[0] && <CitationLink runId={runId} citation={risk.citations[0]} />}
           </>
         )}
