@@ -70,6 +70,7 @@ fn state(status: &DotStatus) -> String {
     match status {
         _ if status.dot.paused => "paused".into(),
         _ if !status.problems.is_empty() => count(status.problems.len(), "problem"),
+        _ if !status.delays.is_empty() => "waits to send".into(),
         DotStatus { queued: 0, .. } => "on".into(),
         DotStatus { queued, .. } => format!("{} to finish", count(*queued as usize, "run")),
     }
@@ -85,6 +86,7 @@ fn show(app: &App, OneDot { id, printing }: &OneDot) -> Result<()> {
             ["Drafts waiting".into(), status.waiting_drafts.to_string()],
         ];
         rows.extend(status.problems.iter().map(|problem| ["Problem".into(), problem.to_string()]));
+        rows.extend(status.delays.iter().map(|delay| ["Waits to send".into(), delay.to_string()]));
         let last = status.last_run.iter();
         rows.extend(
             last.map(|run| ["Last run".into(), format!("{:.8} {}", run.run_id, run.result)]),

@@ -121,7 +121,7 @@ fn edit(app: &App, EditArgs { id: draft_id, changes, printing }: EditArgs) -> Re
 fn retry(app: &App, drafts: Drafts) -> Result<()> {
     for id in &drafts.ids {
         let Draft { id, state, .. } = page(app, id)?.draft;
-        if state != DraftState::Failed {
+        if !matches!(state, DraftState::Failed | DraftState::Approved) {
             return Err(Error::bad_input(
                 format!("Draft {id:.8} has not failed to send: it is {}.", state.as_str()),
                 "`localdost inbox list --state failed` lists those that have.",
@@ -141,11 +141,21 @@ fn decide(app: &App, drafts: Drafts, decision: Decide, reason: Option<String>) -
     if drafts.iter().any(|it| it.kind == ActionKind::RunUntrusted && it.state == DraftState::Sent) {
         waiting::wait_for(app, &[], false)?;
     }
+    for draft in &drafts {
+        draft.delay().inspect(|delay| output::print_error(&not_yet(draft, &delay.reason)));
+    }
     let failed = drafts.iter().filter(|draft| draft.state == DraftState::Failed);
     let mut problems: Vec<_> = failed.map(not_sent).chain(decided.refused).collect();
     let last = problems.pop();
     problems.iter().for_each(output::print_error);
     last.map_or(Ok(()), Err)
+}
+
+fn not_yet(Draft { id, .. }: &Draft, why: &Error) -> Error {
+    Error::system(
+        format!("Draft {id:.8} has not gone out yet. {why}"),
+        format!("The window or `localdost serve` sends it, or `localdost inbox retry {id:.8}`."),
+    )
 }
 
 fn not_sent(Draft { id, note, .. }: &Draft) -> Error {

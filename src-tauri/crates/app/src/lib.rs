@@ -39,6 +39,7 @@ use localdost_store::{DiskCache, Store};
 
 use self::background::Background;
 pub use self::{
+    inbox::{Parcel, Stop},
     job::{Job, Source},
     recorder::Console,
     reviews::FIRST_STEP,

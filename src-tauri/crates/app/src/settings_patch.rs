@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use crate::commands::decode;
 
 /// A dot is printed with these, so they may come back with its settings.
-const STATUS_FIELDS: [&str; 9] = [
+const STATUS_FIELDS: [&str; 10] = [
     "id",
     "paused",
     "createdAt",
@@ -15,6 +15,7 @@ const STATUS_FIELDS: [&str; 9] = [
     "waitingDrafts",
     "lastRun",
     "problems",
+    "delays",
     "runIds",
 ];
 

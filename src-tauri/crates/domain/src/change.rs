@@ -54,6 +54,19 @@ pub struct Subject {
     /// Set for a GitHub repo. After a merge, it is the PR that was merged.
     #[serde(default)]
     pub pull: Option<Pull>,
+    /// Those that its title, its branch or its description names.
+    #[serde(default)]
+    pub tickets: Vec<Ticket>,
+}
+
+/// An issue in a tracker. Others wrote its text, which is masked.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Ticket {
+    /// Such as `SHOP-12` or `acme/shop#12`.
+    pub key: String,
+    pub title: String,
+    pub body: String,
+    pub url: String,
 }
 
 impl Subject {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Attempts, Citation, DiffLine, Pull, Reproducer, Rule, Severity};
+use crate::{Attempts, Citation, DiffLine, Error, Pull, Reproducer, Rule, Severity};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -42,14 +42,53 @@ pub struct Draft {
     pub send_at: Option<i64>,
     /// A person has edited it, so later pushes leave its text alone.
     pub edited: bool,
-    /// The file that it became.
+    /// The file or the web address that it became.
     pub sent_to: Option<String>,
+    /// The issue that a defect became, or that a comment goes to.
+    #[serde(default)]
+    pub issue: Option<IssueLink>,
+    #[serde(default)]
+    pub sending: Sending,
     /// For a comment: the defect's draft.
     pub parent_id: Option<String>,
     /// What it is about, within its PR: the ids of a finding on each push.
     pub finding_ids: Vec<String>,
     pub created_at: String,
     pub updated_at: String,
+}
+
+impl Draft {
+    /// Set while it is approved and waits for its service.
+    pub fn delay(&self) -> Option<&Delay> {
+        self.sending.delay.as_ref().filter(|_| self.state == DraftState::Approved)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct IssueLink {
+    /// As [`crate::Ticket::key`].
+    pub key: String,
+    pub url: String,
+}
+
+/// How far sending has come. Times are in milliseconds since 1970.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Sending {
+    /// A write began then, and no reply has said how it ended.
+    pub unsure_since: Option<i64>,
+    /// How often in a row it had to wait.
+    pub waits: u32,
+    pub delay: Option<Delay>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Delay {
+    pub reason: Error,
+    pub until: i64,
+    /// The service named the time, so not even a person can try sooner.
+    pub is_binding: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]

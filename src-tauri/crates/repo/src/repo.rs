@@ -173,6 +173,7 @@ impl Repo {
             dot_id: None,
             after_merge: false,
             pull: None,
+            tickets: Vec::new(),
             title: String::new(),
             description: span.map(|span| subject::description(&span.messages)).unwrap_or_default(),
         }

@@ -22,6 +22,8 @@ pub struct DotStatus {
     pub last_run: Option<RunSummary>,
     /// Why a repo cannot be watched just now.
     pub problems: Vec<Error>,
+    /// Why approved drafts have not gone out yet.
+    pub delays: Vec<Error>,
 }
 
 #[derive(Debug, Deserialize, TS)]

@@ -22,6 +22,12 @@ impl App {
                 for dot in dots.into_iter().flatten().flatten().filter(|dot| !dot.paused) {
                     let _ = app.look_at(&dot);
                 }
+                thread::sleep(TICK);
+            }
+        });
+        // A slow service must not hold up the looking.
+        self.in_background(|app| {
+            while !app.background.is_closing() {
                 let _ = app.send_due();
                 thread::sleep(TICK);
             }

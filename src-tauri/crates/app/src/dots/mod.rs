@@ -8,7 +8,9 @@ mod tests;
 mod watch;
 mod worker;
 
-use localdost_domain::{Actor, Dot, DotSettings, DraftState, Error, Result, ReviewOptions};
+use localdost_domain::{
+    ActionKind, Actor, Dot, DotSettings, DraftState, Error, Result, ReviewOptions,
+};
 use localdost_store::{DraftQuery, Ledger, RunQuery};
 use serde_json::Value;
 
@@ -120,6 +122,15 @@ impl App {
         self.send(|draft| draft.dot_id.as_ref() == Some(&dot.id))?;
         self.store.change(|ledger| {
             const DELETED: &str = "Its dot was deleted.";
+            for mut draft in ledger.drafts(&drafts_in(&[DraftState::Approved], Some(&dot.id)))? {
+                if draft.kind != ActionKind::PostReport {
+                    return Err(Error::bad_input(
+                        format!("The approved draft {} has not gone out yet.", draft.id),
+                        "The dot is paused. Delete it once that draft is sent or rejected.",
+                    ));
+                }
+                inbox::expire(ledger, &mut draft, self.actor, DELETED)?;
+            }
             self.close_work(ledger, &dot, "Its dot was deleted", DELETED)?;
             for mut draft in ledger.drafts(&drafts_in(&[DraftState::Expired], Some(&dot.id)))? {
                 draft.note = draft.note.map(|note| note.replace(PAUSED, DELETED));
@@ -194,7 +205,12 @@ fn status(ledger: &Ledger<'_>, dot: Dot) -> Result<DotStatus> {
     let mut queue = ledger.queue()?;
     queue.retain(|entry| entry.dot_id == dot.id && entry.dropped.is_none());
     let newest = RunQuery { limit: 1, dot_id: Some(dot.id.clone()), ..RunQuery::default() };
+    let mut delays: Vec<Error> = Vec::new();
+    for draft in ledger.drafts(&drafts_in(&[DraftState::Approved], Some(&dot.id)))? {
+        delays.extend(draft.sending.delay.map(|it| it.reason).filter(|it| !delays.contains(it)));
+    }
     Ok(DotStatus {
+        delays,
         queued: queue.len() as u32,
         running: queue.into_iter().find(|entry| entry.taken).map(|entry| entry.run_id),
         waiting_drafts: ledger.draft_count(&drafts_in(&[DraftState::Waiting], Some(&dot.id)))?,

@@ -62,6 +62,7 @@ fn subject(entry: &QueueEntry) -> Subject {
         dot_id: Some(entry.dot_id.clone()),
         after_merge: entry.after_merge,
         pull: None,
+        tickets: Vec::new(),
     }
 }
 

@@ -28,7 +28,11 @@ pub(crate) fn after_run(
     }
     let mut own = ledger.drafts_of_repo(run.review.subject.repo_path.as_deref())?;
     own.retain(|draft| belongs(draft, &run.pr()));
-    for draft in own.iter_mut().filter(|it| it.state.is_open() && it.run_id != run.run_id) {
+    // A report that waits for its service must not go out after a newer one.
+    let is_unsent = |it: &Draft| {
+        it.state.is_open() || it.kind == ActionKind::PostReport && it.delay().is_some()
+    };
+    for draft in own.iter_mut().filter(|it| is_unsent(it) && it.run_id != run.run_id) {
         outdate(ledger, draft, run)?;
     }
     for draft in [report(dot, run), no_sandbox.map(|reason| consent(dot, run, &reason))]

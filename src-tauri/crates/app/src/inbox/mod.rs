@@ -2,6 +2,8 @@
 
 mod after_run;
 mod defects;
+mod files;
+mod outcome;
 mod send;
 mod states;
 
@@ -18,6 +20,7 @@ pub(crate) use self::{
     defects::{Fate, READING_LABEL, excerpt, fate, labels},
     states::{UNSENT, add, destination, expire, new_draft, reopen},
 };
+pub use self::{outcome::Stop, send::Parcel};
 use crate::{App, api::*, dots};
 
 /// How long an approval can be taken back.
@@ -110,6 +113,7 @@ impl App {
             (Decide::Approve, Waiting) => (Approved, "Approved"),
             (Decide::Approve, Failed) => (Approved, "Sent again"),
             (Decide::Reject, Waiting | Failed) => (Rejected, "Rejected"),
+            (Decide::Reject, Approved) if draft.delay().is_some() => (Rejected, "Rejected"),
             (Decide::Undo, Approved) if draft.send_at > Some(now) => {
                 (Waiting, "Took back the approval")
             }
@@ -120,6 +124,7 @@ impl App {
         };
         let wait = if decision.now || draft.state == Failed { 0 } else { UNDO_MS };
         draft.send_at = (state == Approved).then_some(now + wait);
+        draft.sending.delay = None;
         if state == Rejected || draft.state != Waiting && draft.state != Approved {
             draft.note = reason.clone().filter(|_| state == Rejected);
         }

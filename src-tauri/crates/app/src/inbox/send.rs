@@ -1,124 +1,131 @@
-//! Carries out approved drafts. The approval is stored first, and carrying one out twice gives
-//! the same file, so a crash at any point neither loses it nor doubles it.
+//! Carries out approved drafts. The approval is stored first, and so is the start of each write,
+//! so a crash at any point neither loses a draft nor doubles it.
 
-use std::{fs, path::Path};
+use std::path::Path;
 
-use localdost_domain::{
-    ActionKind, Actor, Dot, Draft, DraftState, Error, Result, steady_id, words,
+use localdost_domain::{ActionKind, Actor, Dot, Draft, DraftState, Result};
+
+use super::{
+    outcome::{Receipt, Stop, conclude, millis_now},
+    states::{expire, folder},
 };
-use localdost_report::draft_document;
-
-use super::states::{expire, folder, record};
-use crate::{App, dots, write_whole};
+use crate::{App, dots};
 
 /// Only this module can make one, and only from a draft that the store lists as approved.
-struct Approved(Draft);
+pub struct Parcel<'a> {
+    app: &'a App,
+    draft: Draft,
+    dot: Option<Dot>,
+}
+
+impl Parcel<'_> {
+    pub fn draft(&self) -> &Draft {
+        &self.draft
+    }
+
+    /// `None` in demo mode too, so that nothing can leave then.
+    pub fn dot(&self) -> Option<&Dot> {
+        self.dot.as_ref().filter(|dot| !dot.settings.demo_mode)
+    }
+
+    /// For a write that is not safe to repeat. Where an earlier try lost its reply, `find` looks
+    /// for the draft's marker first. A miss counts only once that try is `lag_ms` old, as the
+    /// service may still be at it, or its search may be behind.
+    pub fn once<T>(
+        &self,
+        lag_ms: i64,
+        find: impl FnOnce() -> Result<Option<T>, Stop>,
+        write: impl FnOnce() -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        if let Some(since) = self.draft.sending.unsure_since {
+            let is_settled = !(since..since + lag_ms).contains(&millis_now());
+            match find()? {
+                Some(found) => return Ok(found),
+                None if is_settled => {}
+                None => return Err(Stop::unconfirmed(since + lag_ms)),
+            }
+        }
+        self.set_unsure(Some(millis_now()))?;
+        let written = write();
+        if let Err(stop) = &written {
+            self.set_unsure(matches!(stop, Stop::Unsure { .. }).then(millis_now))?;
+        }
+        written
+    }
+
+    fn set_unsure(&self, since: Option<i64>) -> Result<()> {
+        self.app.store.change(|ledger| {
+            let mut draft = ledger.draft(&self.draft.id)?;
+            draft.sending.unsure_since = since;
+            ledger.put_draft(&draft)
+        })
+    }
+}
 
 impl App {
-    /// Those whose time to undo is over.
+    /// Those whose time to undo is over, and whose wait is too.
     pub(crate) fn send_due(&self) -> Result<()> {
-        self.send(|draft| draft.send_at <= Some(jiff::Timestamp::now().as_millisecond()))
+        let now = millis_now();
+        self.send(|it| it.send_at <= Some(now) && it.delay().is_none_or(|it| it.until <= now))
     }
 
     pub(crate) fn send(&self, is_wanted: impl Fn(&Draft) -> bool) -> Result<()> {
+        let may_go = |draft: &Draft| {
+            let is_barred =
+                draft.delay().is_some_and(|it| it.is_binding && it.until > millis_now());
+            draft.state == DraftState::Approved && !is_barred && is_wanted(draft)
+        };
         let approved = dots::drafts_in(&[DraftState::Approved], None);
-        if !self.store.view(|ledger| ledger.drafts(&approved))?.iter().any(&is_wanted) {
+        let mut due = self.store.view(|ledger| ledger.drafts(&approved))?;
+        due.retain(may_go);
+        if due.is_empty() {
             return Ok(());
         }
         let lock = self.lock_file("send.lock")?;
         lock.lock().map_err(|error| crate::unwritable(&self.data_dir, &error))?;
-        let due = self.store.change(|ledger| {
-            let mut due = Vec::new();
-            for mut draft in ledger.drafts(&approved)?.into_iter().rev().filter(&is_wanted) {
-                // From here on, nobody can take it back.
-                draft.send_at = Some(0);
+        for Draft { id, .. } in due.iter().rev().take_while(|_| !self.background.is_closing()) {
+            let parcel = self.store.change(|ledger| {
+                let Some(mut draft) = Some(ledger.draft(id)?).filter(may_go) else {
+                    return Ok(None);
+                };
+                // While it is on its way, nobody can take it back.
+                (draft.send_at, draft.sending.delay) = (Some(0), None);
                 ledger.put_draft(&draft)?;
                 let dot = draft.dot_id.as_deref().map(|id| ledger.dot(id)).transpose()?.flatten();
-                due.push((Approved(draft), dot));
-            }
-            Ok(due)
-        })?;
-        due.into_iter().try_for_each(|(approved, dot)| self.carry(&approved, dot.as_ref()))
+                Ok(Some(Parcel { app: self, draft, dot }))
+            })?;
+            parcel.iter().try_for_each(|parcel| self.carry(parcel))?;
+        }
+        Ok(())
     }
 
-    fn carry(&self, approved: &Approved, dot: Option<&Dot>) -> Result<()> {
-        let is_consent = approved.0.kind == ActionKind::RunUntrusted;
-        let run = is_consent.then(|| self.store.run(&approved.0.run_id).ok().flatten()).flatten();
-        let saved = folder(dot)
-            .filter(|_| !is_consent)
-            .map(|folder| self.save(approved, Path::new(folder)));
+    fn carry(&self, parcel: &Parcel<'_>) -> Result<()> {
+        if parcel.draft.kind == ActionKind::RunUntrusted {
+            return self.run_consented(parcel);
+        }
+        let outcome = self.deliver(parcel);
+        self.store.change(|ledger| conclude(ledger, ledger.draft(&parcel.draft.id)?, outcome))
+    }
+
+    /// No transaction is open here, so it may use the network.
+    fn deliver(&self, parcel: &Parcel<'_>) -> Result<Receipt, Stop> {
+        let file = folder(parcel.dot()).map(|folder| self.save(parcel, Path::new(folder)));
+        Ok(Receipt { place: file.transpose()?, issue: None })
+    }
+
+    fn run_consented(&self, Parcel { draft, dot, .. }: &Parcel<'_>) -> Result<()> {
+        let run = self.store.run(&draft.run_id).ok().flatten();
         self.store.change(|ledger| {
-            let mut draft = ledger.draft(&approved.0.id)?;
-            draft.send_at = None;
-            if is_consent {
-                let again = run.zip(dot.filter(|dot| !dot.paused));
-                let run_id = again
-                    .map(|(run, dot)| dots::repeat(ledger, dot, &run.review, true))
-                    .transpose()?;
-                match run_id.flatten() {
-                    Some(run_id) => draft.run_id = run_id,
-                    None => {
-                        return expire(
-                            ledger,
-                            &mut draft,
-                            Actor::Localdost,
-                            "Its branch has moved on, or its run is gone.",
-                        );
-                    }
-                }
-            }
-            match saved.transpose() {
-                Ok(file) => {
-                    (draft.state, draft.note, draft.sent_to) =
-                        (DraftState::Sent, None, file.clone());
-                    record(ledger, &mut draft, Actor::Localdost, "Sent", file)
-                }
-                Err(error) => {
-                    (draft.state, draft.note) = (DraftState::Failed, Some(error.to_string()));
-                    ledger.add_notice("A draft could not be sent", &draft.title)?;
-                    record(
-                        ledger,
-                        &mut draft,
-                        Actor::Localdost,
-                        "Could not send",
-                        Some(error.message),
-                    )
+            let mut draft = ledger.draft(&draft.id)?;
+            let again = run.zip(dot.as_ref().filter(|dot| !dot.paused));
+            let again = again.map(|(run, dot)| dots::repeat(ledger, dot, &run.review, true));
+            match again.transpose()?.flatten() {
+                Some(run_id) => conclude(ledger, Draft { run_id, ..draft }, Ok(Receipt::default())),
+                None => {
+                    let why = "Its branch has moved on, or its run is gone.";
+                    expire(ledger, &mut draft, Actor::Localdost, why)
                 }
             }
         })
-    }
-
-    /// Returns the file's path. A missing folder is not made: it may be a drive that is not there.
-    fn save(&self, Approved(draft): &Approved, folder: &Path) -> Result<String> {
-        let name = match (draft.kind, &draft.parent_id) {
-            // One for each PR, which each push replaces.
-            (ActionKind::PostReport, _) => {
-                let parts = words::parts(draft.branch.as_deref().unwrap_or_default()).take(8);
-                format!(
-                    "{}-{}",
-                    steady_id("report", &[&draft.pr]),
-                    words::shorten(&parts.collect::<Vec<_>>().join("-"), 60)
-                )
-            }
-            (_, Some(parent)) => format!("defect-{parent}-evidence-{}", draft.id),
-            (_, None) => format!("defect-{}", draft.id),
-        };
-        let path = folder.join(format!("{name}.md"));
-        let write = || {
-            for screenshot in draft.defect.iter().flat_map(|defect| &defect.screenshot) {
-                write_whole(
-                    &folder.join(screenshot),
-                    &fs::read(self.screenshots().join(screenshot))?,
-                )?;
-            }
-            write_whole(&path, draft_document(draft).as_bytes())
-        };
-        write().map_err(|error| {
-            Error::system(
-                format!("It could not be saved in {}: {error}.", folder.display()),
-                "Make sure that the folder exists and can be written to, then send it again.",
-            )
-        })?;
-        Ok(path.to_string_lossy().into_owned())
     }
 }

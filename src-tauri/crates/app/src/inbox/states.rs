@@ -1,7 +1,7 @@
 //! How a draft comes to be, and each later change of its state. All of them are logged.
 
 use localdost_domain::{
-    ActionKind, Actor, Decision, Dot, Draft, DraftState, Result, Rule, Rules, Run, Tracker,
+    ActionKind, Actor, Decision, Dot, Draft, DraftState, Result, Rule, Rules, Run, Sending, Tracker,
 };
 use localdost_store::Ledger;
 
@@ -74,6 +74,8 @@ pub(crate) fn new_draft(
         send_at: None,
         edited: false,
         sent_to: None,
+        issue: None,
+        sending: Sending::default(),
         parent_id: None,
         finding_ids: vec![finding_id.to_owned()],
         created_at: now(),

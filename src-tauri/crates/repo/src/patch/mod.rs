@@ -50,6 +50,7 @@ pub fn from_patch(name: &str, bytes: &[u8]) -> Result<Scope> {
         dot_id: None,
         after_merge: false,
         pull: None,
+        tickets: Vec::new(),
         origin: Origin::Patch,
         repo_path: None,
         base_name: None,

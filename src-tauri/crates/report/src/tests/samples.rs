@@ -137,6 +137,7 @@ pub fn empty() -> Review {
             dot_id: None,
             after_merge: false,
             pull: None,
+            tickets: Vec::new(),
             origin: Origin::Commits,
             repo_name: "shop".into(),
             repo_path: None,
