@@ -8,7 +8,10 @@ use super::quote;
 use crate::edits::EditedFile;
 
 const LONGEST_WHOLE_FILE: usize = 250;
-const LONGEST_WHOLE_FUNCTION: u32 = 160;
+/// For tests, docs and settings.
+const LONGEST_WHOLE_OTHER_FILE: usize = 100;
+const LONGEST_WHOLE_FUNCTION: u32 = 300;
+const WIDEST_FILLED_GAP: u32 = 4;
 const MOST_IMPORT_LINES: usize = 40;
 const REACH: u32 = 25;
 /// In tests, docs and settings.
@@ -145,10 +148,13 @@ fn row(line: &DiffLine) -> String {
 /// Head lines: all of a short file, or else the imports and each function that changed.
 fn surroundings(file: &EditedFile<'_>) -> BTreeSet<u32> {
     let is_product = file.class.is_product_code();
-    if is_product && file.new.all_lines().nth(LONGEST_WHOLE_FILE).is_none() {
+    let longest = if is_product { LONGEST_WHOLE_FILE } else { LONGEST_WHOLE_OTHER_FILE };
+    if file.new.all_lines().nth(longest).is_none() {
         return file.new.all_lines().map(|line| line.number).collect();
     }
-    let imports = file.new.facts.imports.iter().filter(|_| is_product);
+    let facts = &file.new.facts;
+    let imports =
+        facts.imports.iter().filter(|it| is_product && facts.symbol_at(it.line).is_none());
     let mut wanted: BTreeSet<u32> = imports.map(|it| it.line).take(MOST_IMPORT_LINES).collect();
     for hunk in &file.change.hunks {
         let mut at = hunk.new_start;
@@ -166,6 +172,10 @@ fn surroundings(file: &EditedFile<'_>) -> BTreeSet<u32> {
             }
         }
     }
+    let gaps =
+        wanted.iter().zip(wanted.iter().skip(1)).filter(|(a, b)| *b - *a <= WIDEST_FILLED_GAP + 1);
+    let filled: Vec<u32> = gaps.flat_map(|(a, b)| *a..*b).collect();
+    wanted.extend(filled);
     wanted
 }
 

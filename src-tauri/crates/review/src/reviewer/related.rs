@@ -3,11 +3,15 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use localdost_codemap::{CodeMap, FileFacts, Symbol};
+use localdost_codemap::{CodeMap, FileFacts, Symbol, SymbolKind};
 use localdost_domain::{FileClass, Side, Snapshot};
 
 use super::{excerpt::Excerpt, quote};
-use crate::{edits::EditedFile, lead::Context, pattern::identifiers};
+use crate::{
+    edits::EditedFile,
+    lead::Context,
+    pattern::{identifiers, is_name_char},
+};
 
 const MOST_CALLERS: usize = 4;
 const MOST_TESTS: usize = 3;
@@ -40,6 +44,10 @@ pub(super) fn entries(
         if file.class.is_product_code() {
             snippets.extend(changed_symbols(excerpt, file).flat_map(|it| users(it, file, map)));
             snippets.extend(definitions(excerpt, file, map));
+        } else {
+            let later = |it: Snippet| Snippet { rank: it.rank + MOST_CALLERS, ..it };
+            snippets
+                .extend(definitions(excerpt, file, map).into_iter().take(MOST_TESTS).map(later));
         }
     }
     snippets.sort_by_key(|snippet| snippet.rank);
@@ -128,6 +136,19 @@ fn span_around(facts: &FileFacts, line: u32) -> (u32, u32) {
     short.unwrap_or((line.saturating_sub(REACH), line + REACH))
 }
 
+/// Rules out `x.get` for a function `get` of the same file, and a long class that only leads to
+/// one of its members.
+fn is_meant(symbol: &Symbol, is_own: bool, code: &str) -> bool {
+    let is_long_class =
+        symbol.kind == SymbolKind::Class && symbol.end_line - symbol.start_line > LONGEST_SNIPPET;
+    code.match_indices(&symbol.name).any(|(at, name)| {
+        let (before, after) = (&code[..at], &code[at + name.len()..]);
+        let is_part = before.ends_with(is_name_char) || after.starts_with(is_name_char);
+        let is_member = is_own && symbol.container.is_none() && before.ends_with('.');
+        !(is_part || is_member || (is_long_class && after.starts_with('.')))
+    })
+}
+
 fn definitions(excerpt: &Excerpt, file: &EditedFile<'_>, map: &CodeMap<'_>) -> Vec<Snippet> {
     let names_on = |wanted: Side| -> HashSet<&str> {
         let lines = excerpt.changed().filter(|(side, _)| *side == wanted);
@@ -135,10 +156,15 @@ fn definitions(excerpt: &Excerpt, file: &EditedFile<'_>, map: &CodeMap<'_>) -> V
         lines.flat_map(|line| identifiers(line.code)).collect()
     };
     let (added, removed) = (names_on(Side::New), names_on(Side::Old));
+    let changed = excerpt.changed().filter_map(|(side, line)| file.version(side).line(line));
+    let code: String = changed.flat_map(|line| [line.code, "\n"]).collect();
     let mut found: Vec<(&str, Symbol)> = Vec::new();
     let imports = map.imports(file.path()).into_iter().take(MOST_IMPORTS_SEARCHED);
     for path in std::iter::once(file.path()).chain(imports) {
-        let is_used = |it: &Symbol| added.contains(&*it.name) || removed.contains(&*it.name);
+        let is_used = |it: &Symbol| {
+            (added.contains(&*it.name) || removed.contains(&*it.name))
+                && is_meant(it, path == file.path(), &code)
+        };
         let is_shown = |it: &Symbol| {
             path == file.path() && excerpt.shows(it.start_line) && excerpt.shows(it.end_line)
         };
