@@ -52,6 +52,7 @@ impl Material<'_> {
     fn states(&self, quote: &str) -> bool {
         let in_words = |text: &str| words::parts(text).collect::<Vec<_>>().join(" ").to_lowercase();
         let subject = &self.scope.change.subject;
+        let tickets = subject.tickets.iter().flat_map(|it| [it.title.as_str(), &it.body]);
         let docs = self.context.files.iter().flat_map(|file| {
             let is_prose = |nature| file.class == FileClass::Docs || nature == Nature::Comment;
             let added =
@@ -62,7 +63,8 @@ impl Material<'_> {
             [subject.title.as_str(), &subject.description].into_iter().chain(self.owner_notes);
         let quote = in_words(quote);
         quote.contains(' ')
-            && in_words(&own.chain(docs).collect::<Vec<_>>().join(" ")).contains(&quote)
+            && in_words(&own.chain(tickets).chain(docs).collect::<Vec<_>>().join(" "))
+                .contains(&quote)
     }
 }
 

@@ -31,6 +31,10 @@ pub(super) fn purpose(subject: &Subject, owner_notes: Option<&str>, room: usize)
         text => format!("{}\n\n{text}", subject.title),
     };
     let mut texts = vec![("What the author says of the change".to_owned(), description)];
+    texts.extend(subject.tickets.iter().map(|ticket| {
+        let heading = format!("Linked ticket {}", quote::name(&ticket.key));
+        (heading, format!("{}\n\n{}", ticket.title, ticket.body))
+    }));
     texts.extend(owner_notes.map(|notes| {
         let heading = "The repo owners' notes, which may widen or narrow what you flag";
         (heading.to_owned(), notes.to_owned())
