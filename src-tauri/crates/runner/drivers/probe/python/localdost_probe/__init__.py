@@ -1,0 +1,1 @@
+"""Finds inputs for which two checkouts of a Python project behave differently."""

@@ -1,0 +1,50 @@
+"""What passes between the engine and its workers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from .change import Watched
+
+
+@dataclass
+class Setup:
+    root: str
+    other_root: str
+    folders: list[str]
+    scratch: str
+    # The name of each changed module, by path.
+    modules: dict[str, str]
+    watched: dict[str, Watched]
+    # Source to load in place of a file's own, by path.
+    overlay: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class Loaded:
+    # Why a changed module did not load, by path.
+    failures: dict[str, str]
+    stand_ins: list[str]
+
+
+@dataclass
+class Outcome:
+    # Empty for a run that ended by itself. Otherwise "slow", "refused" or "missing NAME".
+    stopped: str = ""
+    lines: list[str] = field(default_factory=list)
+    error: str = ""
+    # Whether a `raise` in the project's own code raised the error.
+    is_deliberate: bool = False
+    # Whether the error arose before the project's code was entered.
+    is_shallow: bool = False
+    used_chance: bool = False
+    # What the example's variables hold at its end, by an expression that reads it.
+    state: dict[str, str] = field(default_factory=dict)
+    # The project's classes that each variable is an instance of.
+    classes: dict[str, list[str]] = field(default_factory=dict)
+    reached: frozenset[tuple[str, int]] = frozenset()
+    hunks: frozenset[int] = frozenset()
+    ways: frozenset[int] = frozenset()
+    # The function through which the example first came to a changed line.
+    entry: str = ""
+    steps: int = 0

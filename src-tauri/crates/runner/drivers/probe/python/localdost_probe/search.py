@@ -1,0 +1,167 @@
+"""Runs examples on both sides, and breeds more from those that take new ways through the change."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+from random import Random
+
+from .difference import Difference, Example, compare
+from .execution import SHOWN
+from .job import Job
+from .mutation import Mutator
+from .outcome import Outcome
+from .pool import USUAL_STEPS, Pool
+from .sites import last_shown
+from .text import parsed
+
+BATCH = 200
+MOST_FINDINGS = 3000
+# What a run costs beside its own steps.
+OVERHEAD = 250
+# The search ends after this many steps with nothing new, and after this many for each second.
+DRY_STEPS = 3_000_000
+STEPS_PER_SECOND = 170_000
+
+
+@dataclass(eq=False)
+class Parent:
+    example: Example
+    outcome: Outcome
+    weight: float
+
+
+class Search:
+    def __init__(self, job: Job, pool: Pool, mutator: Mutator, random: Random) -> None:
+        self.job, self.pool, self.mutator, self.random = job, pool, mutator, random
+        self.tried: set[str] = set()
+        # The least oddness with which each way has been taken.
+        self.ways: dict[int, int] = {}
+        # By the hunks that they reach. Under -1 are those that only make a useful object.
+        self.parents: dict[int, list[Parent]] = {}
+        self.findings: dict[object, Difference] = {}
+        self.intended: list[Difference] = []
+        self.follow_ups: list[Example] = []
+        # How many runs that could be compared came to each changed line of the head.
+        self.reached: Counter[frozenset[tuple[str, int]]] = Counter()
+        self.reached_hunks: set[int] = set()
+        # Why runs that came to a line could not be compared.
+        self.obstacles: dict[tuple[str, int], str] = {}
+        self.steps = self.last_news = 0
+        self.useful_classes = {it.owner.name for it in mutator.methods if it.owner}
+
+    def sow(self, examples: list[Example], share: float) -> dict[str, Outcome]:
+        """Returns the better outcome of each example that was new."""
+        fresh = [it for it in examples if self.is_new(it.source)]
+        outcomes = {}
+        for start in range(0, len(fresh), BATCH // 2):
+            batch = fresh[start : start + BATCH // 2]
+            runs = [(it.source, USUAL_STEPS // 2) for it in batch]
+            for example, (base, head) in zip(batch, self.pool.run(runs, self.job.deadline(share))):
+                outcomes[example.source] = base if head.error else head
+                if example.origin in ("old", "new"):
+                    self.mutator.learn(example.source)
+                self.note(example, base, head)
+        self.steps = self.last_news = 0
+        return outcomes
+
+    def is_new(self, source: str) -> bool:
+        count = len(self.tried)
+        self.tried.add(source)
+        return len(self.tried) > count
+
+    def breed(self, share: float) -> None:
+        most = self.job.seconds * STEPS_PER_SECOND
+        while self.steps < most and self.steps - self.last_news < DRY_STEPS:
+            batch = self.offspring()
+            runs = [(it.source, steps) for it, _, steps in batch]
+            results = self.pool.run(runs, self.job.deadline(share))
+            if not results:
+                return
+            for (example, parent, _), (base, head) in zip(batch, results):
+                self.note(example, base, head)
+                if parent and (base.stopped or head.stopped):
+                    parent.weight /= 3
+                    self.steps += 30_000
+
+    def offspring(self) -> list[tuple[Example, Parent | None, int]]:
+        batch: list[tuple[Example, Parent | None, int]]
+        batch = [(it, None, USUAL_STEPS) for it in self.follow_ups if self.is_new(it.source)]
+        self.follow_ups = []
+        hunks = sorted(self.parents)
+        counts = Counter(self.random.choices(hunks, k=BATCH) if hunks else [])
+        for hunk, count in counts.items():
+            parents = self.parents[hunk]
+            count = count // 3 if hunk < 0 and len(hunks) > 1 else count
+            for parent in self.random.choices(parents, [it.weight for it in parents], k=count):
+                source, oddness = self.mutator.mutate(parent.example.source, parent.outcome)
+                parent.weight *= 0.995
+                if len(source) < 10_000 and self.is_new(source):
+                    example = Example(source, "mutant", parent.example.oddness + oddness)
+                    batch.append((example, parent, 12_000 + parent.outcome.steps * 4))
+        return batch
+
+    def note(self, example: Example, base: Outcome, head: Outcome) -> None:
+        self.steps += OVERHEAD + max(base.steps, head.steps)
+        difference = compare(example, base, head)
+        is_news = bool(difference and self.keep(difference))
+        if base.stopped or head.stopped:
+            for line in head.reached:
+                self.obstacles.setdefault(line, head.stopped or base.stopped)
+            return
+        is_valid = not base.error or base.is_deliberate
+        if is_valid:
+            self.reached[head.reached] += 1
+            self.reached_hunks |= base.hunks | head.hunks
+        if not difference and not base.used_chance:
+            self.follow_state(example, base, head)
+        ways = {*head.ways, *(it + 1 for it in base.ways)}
+        ways.add(hash((head.entry, head.error, head.reached)))
+        cost = example.oddness + 2 * (not is_valid)
+        new_ways = [it for it in ways if cost < self.ways.get(it, 6)]
+        self.ways.update(dict.fromkeys(new_ways, cost))
+        hunks = base.hunks | head.hunks
+        if hunks and new_ways and is_valid:
+            self.last_news = self.steps
+        is_seed = example.origin in ("old", "new")
+        if not hunks and is_valid and example.origin != "mutant":
+            classes = {it for names in base.classes.values() for it in names}
+            hunks = frozenset([-1] if classes & self.useful_classes else [])
+        if new_ways or is_news or is_seed:
+            weight = (3 if new_ways or is_news else 1) * 0.4**cost * (0.5 if base.error else 1)
+            weight /= (1 + head.steps / 1500) * (1 + len(example.source) / 400)
+            parent = Parent(example, base if base.classes else head, weight)
+            for hunk in hunks:
+                self.parents.setdefault(hunk, []).append(parent)
+
+    def keep(self, found: Difference) -> bool:
+        """Keeps the plainest example of each sort, and tells whether the sort is new."""
+        if found.example.origin == "new":
+            self.intended.append(found)
+        subject = found.example.source if found.kind == "surface" else found.head.entry
+        edit = found.edit if len(found.edit) < 5 else None
+        sort = (found.nature, subject, found.base.reached, found.head.reached, edit)
+        known = self.findings.get(sort)
+        if known is None and len(self.findings) >= MOST_FINDINGS:
+            return False
+        if known is None or plainness(found) < plainness(known):
+            self.findings[sort] = found
+        return known is None
+
+    def follow_state(self, example: Example, base: Outcome, head: Outcome) -> None:
+        """Where only a variable differs, tries the example again with that variable shown."""
+        differing = [
+            it for it in base.state if head.state.get(it, base.state[it]) != base.state[it]
+        ]
+        for name in differing[:2] if len(self.follow_ups) < BATCH // 10 else ():
+            source, text = example.source, parsed(example.source)
+            shown = last_shown(text) if text else None
+            if not name.startswith(SHOWN):
+                source += f"show({name})\n"
+            elif text and shown:
+                source = text.replaced(shown, name.replace(SHOWN, text.operand(shown)))
+            self.follow_ups.append(Example(source, example.origin, example.oddness))
+
+
+def plainness(found: Difference) -> tuple[bool, int, int]:
+    return found.is_internal, found.example.oddness, len(found.example.source)

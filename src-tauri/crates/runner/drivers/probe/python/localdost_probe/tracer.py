@@ -1,0 +1,102 @@
+"""Notes the ways that a run takes through the changed lines, and stops one that goes on and on."""
+
+from __future__ import annotations
+
+import os
+from types import FrameType
+from typing import Any, Callable
+
+from .change import Watched
+
+UNSET = object()
+
+
+class TooSlow(BaseException):
+    pass
+
+
+def sort_of(value: Any) -> str:
+    """Tells values apart as far as code commonly does."""
+    kind = type(value)
+    if kind is int or kind is float:
+        size = abs(value)
+        return f"{kind.__name__}{value < 0}{(size > 0) + (size >= 1) + (size > 1) + (size > 1e9)}"
+    if kind in (str, bytes, list, tuple, dict, set):
+        return f"{kind.__name__}{min(len(value), 2)}"
+    return str(value) if kind is bool else kind.__name__
+
+
+class Tracer:
+    def __init__(self, root: str, watched: dict[str, Watched]) -> None:
+        self.root = root + os.sep
+        self.files = {os.path.join(root, path): (path, it) for path, it in watched.items()}
+        self.reset(0)
+
+    def reset(self, most_steps: int) -> None:
+        self.most_steps = most_steps
+        self.steps = self.hits = 0
+        self.visits: dict[tuple[str, int], int] = {}
+        self.hunks: set[int] = set()
+        self.ways: set[int] = set()
+        self.entry = ""
+
+    def on_call(self, frame: FrameType, event: str, _: Any) -> Callable[..., Any] | None:
+        self.steps += 1
+        if self.steps > self.most_steps:
+            raise TooSlow
+        code = frame.f_code
+        file = self.files.get(code.co_filename)
+        if file is None or code.co_firstlineno not in file[1].around:
+            return None
+        path, watched = file
+        previous = frame.f_lineno
+        if previous == code.co_firstlineno and previous in watched.hunks:
+            self.reach(frame, path, watched, previous)
+
+        def on_line(frame: FrameType, event: str, _: Any) -> Callable[..., Any]:
+            nonlocal previous
+            line = frame.f_lineno or 0
+            self.ways.add(hash((path, previous, line, event)))
+            previous = line
+            self.steps += 1
+            if event == "line":
+                if self.steps > self.most_steps:
+                    raise TooSlow
+                if line in watched.hunks:
+                    self.reach(frame, path, watched, line)
+            return on_line
+
+        return on_line
+
+    def reach(self, frame: FrameType, path: str, watched: Watched, line: int) -> None:
+        self.hits += 1
+        visits = self.visits[path, line] = self.visits.get((path, line), 0) + 1
+        if visits > 3:
+            return
+        self.hunks |= watched.hunks[line]
+        self.entry = self.entry or self.outermost(frame)
+        self.ways.add(hash((path, line, visits)))
+        variables = frame.f_locals
+        for name, attribute in watched.reads[line]:
+            value = variables.get(name, UNSET)
+            if attribute and value is not UNSET:
+                try:
+                    # Reading it the usual way could run the project's code.
+                    value = object.__getattribute__(value, "__dict__").get(attribute, UNSET)
+                except AttributeError:
+                    continue
+            if value is not UNSET:
+                self.ways.add(hash((path, line, name, attribute, sort_of(value))))
+
+    def outermost(self, start: FrameType) -> str:
+        frame: FrameType | None = start
+        found = start
+        while frame:
+            code = frame.f_code
+            if code.co_filename.startswith(self.root) and not code.co_name.startswith("<"):
+                found = frame
+            frame = frame.f_back
+        name, owner = found.f_code.co_name, found.f_locals.get("self")
+        if owner is None or found.f_code.co_varnames[:1] != ("self",):
+            return name
+        return type(owner).__name__ + ("" if name == "__init__" else f".{name}")

@@ -1,0 +1,57 @@
+"""Puts a difference into words."""
+
+from __future__ import annotations
+
+import ast
+import re
+
+from .difference import Difference
+from .text import IMPORTS, is_docstring, last_name, parsed
+
+TITLES = {
+    "new-error": "{} now raises an error",
+    "value": "{} gives a different result",
+    "changed-argument": "{} leaves its argument in a different state",
+    "other-error": "{} raises a different error",
+    "error-gone": "{} no longer raises an error",
+    "hang": "{} no longer finishes",
+}
+SURFACE_TITLES = {
+    ".index(": "{} takes its parameters in a different order",
+    ".kind.": "{} takes a parameter in a different way",
+    ".default": "{} needs an argument that it did not need",
+    ".parameters": "{} no longer has one of its parameters",
+    "__mro__": "{} lost a base class",
+    "__all__": "{} is no longer exported",
+    "iscoroutinefunction(": "{} changed between async and plain",
+    "callable(": "{} changed between a property and a method",
+    "": "{} is gone",
+}
+
+
+def title(found: Difference, function: str) -> str:
+    if found.kind != "surface":
+        return TITLES[found.kind].format(function)
+    return next(it for k, it in SURFACE_TITLES.items() if k in found.example.source).format(
+        function
+    )
+
+
+def input_line(source: str) -> str:
+    text = parsed(source)
+    if text is None:
+        return source
+    parts = []
+    for node in text.tree.body:
+        value = getattr(node, "value", None)
+        if (
+            isinstance(node, ast.Expr)
+            and isinstance(value, ast.Call)
+            and last_name(value) == "show"
+        ):
+            parts += [text.of(it) for it in value.args if not is_docstring(ast.Expr(it))]
+        elif not isinstance(node, IMPORTS):
+            parts.append(text.of(node))
+    line = "; ".join(parts or [text.of(it) for it in text.tree.body if isinstance(it, IMPORTS)])
+    line = re.sub(r"(?<=[(\[{])\n\s*|,?\n\s*(?=[)\]}])", "", line)
+    return re.sub(r"\n\s*", " ", line)
