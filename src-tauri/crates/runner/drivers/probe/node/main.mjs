@@ -1,0 +1,78 @@
+// Finds inputs for which a change to JavaScript or TypeScript code changes what the code does.
+// Usage: node main.mjs JOB.json
+import { join, resolve } from "node:path";
+import { readJob, readText, replaceJson } from "./job.mjs";
+import { Confirmer } from "./report/confirm.mjs";
+import { Ranking } from "./report/rank.mjs";
+import { coverageOf, describe } from "./report/result.mjs";
+import { Workers } from "./workers.mjs";
+
+/** When each phase must be over, as a share of the time allowed. */
+const [RECORDED, SEARCHED, CONFIRMED] = [0.25, 0.75, 0.97];
+const MOST_DIFFERENCES = 6;
+const MOST_CONFIRMATIONS = 24;
+/** Once something is shown, a finding needs this share of the best score to be worth reading. */
+const LEAST_SHARE = 0.5;
+const UNCONFIRMED = {
+  unloadable:
+    "A difference was seen, but no script could load this code with only the repo's installed packages, so it is not confirmed.",
+  late: "A difference was seen, but time ran out before it could be confirmed.",
+};
+
+const jobFile = resolve(process.argv[2] ?? "");
+const job = readJob(jobFile);
+const deadline = (/** @type {number} */ share) => job.seconds * 1000 * share;
+const result = {
+  differences: /** @type {ReturnType<typeof describe>[]} */ ([]),
+  ...coverageOf({ ...job, files: [] }, []),
+  finished: false,
+  problem: /** @type {string | null} */ (null),
+};
+
+function addedText() {
+  const texts = job.files.flatMap(({ path, hunks }) => {
+    const lines = readText(join(job.headDir, path))?.split("\n") ?? [];
+    return hunks.flatMap(({ newLines }) => newLines.map((line) => lines[line - 1]));
+  });
+  return texts.join("\n");
+}
+
+/** @param {import("./search/findings.mjs").Finding[]} findings */
+async function confirmBest(findings) {
+  const ranking = new Ranking(findings, addedText());
+  const confirmer = new Confirmer(job, () => deadline(CONFIRMED) - performance.now());
+  const { differences, notProbed } = result;
+  for (
+    let tried = 0;
+    tried < MOST_CONFIRMATIONS && differences.length < MOST_DIFFERENCES;
+    tried++
+  ) {
+    const next = ranking.next();
+    if (!next || next.score < (differences[0]?.score ?? 0) * LEAST_SHARE) return;
+    const verdict = await confirmer.confirm(next.finding);
+    if (typeof verdict !== "string") {
+      ranking.show(next.finding);
+      differences.push(describe(job, next.finding, next.score, verdict));
+      replaceJson(job.out, result);
+    } else if (verdict !== "unsteady") {
+      const { path = "" } = describe(job, next.finding, 0, {});
+      const reason = UNCONFIRMED[verdict];
+      const covered = differences.some((shown) => shown.path === path);
+      if (!covered && !notProbed.some((entry) => entry.path === path && entry.reason === reason))
+        notProbed.push({ path, function: null, reason });
+    }
+  }
+}
+
+replaceJson(job.out, result);
+const workers = new Workers(job, jobFile);
+const searches = await workers.search(await workers.record(deadline(RECORDED)), deadline(SEARCHED));
+if (searches.length) {
+  Object.assign(result, coverageOf(job, searches));
+  replaceJson(job.out, result);
+  await confirmBest(searches.flatMap((search) => search.findings));
+} else {
+  const cause = workers.lastError.replace(/\.$/, "") || "time ran out";
+  result.problem = `The probes for JavaScript could not start: ${cause}.`;
+}
+replaceJson(job.out, { ...result, finished: true });

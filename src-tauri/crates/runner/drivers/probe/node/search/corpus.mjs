@@ -1,0 +1,103 @@
+// Keeps the smallest probe for each way through the code that passes a changed line.
+import { calleeOf, probeSize } from "../model.mjs";
+
+/** @typedef {import("../model.mjs").Probe} Probe */
+
+const MOST_PATHS = 2000;
+
+/** A collection that can be drawn from at random. */
+class Champions {
+  /** @type {Map<string | number, { probe: Probe, cost: number }>} */
+  #byFeature = new Map();
+  /** @type {{ probe: Probe, cost: number }[]} */
+  entries = [];
+
+  /** @param {string | number} feature @param {Probe} probe @param {number} cost
+   * @returns whether the feature is new */
+  offer(feature, probe, cost, limit = Infinity) {
+    const entry = this.#byFeature.get(feature);
+    if (entry && cost < entry.cost) Object.assign(entry, { probe, cost });
+    if (entry || this.entries.length >= limit) return false;
+    const added = { probe, cost };
+    this.#byFeature.set(feature, added);
+    this.entries.push(added);
+    return true;
+  }
+}
+
+export class Corpus {
+  /** By the changed points that ran. */
+  #paths = new Champions();
+  /** By any point that ran, and roughly how often. */
+  #points = new Champions();
+  /** The tests' own calls, by what they call. @type {Map<string, Probe[]>} */
+  #seeds = new Map();
+  /** Those that reach no change. They are mutated when there is nothing better. @type {Probe[]} */
+  #distant = [];
+  /** @type {Probe[]} */
+  differing = [];
+
+  /** @param {import("./pair.mjs").Pair} pair @param {import("./random.mjs").Random} random
+   * @param {import("./material.mjs").Material} material */
+  constructor(pair, random, material) {
+    this.pair = pair;
+    this.random = random;
+    this.material = material;
+  }
+
+  /** @param {import("./pair.mjs").Trial} trial @param {boolean} isSeed
+   * @returns whether it found a new way through the changed lines */
+  add({ probe, head, base, causes }, isSeed) {
+    if (!base || base.end === "hung" || head.end === "hung") return false;
+    if (!causes.length) {
+      const { changed, points } = this.pair.head;
+      const near = isSeed && head.hits.some((id) => changed.has(points[id]?.path ?? ""));
+      if (near || (isSeed && this.#distant.length < 200)) this.#distant.push(probe);
+      return false;
+    }
+    if (isSeed) {
+      const callee = calleeOf(probe.call);
+      if (!this.#seeds.get(callee)?.push(probe)) this.#seeds.set(callee, [probe]);
+    }
+    const penalty = 200 * this.material.oddness(probe.call) + (probe.alters ? 300 : 0);
+    const cost = probeSize(probe) + penalty + (base.error ? 100 : 0);
+    let path = base.error ? 1 : 0;
+    for (const [sign, run] of /** @type {const} */ ([
+      [1, head],
+      [-1, base],
+    ])) {
+      const { points } = sign > 0 ? this.pair.head : this.pair.base;
+      run.hits.forEach((id, at) => {
+        const often = Math.min(32 - Math.clz32(run.counts[at] ?? 1), 4);
+        const feature = sign * (id * 8 + often);
+        const changed = points[id]?.causes.length;
+        if (changed) path = (path + Math.imul(feature, feature ^ 0x5bd1e995)) | 0;
+        if (changed || sign > 0) this.#points.offer(feature, probe, cost);
+      });
+    }
+    return this.#paths.offer(path, probe, cost, MOST_PATHS);
+  }
+
+  /** The next probe to mutate. @returns {Probe | undefined} */
+  choose() {
+    const { random } = this;
+    /** @param {Probe[]} probes */
+    const smallish = (probes) =>
+      [random.any(probes), random.any(probes)]
+        .flatMap((probe) => probe ?? [])
+        .sort((a, b) => probeSize(a) - probeSize(b))[0];
+    const seeds = [...this.#seeds.values()];
+    // A function that the tests call often gets more turns, though not in proportion.
+    const turns = seeds.flatMap((list) => Array(Math.ceil(Math.sqrt(list.length))).fill(list));
+    const sources = [
+      ...Array(3).fill(() => random.any(this.#paths.entries)?.probe),
+      ...Array(2).fill(() => random.any(this.#points.entries)?.probe),
+      ...Array(4).fill(() => smallish(random.any(turns) ?? [])),
+      () => random.any(this.differing),
+      () => (random.chance(0.5) ? smallish(this.#distant) : undefined),
+    ];
+    return (
+      random.pick(sources)() ?? random.any(this.#paths.entries)?.probe ?? random.any(this.#distant)
+    );
+  }
+}

@@ -1,0 +1,61 @@
+// The texts in the tests' data files. Tests often feed these to the code through a tool that the
+// recorder cannot see into.
+import { join } from "node:path";
+import { parseJson, readText } from "../job.mjs";
+import { calleeOf, first, literal, probeSize, replaceAt } from "../model.mjs";
+import { belongsToTests, CODE } from "../source/layout.mjs";
+
+/** @typedef {import("../model.mjs").Probe} Probe */
+
+const LONGEST = 1500;
+const MOST_FILES = 1500;
+const MOST_TEXTS = 2500;
+
+/** @param {unknown} data @returns {string[]} */
+function textsIn(data) {
+  if (typeof data === "string") return [data];
+  return data && typeof data === "object" ? Object.values(data).flatMap(textsIn) : [];
+}
+
+/** @param {string} root @param {string[]} files */
+function fixtureTexts(root, files) {
+  const data = files.filter(
+    (path) => belongsToTests(path) && !CODE.test(path) && !/\.(snap|ts|png|jpe?g|gif)$/.test(path),
+  );
+  const texts = data.slice(0, MOST_FILES).flatMap((path) => {
+    const text = readText(join(root, path)) ?? "";
+    return path.endsWith(".json") ? textsIn(parseJson(text)) : [text];
+  });
+  const usable = [...new Set(texts)].filter(
+    (text) => text && text.length <= LONGEST && !text.includes("\ufffd"),
+  );
+  const stride = Math.max(1, usable.length / MOST_TEXTS);
+  return usable.filter((_, at) => at % stride < 1);
+}
+
+/**
+ * Puts each text in the plainest call of the export that the tests most often give text to. The
+ * package's main file counts for more.
+ * @param {import("../run/side.mjs").Side} head @param {string[]} files @param {Probe[]} recorded
+ * @returns {Probe[]}
+ */
+export function fixtureProbes(head, files, recorded) {
+  const entry = head.resolver.entry(head.root);
+  /** @type {Map<string, { probe: Probe, rest: number, weight: number }>} */
+  const takers = new Map();
+  for (const probe of recorded) {
+    const [target, text] = [first(probe.call), probe.call.items[1]];
+    if (probe.alters || !target.file || text?.form !== "literal" || typeof text.value !== "string")
+      continue;
+    const rest = probeSize(probe) - text.value.length;
+    const taker = takers.get(calleeOf(probe.call)) ?? { probe, rest, weight: 0 };
+    if (rest < taker.rest) Object.assign(taker, { probe, rest });
+    taker.weight += join(head.root, target.file) === entry ? 20 : 1;
+    takers.set(calleeOf(probe.call), taker);
+  }
+  const texts = takers.size ? fixtureTexts(head.root, files) : [];
+  const [best] = [...takers.values()].sort((a, b) => b.weight - a.weight);
+  return texts.flatMap((text) =>
+    best ? { ...best.probe, call: replaceAt(best.probe.call, [1], literal(text)) } : [],
+  );
+}

@@ -1,0 +1,60 @@
+// A worker that searches for differences, and keeps a file up to date with what it has found.
+import { readFileSync } from "node:fs";
+import { readJob, replaceJson } from "../job.mjs";
+import { isolate } from "../run/environment.mjs";
+import { Search } from "./search.mjs";
+
+/**
+ * @typedef {{ job: string, seeds: string, seed: number, ms: number, out: string }} Task
+ * @typedef {object} Progress
+ * @property {import("./findings.mjs").Finding[]} findings
+ * @property {number} calls
+ * @property {{ path: string, name: string, calls: number }[]} functions the changed ones
+ * @property {Record<string, number[]>} reachedLines
+ * @property {Record<string, string>} failures why a file did not load
+ * @property {boolean} done
+ */
+
+const SAVE_MS = 1000;
+const now = performance.now.bind(performance);
+/** @type {Task} */
+const task = JSON.parse(readFileSync(process.argv[2] ?? "", "utf8"));
+const { exit } = isolate();
+let saved = 0;
+
+/** @param {Search} search @param {boolean} done */
+function save({ pair, findings }, done) {
+  const { head, base } = pair;
+  const causes = [...head.points, ...base.points].flatMap((point) => point.causes);
+  const functions = new Map(
+    [...causes, ...head.constants.values()].map(({ path, name }) => {
+      const key = `${path}#${name}`;
+      return [key, { path, name, calls: pair.tally.get(key) ?? 0 }];
+    }),
+  );
+  /** @type {Progress["reachedLines"]} */
+  const reachedLines = {};
+  for (const point of [...head.reached].flatMap((id) => head.points[id] ?? []))
+    (reachedLines[point.path] ??= []).push(...point.lines);
+  const failures = Object.fromEntries([...base.failures, ...head.failures]);
+  /** @type {Progress} */
+  const progress = {
+    ...{ findings: [...findings.all.values()], functions: [...functions.values()] },
+    ...{ calls: pair.calls, reachedLines, failures, done },
+  };
+  replaceJson(task.out, progress);
+  saved = now();
+}
+
+try {
+  const search = new Search(readJob(task.job), task.seed, (share) => {
+    if (now() - saved > SAVE_MS) save(search, false);
+    return now() < task.ms * share;
+  });
+  await search.run(JSON.parse(readFileSync(task.seeds, "utf8")));
+  save(search, true);
+  exit(0);
+} catch (error) {
+  process.stderr.write(`${Object(error).stack}\n`);
+  exit(1);
+}

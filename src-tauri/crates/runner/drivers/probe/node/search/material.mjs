@@ -1,0 +1,118 @@
+// What mutations are made of: the diff's constants, and the values and calls of the tests.
+import { calleeOf, first, placesIn, sizeOf, typeOf } from "../model.mjs";
+import { literalsOn } from "../source/points.mjs";
+import { sampleOf } from "./patterns.mjs";
+
+/** @typedef {import("../model.mjs").Value} Value */
+
+/** Lists without repeats, by key. @template T */
+class Shelves {
+  /** @type {Map<string, T[]>} */
+  lists = new Map();
+  #seen = new Set();
+
+  /** @param {string} key @param {T} item */
+  add(key, item, identity = JSON.stringify(item)) {
+    if (this.#seen.has(key + identity)) return;
+    this.#seen.add(key + identity);
+    if (!this.lists.get(key)?.push(item)) this.lists.set(key, [item]);
+  }
+
+  /** @param {string} key */
+  get(key) {
+    return this.lists.get(key) ?? [];
+  }
+}
+
+export class Material {
+  /** @type {string[]} */
+  words = [];
+  /** @type {number[]} */
+  numbers = [];
+  /** @type {string[]} */
+  patterns = [];
+  /** Properties that changed lines read. @type {string[]} */
+  names = [];
+  /** @type {Shelves<Value>} */
+  bySlot = new Shelves();
+  /** @type {Shelves<Value>} */
+  byType = new Shelves();
+  /** @type {Shelves<string>} */
+  typesBySlot = new Shelves();
+  /** @type {Shelves<string>} */
+  keysBySlot = new Shelves();
+  /** The methods of each class, and the calls to each. @type {Shelves<string>} */
+  methods = new Shelves();
+  /** @type {Shelves<Value>} */
+  calls = new Shelves();
+  /** Set-up steps, by what they call. @type {Shelves<Value>} */
+  setups = new Shelves();
+
+  /** @param {import("../run/side.mjs").Side} side @param {import("./random.mjs").Random} random */
+  addDiff(side, random) {
+    for (const [path, program] of side.programs) {
+      const lines = side.changed.get(path)?.hunkOfLine ?? new Map();
+      /** @param {number} line */
+      const near = (line) => [0, -1, 1, -2, 2].some((offset) => lines.has(line + offset));
+      for (const found of literalsOn(program, near)) {
+        if (typeof found === "number") this.numbers.push(found);
+        else if (found instanceof RegExp) this.patterns.push(found.source);
+        else if (/\\[sdw]|\(\?|\]\W?[*+]/.test(found)) this.patterns.push(found);
+        else if (found && found.length < 60) this.words.push(found);
+      }
+      const text = side
+        .read(path)
+        .split("\n")
+        .filter((_, at) => lines.has(at + 1));
+      for (const [, name = ""] of text.join("\n").matchAll(/\w\??\.([a-z]\w*)\b(?!\()/g))
+        if (!this.names.includes(name) && name !== "length") this.names.push(name);
+    }
+    for (const pattern of this.patterns) {
+      this.numbers.push(...(pattern.match(/(?<=[{,])\d+(?=[,}])/g) ?? []).map(Number));
+      for (let round = 0; round < 4; round++) {
+        const sample = sampleOf(pattern, random);
+        if (sample && sample.length < 12) this.words.push(sample);
+      }
+    }
+  }
+
+  /** @param {import("../model.mjs").Probe} seed */
+  addSeed({ setup, call }) {
+    for (const step of setup) this.setups.add(step.form === "call" ? calleeOf(step) : "", step);
+    for (const { value, slot } of placesIn(call)) {
+      const type = typeOf(value);
+      if (slot) this.typesBySlot.add(slot, type);
+      if (slot) for (const key of value.keys ?? []) this.keysBySlot.add(slot, key);
+      if (sizeOf(value) > 1500) continue;
+      if (slot) this.bySlot.add(slot, value);
+      if (slot || value.type) this.byType.add(type, value);
+      if (value.form !== "call") continue;
+      const callee = calleeOf(value);
+      if (value.owner && value.name) this.methods.add(value.owner, callee);
+      if (first(value).form !== "it") this.calls.add(callee, value);
+    }
+  }
+
+  /**
+   * How far a call strays from the types that the tests pass: 1 for each wrong type, and less for
+   * a missing value.
+   * @param {Value} call
+   */
+  oddness(call) {
+    let odd = 0;
+    for (const { value, slot } of placesIn(call)) {
+      const known = this.typesBySlot.get(slot);
+      const type = typeOf(value);
+      if (known.length && !known.includes(type)) odd += /^(null|undefined)$/.test(type) ? 0.5 : 1;
+      if (value.form === "object")
+        odd += 0.1 * Number(!value.items.length && this.keysBySlot.get(slot).length > 0);
+      if (value.form === "call") {
+        const next = this.typesBySlot.get(`${calleeOf(value)}(${value.items.length}`);
+        const seen = next.length ? this.calls.get(calleeOf(value)) : [];
+        if (seen.length && !seen.some((other) => other.items.length <= value.items.length))
+          odd += 0.5;
+      }
+    }
+    return odd;
+  }
+}

@@ -1,0 +1,84 @@
+// Makes a probe as small as it can be while it still shows the same difference.
+import { first, literal, placesIn, replaceAt, typeOf, withoutItem } from "../model.mjs";
+
+/** @typedef {import("../model.mjs").Probe} Probe */
+/** @typedef {import("../model.mjs").Value} Value */
+/** @template T @typedef {import("../run/drive.mjs").Work<T>} Work */
+
+const MOST_TRIES = 400;
+
+/** Simpler values to try in the place of one. @param {Value} value @returns {Value[]} */
+function simpler(value) {
+  const { form, items } = value;
+  const indexes = [...items.keys()].reverse();
+  if (form === "array" || form === "object") return indexes.map((at) => withoutItem(value, at));
+  if (form === "after") return indexes.slice(0, -1).map((at) => withoutItem(value, at));
+  if (form === "call") {
+    const inner = first(value).form === "call" && typeOf(first(value)) === value.type;
+    const shorter = items.length > 1 ? [withoutItem(value, items.length - 1)] : [];
+    return [...(inner || value.owner === (value.type ?? "") ? [first(value)] : []), ...shorter];
+  }
+  if (form !== "literal" || typeof value.value !== "number") return [];
+  const { value: old } = value;
+  const rounder = [1, Math.round(old), Number(old.toPrecision(1)), Number(old.toPrecision(2))];
+  const digits = (/** @type {number} */ n) =>
+    String(n).replace(/0+$/, "").length + String(n).length;
+  return rounder.filter((n) => digits(n) < digits(old)).map(literal);
+}
+
+/**
+ * @param {Probe} start
+ * @param {(probe: Probe) => Work<boolean>} holds
+ * @returns {Work<Probe>}
+ */
+export function* shrink(start, holds) {
+  let best = start;
+  let tries = 0;
+  /** @param {Probe} probe @returns {Work<boolean>} */
+  function* accept(probe) {
+    if (tries++ > MOST_TRIES || !(yield* holds(probe))) return false;
+    best = probe;
+    return true;
+  }
+  /** @param {number[]} route @param {Value} value */
+  const put = (route, value) => accept({ ...best, call: replaceAt(best.call, route, value) });
+
+  /** Takes out ever shorter runs of pieces. @param {number[]} route @param {string} text */
+  function* shrinkText(route, text) {
+    for (const piece of [/.*\n|.+/g, /[\p{L}\p{N}]+|[^]/gu]) {
+      let pieces = /** @type {string[]} */ (text.match(piece) ?? []);
+      for (let run = pieces.length >> 1; run > 0; run = run > 3 ? run >> 1 : run - 1)
+        for (let at = 0; at < pieces.length && pieces.length > run;) {
+          const rest = [...pieces.slice(0, at), ...pieces.slice(at + run)];
+          if (yield* put(route, literal(rest.join("")))) [pieces, text] = [rest, rest.join("")];
+          else at += run > 3 ? run : 1;
+        }
+    }
+    // Plain letters in the place of odd ones leave only the oddities that matter.
+    for (const odd of new Set(text.match(/\p{L}{9,}|[^\s!-~]+|[^\S\n ]/gu))) {
+      const plainer = text.replaceAll(odd, odd.trim() ? "a" : " ");
+      if (yield* put(route, literal(plainer))) text = plainer;
+    }
+  }
+
+  if (best.zone) yield* accept({ ...best, zone: undefined });
+  if (best.setup.length > 1) yield* accept({ ...best, setup: [] });
+  for (let round = 0; round < 2; round++) {
+    const before = best;
+    for (const step of [...best.setup].reverse())
+      yield* accept({ ...best, setup: best.setup.filter((other) => other !== step) });
+    for (let at = 0, place; (place = placesIn(best.call)[at]); at++) {
+      const { route, value } = place;
+      if (value.form === "literal" && typeof value.value === "string")
+        yield* shrinkText(route, value.value);
+      for (const candidate of simpler(value)) {
+        if ((!route.length && candidate.form !== "call") || !(yield* put(route, candidate)))
+          continue;
+        at--;
+        break;
+      }
+    }
+    if (best === before) break;
+  }
+  return best;
+}
