@@ -1,5 +1,6 @@
 //! End-to-end tests of the `localdost` command, on repos that real git builds.
 
+mod backends;
 mod bad_input;
 mod browser;
 mod config;

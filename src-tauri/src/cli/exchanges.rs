@@ -23,11 +23,10 @@ pub fn print(app: &App, OneRun { id, printing }: OneRun, number: Option<u32>) ->
     })
 }
 
-fn row(row: &ExchangeRow) -> [String; 5] {
+fn row(row: &ExchangeRow) -> [String; 4] {
     let again = if row.attempt > 1 { format!(" (try {})", row.attempt) } else { String::new() };
     [
         row.number.to_string(),
-        row.role.clone(),
         format!("{}{again}", row.label),
         cost(row.cached, row.tokens, row.ms),
         row.fault.clone().unwrap_or_default(),

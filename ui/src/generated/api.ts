@@ -542,6 +542,11 @@ owner: string, title: string, kind: Kind, path: string, };
 export type GithubRepo = string;
 
 /**
+ * Stored and shown as its address, such as `https://github.com/acme/shop`.
+ */
+export type GithubRepo = string;
+
+/**
  * The comment's first two lines, as plain text.
  */
 export type Headline = { 

@@ -2,7 +2,7 @@
 //! methods, and the UI's TypeScript types are generated from it.
 
 use localdost_domain::{
-    Actor, Decision, Dot, Error, Exchange, FileDiff, RepoInfo, Result, ReviewOptions,
+    Actor, Decision, Dot, Error, Exchange, FileDiff, Fitness, RepoInfo, Result, ReviewOptions,
 };
 use localdost_store::LiveRun;
 use serde::{Serialize, de::DeserializeOwned};
@@ -81,6 +81,7 @@ commands! {
     Any "decideDrafts" => decide_drafts(DraftDecision) -> Decided;
     Owner "editDraft" => edit_draft(DraftEdit) -> DraftPage;
 
+    Owner "testModel" => test_model(ModelChoice) -> Fitness;
     Owner "listKeys" => list_keys(Nothing) -> Vec<KeyStatus>;
     Owner "saveKey" => save_key(NewKey) -> KeyStatus;
     Owner "removeKey" => remove_key(KeyRef) -> KeyStatus;

@@ -7,7 +7,7 @@ use localdost_runner::{Machine, Sandbox};
 use crate::{
     App,
     api::{Checkup, Health, KeySource, ModelChoice, Nothing},
-    models,
+    fitness, models,
 };
 
 /// The program, how it tells its version, and whose tests need it.
@@ -27,6 +27,10 @@ impl Checkup {
     pub(crate) fn missing(name: &str, detail: impl Into<String>, fix: impl Into<String>) -> Self {
         Self { state: Health::Missing, fix: Some(fix.into()), ..Self::ok(name, detail) }
     }
+
+    pub(crate) fn failed(name: &str, detail: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { state: Health::Failed, ..Self::missing(name, detail, fix) }
+    }
 }
 
 impl App {
@@ -40,7 +44,7 @@ impl App {
         checks.extend(TEST_TOOLS.map(|tool| test_tool(&machine, tool)));
         checks.push(keyring());
         checks.extend(self.keys_in_use()?);
-        checks.extend(models::checkups(model.as_ref(), watcher));
+        checks.push(fitness::checkup(model.as_ref(), watcher));
         Ok(checks)
     }
 

@@ -10,6 +10,7 @@ mod demo;
 mod doctor;
 mod dots;
 mod exchanges;
+mod fitness;
 mod github;
 pub mod http;
 mod inbox;

@@ -2,15 +2,11 @@
 
 use std::{env, mem::discriminant};
 
-use localdost_domain::{Change, Result, Review, ReviewOptions, Watcher};
+use localdost_domain::{Change, Result, Review, ReviewOptions};
 use localdost_model::{Model, Setup, Spec};
 use localdost_runner::Machine;
 
-use crate::{
-    App,
-    api::{Checkup, ModelChoice},
-    keys,
-};
+use crate::{App, api::ModelChoice, keys};
 
 const SPEC_VARIABLE: &str = "LOCALDOST_LLM";
 const URL_VARIABLE: &str = "LOCALDOST_LLM_URL";
@@ -57,15 +53,6 @@ impl App {
 pub(crate) fn options_of(choice: ModelChoice) -> ReviewOptions {
     let ModelChoice { model, model_url, context_tokens } = choice;
     ReviewOptions { model, model_url, context_tokens, ..ReviewOptions::default() }
-}
-
-/// The doctor's lines on a model.
-pub(crate) fn checkups(model: Option<&Model>, _watcher: &dyn Watcher) -> Vec<Checkup> {
-    let Some(model) = model else {
-        let fix = "To test one, give --model SPEC or set LOCALDOST_LLM.";
-        return vec![Checkup::missing("Model", "None is chosen, so reviews use rules alone.", fix)];
-    };
-    vec![Checkup::missing("Model", format!("{} is chosen.", model.name()), "Try it on a review.")]
 }
 
 /// Fit to be saved: the SPEC and the URL are sound, and a program's path holds from any folder.

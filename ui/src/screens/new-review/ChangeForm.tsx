@@ -5,6 +5,8 @@ import type { RepoInfo } from "../../generated/api";
 import { useChange } from "../../lib/queries";
 import { go } from "../../shell/navigation";
 import { runRoute } from "../../shell/routes";
+import { ModelPicker } from "../models/ModelPicker";
+import { useModelForm } from "../models/useModelForm";
 import { likelySides } from "./choices";
 import { rememberFolder } from "./recentFolders";
 import { RevisionField } from "./RevisionField";
@@ -25,9 +27,12 @@ export function ChangeForm({ repo, description, onDescription }: Props) {
     allowNetwork: false,
     appUrl: "",
   });
+  const model = useModelForm("review");
   const review = useChange("review");
 
   const start = () => {
+    const options = model.submit();
+    if (!options) return;
     const change =
       kind === "commits"
         ? { base: sides.base.trim(), head: sides.head.trim() }
@@ -38,11 +43,13 @@ export function ChangeForm({ repo, description, onDescription }: Props) {
         repo: repo.path,
         ...change,
         description: description.trim() || undefined,
+        options,
         tests: { ...tests, appUrl },
       },
       {
         onSuccess: ({ runId }) => {
           rememberFolder(repo.path);
+          model.remember(options);
           go(runRoute(runId));
         },
       },
@@ -113,6 +120,7 @@ export function ChangeForm({ repo, description, onDescription }: Props) {
         />
       </div>
       <TestFields value={tests} onChange={setTests} />
+      <ModelPicker {...model.picker} />
       {review.error && <ErrorNotice error={review.error} />}
       <div className="row">
         <button className="button large primary" disabled={review.isPending}>

@@ -1,5 +1,6 @@
 import type { ReviewOptions, Severity } from "../../../generated/api";
 import { capitalize } from "../../../lib/format";
+import { ModelPicker } from "../../models/ModelPicker";
 import { SelectField, TextField, Tick } from "./fields";
 import type { StageProps } from "./form";
 
@@ -45,9 +46,11 @@ export function ReviewerStage({ form, change, problem }: StageProps) {
       <div className="stage-part">
         <h3>With a model</h3>
         <p className="muted">
-          This dot has no model, so these three options do nothing. They are only saved.
+          A model reads each change after the rules. Keys and a test of the model are in the
+          app&apos;s Settings.
         </p>
       </div>
+      <ModelPicker value={form.model} onChange={(model) => change({ model })} problem={problem} />
       <Tick
         label="Verify the model's risks"
         help="A second pass checks each of them against the code."
@@ -55,6 +58,15 @@ export function ReviewerStage({ form, change, problem }: StageProps) {
         onChange={(verify) => set({ verify })}
       />
       <div className="field-grid">
+        <TextField
+          label="Token limit"
+          optional
+          help="For each run, sent and received."
+          input={{ inputMode: "numeric" }}
+          problem={problem("maxTokens")}
+          value={form.maxTokens}
+          onChange={(maxTokens) => change({ maxTokens })}
+        />
         <TextField
           label="Largest prompt, in kB"
           help="From 16 to 1024."
@@ -65,6 +77,7 @@ export function ReviewerStage({ form, change, problem }: StageProps) {
         />
         <SelectField
           label="The model's tools"
+          help="It may ask to read, search or list callers."
           options={[
             { value: "none", label: "None" },
             { value: "read", label: "Read the repo" },

@@ -1,5 +1,7 @@
 // The dot dialog's state. Numbers stay text while they are typed, so that no input is lost.
 import type { DotSettings, ReviewOptions, TestOptions } from "../../../generated/api";
+import { isTokenCount, modelProblems, refusedModelField } from "../../models/choice";
+import { toChoice, toModelForm, type ModelForm } from "../../models/choice";
 
 export const STAGES = ["Repos", "Change reviewer", "Tests", "Tracker", "Rules"] as const;
 export type Stage = (typeof STAGES)[number];
@@ -16,6 +18,8 @@ export interface DotForm {
   review: ReviewOptions;
   minConfidence: string;
   maxPromptKb: string;
+  model: ModelForm;
+  maxTokens: string;
   tests: TestOptions;
   appUrl: string;
   timeoutSeconds: string;
@@ -49,6 +53,8 @@ export function toForm(settings: DotSettings, folder = ""): DotForm {
     review,
     minConfidence: String(review.minConfidence),
     maxPromptKb: String(review.maxPromptKb),
+    model: toModelForm(review),
+    maxTokens: String(review.maxTokens ?? ""),
     tests,
     appUrl: tests.appUrl ?? "",
     timeoutSeconds: String(tests.timeoutSeconds ?? ""),
@@ -71,6 +77,8 @@ export function toSettings(form: DotForm): DotSettings {
       ...form.review,
       minConfidence: Number(form.minConfidence),
       maxPromptKb: Number(form.maxPromptKb),
+      ...toChoice(form.model),
+      maxTokens: form.maxTokens.trim() ? Number(form.maxTokens) : null,
     },
     tests: {
       ...form.tests,
@@ -112,6 +120,15 @@ export function problemsOf(form: DotForm): Problem[] {
     "minConfidence",
     "Give a number from 0 to 1, such as 0.6.",
   );
+  for (const [field, message] of Object.entries(modelProblems(form.model))) {
+    problems.push({ stage: "Change reviewer", field, message });
+  }
+  need(
+    isTokenCount(form.maxTokens, 1),
+    "Change reviewer",
+    "maxTokens",
+    "Give a whole number, or nothing for no limit.",
+  );
   need(
     isWhole(form.maxPromptKb, 16, 1024),
     "Change reviewer",
@@ -141,6 +158,8 @@ export function problemsOf(form: DotForm): Problem[] {
 
 /** Places a refusal at the field whose path it quotes, where the longest path is the surest. */
 export function placeRefusal(form: DotForm, message: string): Problem | undefined {
+  const ofModel = refusedModelField(message);
+  if (ofModel) return { stage: "Change reviewer", field: ofModel, message };
   const paths: [Stage, string, string][] = [
     ...form.repos.map(({ key, path }): [Stage, string, string] => ["Repos", repoField(key), path]),
     ["Tests", "testsRepo", form.testsRepo.path],

@@ -6,6 +6,7 @@ import { refreshRun, refreshRuns } from "../../../lib/queries";
 import { isActive } from "../../../lib/tone";
 import type { RunRoute } from "../../../shell/routes";
 import { RunHeader } from "../RunHeader";
+import { Exchanges } from "../steps/Exchanges";
 import { Log } from "../steps/Log";
 import { Timings } from "../steps/Timings";
 import { Tabs } from "../Tabs";
@@ -47,12 +48,15 @@ function Progress({ run, route }: { run: LiveRun; route: RunRoute }) {
       >
         {tab === "steps" ? (
           <div className="columns log-beside">
-            <Timings
-              aside=""
-              steps={progress.steps}
-              current={progress.currentStep}
-              active={active}
-            />
+            <div className="column">
+              <Timings
+                aside=""
+                steps={progress.steps}
+                current={progress.currentStep}
+                active={active}
+              />
+              <Exchanges runId={runId} growing={active} />
+            </div>
             {log}
           </div>
         ) : (

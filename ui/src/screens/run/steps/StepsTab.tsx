@@ -3,6 +3,7 @@ import type { Run } from "../../../generated/api";
 import { capitalize, duration, visible } from "../../../lib/format";
 import { Fact } from "../parts";
 import { Section } from "../Section";
+import { Exchanges } from "./Exchanges";
 import { Log } from "./Log";
 import "./steps.css";
 import { Timings } from "./Timings";
@@ -14,6 +15,7 @@ export function StepsTab({ run }: { run: Run }) {
     <div className="columns">
       <div className="column">
         <Timings steps={steps} aside={`${duration(run.tookMs)} in all`} />
+        <Exchanges runId={run.runId} growing={false} />
         <Log runId={run.runId} growing={false} />
         <Section title="What was reviewed">
           <dl className="card facts">
