@@ -27,7 +27,7 @@ impl Backend for Anthropic {
         let request = call.request;
         let body = json!({
             "model": self.model,
-            "max_tokens": call.most_output,
+            "max_tokens": self.server.most_output(call),
             "system": [
                 { "type": "text", "text": request.system, "cache_control": { "type": "ephemeral" } },
             ],

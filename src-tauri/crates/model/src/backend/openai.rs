@@ -56,7 +56,7 @@ impl Backend for OpenAi {
         let (has_old_limit, lacks_schemas) =
             (self.has_old_limit.load(Relaxed), self.lacks_schemas.load(Relaxed));
         let limit = if has_old_limit { "max_tokens" } else { "max_completion_tokens" };
-        body[limit] = call.most_output.into();
+        body[limit] = self.server.most_output(call).into();
         if !lacks_schemas {
             let schema = json!({ "name": "answer", "strict": true, "schema": call.request.schema });
             body["response_format"] = json!({ "type": "json_schema", "json_schema": schema });
@@ -64,7 +64,9 @@ impl Backend for OpenAi {
         let url = self.server.under("/chat/completions");
         let mut reply = self.server.post(call, url, self.server.bearer(call.key), &body, read)?;
         // Compatible servers differ, and name the field that they do not take.
-        if reply.fault.as_ref().is_some_and(|it| it.kind == FaultKind::Other) {
+        if reply.retry_after.is_none()
+            && reply.fault.as_ref().is_some_and(|it| it.kind == FaultKind::Other)
+        {
             if reply.text.contains(limit) {
                 self.has_old_limit.store(!has_old_limit, Relaxed);
                 reply.retry_after = Some(Duration::ZERO);

@@ -1,6 +1,11 @@
 //! HTTP for the three back ends that speak it.
 
-use std::{error::Error as _, net::IpAddr, time::Duration};
+use std::{
+    error::Error as _,
+    net::IpAddr,
+    sync::atomic::{AtomicU32, Ordering::Relaxed},
+    time::Duration,
+};
 
 use localdost_domain::{Error, Result, Unwatched, Watcher};
 use reqwest::{
@@ -12,13 +17,18 @@ use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 
 use super::{Call, MOST_REPLY_BYTES, Reply};
-use crate::{Fault, FaultKind, retry::TICK};
+use crate::{
+    Fault, FaultKind,
+    retry::{TICK, is_outage},
+};
 
 const LONGEST_CONNECT: Duration = Duration::from_secs(10);
 const LONGEST_LOOK_UP: Duration = Duration::from_secs(3);
 
 pub(crate) struct Server {
     url: Url,
+    /// Lowered each time the server says that its model cannot write so much.
+    longest_answer: AtomicU32,
 }
 
 struct Response {
@@ -47,7 +57,7 @@ impl Server {
                 "Leave it out, and save the key with `localdost key set`.",
             ));
         }
-        Ok(Self { url })
+        Ok(Self { url, longest_answer: u32::MAX.into() })
     }
 
     pub fn address(&self) -> String {
@@ -120,6 +130,10 @@ impl Server {
         self.key_header("authorization", "Bearer ", key)
     }
 
+    pub fn most_output(&self, call: &Call<'_>) -> u32 {
+        call.most_output.min(self.longest_answer.load(Relaxed))
+    }
+
     /// A fact about the server. `Null` when it does not tell.
     pub fn look_up(&self, url: Url, headers: HeaderMap, body: Option<&Value>) -> Value {
         let response = self.exchange(url, headers, body, LONGEST_LOOK_UP, &Unwatched).ok();
@@ -148,7 +162,11 @@ impl Server {
         } else {
             self.fault(response.status, &json, call.key.is_some())
         };
-        let retry_after = response.retry_after.filter(|_| crate::retry::is_outage(fault.kind));
+        let mut retry_after = response.retry_after.filter(|_| is_outage(fault.kind));
+        if fault.kind == FaultKind::Other && wants_a_shorter_answer(&response.body) {
+            self.longest_answer.fetch_min(self.most_output(call) / 2, Relaxed);
+            retry_after = Some(Duration::ZERO);
+        }
         let tokens = Some(Default::default());
         Ok(Reply { text: response.body, tokens, fault: Some(fault), retry_after })
     }
@@ -249,6 +267,12 @@ impl Server {
         let cause = format!("The model's server at {} could not be reached", self.url.authority());
         Fault::quoting(FaultKind::Unreachable, &cause, why)
     }
+}
+
+fn wants_a_shorter_answer(error: &str) -> bool {
+    let has = |words: &[&str]| words.iter().any(|word| error.contains(word));
+    has(&["max_tokens", "max_completion_tokens"])
+        && has(&["too large", "maximum", "at most", "range", "less than"])
 }
 
 pub(super) fn no_key(service: &str, slot: &str, variable: &str) -> Fault {

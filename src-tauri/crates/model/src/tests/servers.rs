@@ -119,6 +119,17 @@ fn a_field_that_the_server_turns_down_is_replaced_for_the_rest_of_the_run() {
 }
 
 #[test]
+fn a_model_that_writes_less_is_asked_for_less() {
+    let wire = Wire::serve(|heard| match heard.path.contains("chat") {
+        true if heard.json()["max_tokens"].as_u64().unwrap() <= 4096 => good_completion(),
+        _ => refused("400 Bad", "max_tokens is too large: this model writes at most 4096"),
+    });
+    let model = open("openai:m", Some(&wire.url));
+    assert_good(&model, "diff");
+    assert_eq!(model.usage().requests, 3);
+}
+
+#[test]
 fn ollama_gets_a_context_and_a_prompt_that_it_cut_is_too_long() {
     let wire = Wire::serve(|heard| {
         let facts = json!({ "general.architecture": "q", "q.context_length": 131_072 });

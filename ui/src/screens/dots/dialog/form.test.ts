@@ -16,6 +16,10 @@ const SETTINGS: DotSettings = {
     blockOn: "high",
     maxPromptKb: 16,
     toolMode: "read",
+    model: "ollama:small:8b",
+    modelUrl: "http://box:11434",
+    maxTokens: 50000,
+    contextTokens: 8192,
   },
   tests: {
     scope: "all",
