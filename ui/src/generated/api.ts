@@ -526,6 +526,15 @@ export type FindingKind = "bug" | "behavior-change" | "risk";
 
 export type FindingRef = { id: string, kind: FindingKind, title: string, };
 
+/**
+ * The result of "Test this model".
+ */
+export type Fitness = { fit: boolean, 
+/**
+ * Whole sentences, with the time that it took.
+ */
+verdict: string, trials: Array<Trial>, tookMs: number, };
+
 export type FolderRef = { path: string, };
 
 export type GapReason = "no-test" | "uncovered" | "mutant-survived";
@@ -535,11 +544,6 @@ export type Gist = {
  * The id of the run's dot, or else its repo's path.
  */
 owner: string, title: string, kind: Kind, path: string, };
-
-/**
- * Stored and shown as its address, such as `https://github.com/acme/shop`.
- */
-export type GithubRepo = string;
 
 /**
  * Stored and shown as its address, such as `https://github.com/acme/shop`.
@@ -640,6 +644,11 @@ testId: string | null, at: string,
 about: Gist | null, };
 
 export type ModeChange = { from: string, to: string, };
+
+/**
+ * As in the review's options.
+ */
+export type ModelChoice = { model: string | null, modelUrl: string | null, contextTokens: number | null, };
 
 export type ModelPass = { name: string, 
 /**
@@ -1311,6 +1320,8 @@ export type ToolMode = "none" | "read";
  */
 export type Tracker = { "kind": "none" } | { "kind": "folder", path: string, };
 
+export type Trial = { name: string, passed: boolean, detail: string, ms: number, };
+
 export type Unmark = { runId: string, findingId: string, 
 /**
  * The verdict to take back.
@@ -1360,6 +1371,7 @@ export interface Commands {
   exportDefects: { input: ExportQuery; output: Export };
   decideDrafts: { input: DraftDecision; output: Decided };
   editDraft: { input: DraftEdit; output: DraftPage };
+  testModel: { input: ModelChoice; output: Fitness };
   listKeys: { input: Nothing; output: Array<KeyStatus> };
   saveKey: { input: NewKey; output: KeyStatus };
   removeKey: { input: KeyRef; output: KeyStatus };
