@@ -20,7 +20,7 @@ function answer() {
       verdicts: [{ claim: 1, reason: "The new seats do not count.", verdict: "confirmed" }],
     };
   }
-  const nothing = { ...blank(schema), summary: "It changes a sum." };
+  const nothing = { ...blank(schema), summary: "It changes a sum. The total can differ." };
   if (mode !== "sharp" || !prompt.includes("seatsTaken")) return nothing;
   const risk = {
     ...blank(schema.properties.risks.items),
