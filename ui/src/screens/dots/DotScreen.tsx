@@ -81,6 +81,7 @@ function Setup({ dot }: { dot: Dot }) {
   const blocks = review.blockOn ? `, and the check fails from ${review.blockOn}` : "";
   const facts = [
     ["Review", review.enabled ? `Risks show from ${review.showFrom}${blocks}` : "Off"],
+    ...(review.model ? [["Model", visible(review.model)]] : []),
     ["Tests", SCOPES[dot.tests.scope]],
     [
       "Tracker",

@@ -33,7 +33,7 @@ export function RulesStage({ form, change }: StageProps) {
       </ul>
       <Tick
         label="Demo mode"
-        help="Nothing leaves the app, whatever the tracker and the rules say."
+        help="No defect or report leaves the app, whatever the rules say. A model is still asked."
         value={form.demoMode}
         onChange={(demoMode) => change({ demoMode })}
       />
