@@ -17,7 +17,6 @@ class Case:
     clone: Path
     base: str
     head: str
-    defects: list[Json]
 
     def git_diff(self, *flags: str) -> list[str]:
         return ["git", "-C", str(self.clone), "diff", *flags, f"{self.base}...{self.head}"]
@@ -30,7 +29,7 @@ class Case:
 
 def parser(description: str | None) -> argparse.ArgumentParser:
     arguments = argparse.ArgumentParser(description=description)
-    arguments.add_argument("cases", type=Path, help="JSON lines of id, repo, base, head, defects")
+    arguments.add_argument("cases", type=Path, help="JSON lines of id, repo, base and head")
     arguments.add_argument("clones", type=Path, help="a folder of clones named owner+name")
     arguments.add_argument("--program", type=Path, default=Path("target/release/localdost"))
     return arguments
@@ -39,13 +38,7 @@ def parser(description: str | None) -> argparse.ArgumentParser:
 def read_cases(file: Path, clones: Path) -> list[Case]:
     rows = [json.loads(line) for line in file.read_text("utf-8-sig").splitlines() if line.strip()]
     return [
-        Case(
-            row["id"],
-            clones / row["repo"].replace("/", "+"),
-            row["base"],
-            row["head"],
-            row.get("defects", []),
-        )
+        Case(row["id"], clones / row["repo"].replace("/", "+"), row["base"], row["head"])
         for row in rows
     ]
 

@@ -7,6 +7,8 @@ mod config;
 mod demo;
 mod dots;
 mod dots_queue;
+mod eval_history;
+mod evals;
 mod formats;
 mod github;
 mod inbox;

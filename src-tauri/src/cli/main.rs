@@ -4,6 +4,7 @@ mod args;
 mod doctor;
 mod dot_settings;
 mod dots;
+mod eval;
 mod exchanges;
 mod inbox;
 mod keys;
@@ -42,6 +43,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Inbox(command) => inbox::run(&app, command),
         Command::Key(command) => keys::run(&app, command),
         Command::Doctor(args) => return doctor::run(&app, args),
+        Command::Eval(args) => return eval::run(&app, *args),
         Command::Serve(args) => serve::serve(&app, &args),
     }?;
     Ok(ExitCode::SUCCESS)

@@ -9,11 +9,11 @@ use std::{
 
 use localdost_app::{App, Job, Source};
 use localdost_domain::{
-    Conclusion, Error, Result, Review, ReviewOptions, Run, TestOptions, TestScope, TestsRepo,
+    Conclusion, Error, Result, Review, ReviewOptions, Run, TestOptions, TestsRepo,
 };
 
 use crate::{
-    args::{Format, ListFormat, ReviewArgs, TestArgs, Tests},
+    args::{Format, ListFormat, ReviewArgs, TestArgs},
     output,
     progress::Terminal,
     runs,
@@ -22,18 +22,11 @@ use crate::{
 const LARGEST_PATCH_MB: u64 = 256;
 
 pub fn review(app: &App, args: &ReviewArgs) -> Result<ExitCode> {
-    let defaults = ReviewOptions::default();
+    let defaults = args.reviewer.options(&args.model);
     let options = ReviewOptions {
         block_on: args.block_on,
         show_from: args.show_from.unwrap_or(defaults.show_from),
         min_confidence: args.min_confidence.unwrap_or(defaults.min_confidence),
-        model: args.model.model.clone(),
-        model_url: args.model.model_url.clone(),
-        context_tokens: args.model.context_tokens,
-        max_tokens: args.reviewer.max_tokens,
-        max_prompt_kb: args.reviewer.max_prompt_kb.unwrap_or(defaults.max_prompt_kb),
-        tool_mode: args.reviewer.tool_mode.unwrap_or(defaults.tool_mode),
-        verify: args.reviewer.no_verify != Some(true),
         ..defaults
     };
     let patch = args.diff.as_deref().map(read_patch).transpose()?;
@@ -67,11 +60,7 @@ fn tests_repo(args: &TestArgs) -> Option<TestsRepo> {
 
 fn test_options(args: &TestArgs) -> TestOptions {
     TestOptions {
-        scope: match args.tests {
-            Tests::None => TestScope::None,
-            Tests::Selected => TestScope::Selected,
-            Tests::All => TestScope::All,
-        },
+        scope: args.tests.into(),
         allow_network: args.allow_network,
         allow_unsandboxed: args.allow_unsandboxed,
         app_url: args.app_url.clone(),

@@ -88,6 +88,12 @@ byReading: boolean, };
 
 export type Blame = "regression" | "new-test" | "old-failure" | "flaky" | "test-fault" | "unknown";
 
+export type BrokenFixture = { name: string, file: string, 
+/**
+ * Whole sentences, with the line.
+ */
+problem: string, };
+
 export type Bug = { 
 /**
  * One that was found by reading has the id of its risk.
@@ -105,6 +111,21 @@ attempts: Attempts | null, citations: Array<Citation>,
  * What became of its bug report, as a whole sentence. Only a dot drafts one.
  */
 report: string | null, };
+
+/**
+ * A mistake of the review that a tester pointed out.
+ */
+export type Candidate = { id: string, 
+/**
+ * A bug that the review missed. Otherwise, a risk that was none.
+ */
+missed: boolean, title: string, reason: string | null, markedAt: string, runId: string, repoName: string, changeTitle: string, 
+/**
+ * Empty when any of the changed lines may be at fault.
+ */
+citations: Array<Citation>, diffs: Array<FileDiff>, };
+
+export type CandidateRef = { candidateId: string, };
 
 export type ChangeSummary = { 
 /**
@@ -230,6 +251,12 @@ screenshot: string | null,
  * The tests that show it: its signature across pushes.
  */
 testIds: Array<string>, };
+
+export type Delay = { reason: ApiError, until: number, 
+/**
+ * The service named the time, so not even a person can try sooner.
+ */
+isBinding: boolean, };
 
 export type Demo = { repoPath: string, 
 /**
@@ -451,6 +478,114 @@ export type EarlierRemark = { kind: RemarkKind, title: string, path: string | nu
 
 export type ErrorKind = "bad-input" | "not-found" | "system" | "cancelled" | "forbidden";
 
+export type EvalChange = { name: string, before: string, after: string, 
+/**
+ * `None` when it is neither better nor worse.
+ */
+better: boolean | null, };
+
+export type EvalChanges = { 
+/**
+ * Why the figures may not be comparable, each in whole sentences.
+ */
+cautions: Array<string>, metrics: Array<EvalChange>, 
+/**
+ * Only those whose outcome differs.
+ */
+fixtures: Array<EvalChange>, };
+
+export type EvalOrder = { options?: ReviewOptions, 
+/**
+ * Default: 1.
+ */
+runs?: number, 
+/**
+ * Fixtures or groups. Default: all.
+ */
+only?: Array<string>, };
+
+export type EvalProgress = { done: number, total: number, 
+/**
+ * What is at work now.
+ */
+name: string, };
+
+export type EvalResult = { fixtures: Array<FixtureResult>, broken: Array<BrokenFixture>, schema: string, id: string, 
+/**
+ * RFC 3339, in UTC.
+ */
+startedAt: string, 
+/**
+ * `None` for the rules alone.
+ */
+model: string | null, 
+/**
+ * The metrics then say nothing of any model.
+ */
+isMock: boolean, runs: number, 
+/**
+ * The fixtures and groups that were chosen. Empty for all.
+ */
+only: Array<string>, fixtureCount: number, 
+/**
+ * Equal for two results of the same fixtures.
+ */
+fixtureDigest: string, metrics: Array<Metric>, 
+/**
+ * One sentence for each reason why the gate fails.
+ */
+shortfalls: Array<string>, };
+
+export type EvalStatus = { 
+/**
+ * Set while an eval that this process started is running.
+ */
+progress: EvalProgress | null, 
+/**
+ * Why the last one has no result.
+ */
+error: ApiError | null, newestResultId: string | null, };
+
+export type EvalSummary = { schema: string, id: string, 
+/**
+ * RFC 3339, in UTC.
+ */
+startedAt: string, 
+/**
+ * `None` for the rules alone.
+ */
+model: string | null, 
+/**
+ * The metrics then say nothing of any model.
+ */
+isMock: boolean, runs: number, 
+/**
+ * The fixtures and groups that were chosen. Empty for all.
+ */
+only: Array<string>, fixtureCount: number, 
+/**
+ * Equal for two results of the same fixtures.
+ */
+fixtureDigest: string, metrics: Array<Metric>, 
+/**
+ * One sentence for each reason why the gate fails.
+ */
+shortfalls: Array<string>, };
+
+export type Evals = { 
+/**
+ * Those that are no fixture yet, the newest first.
+ */
+candidates: Array<Candidate>, fixtures: Array<FixtureFacts>, broken: Array<BrokenFixture>, 
+/**
+ * The newest first.
+ */
+results: Array<EvalSummary>, 
+/**
+ * One sentence for each candidate or result that could not be read.
+ */
+unreadable: Array<string>, };
+
 export type Evidence = "test" | "reproducer" | "reading";
 
 /**
@@ -495,6 +630,12 @@ export type ExistingTest = { file: string,
  */
 title: string | null, };
 
+export type Expectation = { what: string, 
+/**
+ * A risk names it when its text has one of these at the start of a word. With none, any does.
+ */
+namedBy: Array<string>, at: Array<Place>, };
+
 /**
  * The defects that were approved and sent.
  */
@@ -503,6 +644,12 @@ export type Export = { fileName: string, text: string, count: number, };
 export type ExportFormat = "markdown" | "csv";
 
 export type ExportQuery = { format: ExportFormat, dotId?: string, };
+
+export type ExportedFixtures = { folder: string, written: Array<string>, 
+/**
+ * The folder has another text under these names, and it was left alone.
+ */
+kept: Array<string>, };
 
 export type FileClass = "source" | "ui" | "style" | "migration" | "config" | "test" | "test_config" | "build" | "lock" | "generated" | "docs" | "asset";
 
@@ -522,6 +669,12 @@ export type FileDiff = { path: string, hunks: Array<Hunk>, };
 
 export type FileStatus = "added" | "modified" | "deleted" | "renamed" | "copied";
 
+export type Find = { found: boolean, foundBeforeVerifier: boolean, 
+/**
+ * A shown risk cites its lines, whatever that risk says.
+ */
+located: boolean, };
+
 export type FindingKind = "bug" | "behavior-change" | "risk";
 
 export type FindingRef = { id: string, kind: FindingKind, title: string, };
@@ -534,6 +687,77 @@ export type Fitness = { fit: boolean,
  * Whole sentences, with the time that it took.
  */
 verdict: string, trials: Array<Trial>, tookMs: number, };
+
+/**
+ * All of a fixture but its code.
+ */
+export type FixtureFacts = { 
+/**
+ * Its group, a slash, and its file's name with no ending.
+ */
+name: string, title: string, 
+/**
+ * Who wrote the expectations, such as `model-labelled`.
+ */
+labels: string | null, source: string | null, covers: Array<string>, 
+/**
+ * It says nothing of the lines that it does not name.
+ */
+partial: boolean, mustFind: Array<Expectation>, mustNotFlag: Array<Expectation>, 
+/**
+ * It changes with the file's text.
+ */
+digest: string, };
+
+export type FixtureOrder = { candidateId: string, 
+/**
+ * Default: the lines that it cites, or else all its changed lines.
+ */
+at?: Array<Place>, };
+
+export type FixturePage = { facts: FixtureFacts, diffs: Array<FileDiff>, };
+
+export type FixtureRef = { name: string, };
+
+export type FixtureResult = { runs: Array<FixtureScore>, 
+/**
+ * Its group, a slash, and its file's name with no ending.
+ */
+name: string, title: string, 
+/**
+ * Who wrote the expectations, such as `model-labelled`.
+ */
+labels: string | null, source: string | null, covers: Array<string>, 
+/**
+ * It says nothing of the lines that it does not name.
+ */
+partial: boolean, mustFind: Array<Expectation>, mustNotFlag: Array<Expectation>, 
+/**
+ * It changes with the file's text.
+ */
+digest: string, };
+
+export type FixtureScore = { 
+/**
+ * It is complete, finds all that it must, and shows nothing wrong.
+ */
+passed: boolean, 
+/**
+ * What went wrong in a few words, or `Passed`.
+ */
+outcome: string, modelFailure: string | null, incomplete: Array<string>, 
+/**
+ * One for each item of `mustFind`.
+ */
+finds: Array<Find>, 
+/**
+ * One for each item of `mustNotFlag`: whether a shown risk cites it.
+ */
+hits: Array<boolean>, 
+/**
+ * Those that show, and those that the verifier took away.
+ */
+risks: Array<ScoredRisk>, beforeVerifier: Precision, afterVerifier: Precision, comment: string, };
 
 export type FolderRef = { path: string, };
 
@@ -564,6 +788,12 @@ export type Hunk = { oldStart: number, newStart: number,
  * The text after the second `@@`: often the enclosing function.
  */
 heading: string, lines: Array<DiffLine>, };
+
+export type IssueLink = { 
+/**
+ * As [`crate::Ticket::key`].
+ */
+key: string, url: string, };
 
 export type KeyRef = { name: string, };
 
@@ -642,6 +872,26 @@ testId: string | null, at: string,
  * For Not a risk: enough of the risk to know a similar one by.
  */
 about: Gist | null, };
+
+export type Metric = { id: string, label: string, 
+/**
+ * `None` when there was nothing to count.
+ */
+value: number | null, 
+/**
+ * The value with its counts, such as `0.89 (8 of 9)`.
+ */
+text: string, target: string | null, 
+/**
+ * `None` with no target or no value.
+ */
+met: boolean | null, higherIsBetter: boolean, };
+
+export type MissedBug = { runId: string, 
+/**
+ * The changed file that holds it.
+ */
+path: string, what: string, };
 
 export type ModeChange = { from: string, to: string, };
 
@@ -723,6 +973,14 @@ isOwner: boolean, defaultSettings: DotSettings, dataDir: string, };
 
 export type Page = { offset: number, limit: number, };
 
+export type Place = { path: string, side: Side, 
+/**
+ * The first and the last.
+ */
+lines: [number, number], };
+
+export type Precision = { right: number, judged: number, };
+
 export type Progress = { 
 /**
  * Those that have ended.
@@ -795,6 +1053,10 @@ branches: Array<string>, defaultBranch: string | null, currentBranch: string | n
 bare: boolean, };
 
 export type Reproducer = { fileName: string, source: string, command: Array<string>, };
+
+export type ResultPair = { beforeId: string, afterId: string, };
+
+export type ResultRef = { resultId: string, };
 
 export type ReviewOptions = { 
 /**
@@ -923,6 +1185,8 @@ failingInput: string | null,
  * The right result for that input.
  */
 expected: string | null, verifierReason: string | null, };
+
+export type RiskGrade = "right" | "duplicate" | "forbidden" | "vague" | "wrong" | "unjudged" | "dropped" | "no-credit";
 
 export type RiskLevel = "low" | "medium" | "high";
 
@@ -1072,6 +1336,8 @@ pr: string | null, pull: Pull | null, head: string | null, };
  */
 export type SandboxAnswer = { runId: string, allow: boolean, };
 
+export type ScoredRisk = { title: string, why: string, severity: Severity, status: RiskStatus, citations: Array<Citation>, grade: RiskGrade, };
+
 export type ScreenshotRef = { screenshotId: string, };
 
 export type SecurityQuestion = { id: string, question: string, };
@@ -1081,6 +1347,19 @@ export type SelectedTest = { file: string,
  * A whole sentence.
  */
 reason: string, };
+
+/**
+ * How far sending has come. Times are in milliseconds since 1970.
+ */
+export type Sending = { 
+/**
+ * A write began then, and no reply has said how it ended.
+ */
+unsureSince: number | null, 
+/**
+ * How often in a row it had to wait.
+ */
+waits: number, delay: Delay | null, };
 
 export type Severity = "info" | "low" | "medium" | "high" | "critical";
 
@@ -1307,6 +1586,15 @@ export type TestsRepo = { path: string,
  */
 branch: string | null, };
 
+/**
+ * An issue in a tracker. Others wrote its text, which is masked.
+ */
+export type Ticket = { 
+/**
+ * Such as `SHOP-12` or `acme/shop#12`.
+ */
+key: string, title: string, body: string, url: string, };
+
 export type Tokens = { input: number, output: number, 
 /**
  * The back end gave no count, so these come from the length of the text.
@@ -1357,6 +1645,19 @@ export interface Commands {
   deleteRun: { input: RunRef; output: null };
   mark: { input: NewMark; output: RunContext };
   unmark: { input: Unmark; output: RunContext };
+  getEvals: { input: Nothing; output: Evals };
+  getEvalStatus: { input: Nothing; output: EvalStatus };
+  getEvalResult: { input: ResultRef; output: EvalResult };
+  compareEvals: { input: ResultPair; output: EvalChanges };
+  getFixture: { input: FixtureRef; output: FixturePage };
+  startEval: { input: EvalOrder; output: EvalStatus };
+  cancelEval: { input: Nothing; output: null };
+  deleteEval: { input: ResultRef; output: null };
+  addMissedBug: { input: MissedBug; output: Candidate };
+  dismissCandidate: { input: CandidateRef; output: null };
+  makeFixture: { input: FixtureOrder; output: FixtureRef };
+  deleteFixture: { input: FixtureRef; output: null };
+  exportFixtures: { input: FolderRef; output: ExportedFixtures };
   listDots: { input: Nothing; output: Array<DotStatus> };
   getDot: { input: DotRef; output: DotStatus };
   addDot: { input: NewDot; output: DotRuns };

@@ -3,6 +3,7 @@ import { EmptyState } from "../components/States";
 import type { Overview } from "../generated/api";
 import { DemoScreen } from "../screens/demo/DemoScreen";
 import { DotScreen } from "../screens/dots/DotScreen";
+import { EvalsScreen } from "../screens/evals/EvalsScreen";
 import { InboxScreen } from "../screens/inbox/InboxScreen";
 import { NewReviewScreen } from "../screens/new-review/NewReviewScreen";
 import { RunScreen } from "../screens/run/RunScreen";
@@ -27,6 +28,8 @@ export function Screen({ route, overview }: { route: Route; overview: Overview }
       return <RunScreen route={route} />;
     case "dot":
       return <DotScreen route={route} overview={overview} />;
+    case "evals":
+      return <EvalsScreen route={route} overview={overview} />;
     case "settings":
       return <SettingsScreen overview={overview} />;
     case "new":

@@ -6,7 +6,7 @@ import type { DotStatus, Overview } from "../generated/api";
 import { number, visible } from "../lib/format";
 import { dotState } from "../screens/dots/dotState";
 import { showOverlay } from "./overlay";
-import { RUNS, dotRoute, href, inboxRoute, type Route } from "./routes";
+import { EVALS, RUNS, dotRoute, href, inboxRoute, type Route } from "./routes";
 import { ALT_KEY, SEARCH_KEYS } from "./shortcuts";
 
 /** On a phone it is a bar, and all but the Inbox and Runs wait behind Menu. */
@@ -69,6 +69,9 @@ export function Sidebar({ route, overview }: { route: Route; overview: Overview 
             <span className="grow">Search</span>
             <kbd aria-hidden>{SEARCH_KEYS}</kbd>
           </button>
+          <Link to={EVALS} current={screen === "evals"} className="quiet">
+            Evals
+          </Link>
           <Link to={{ screen: "settings" }} current={screen === "settings"} className="quiet">
             Settings
           </Link>

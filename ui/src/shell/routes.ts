@@ -40,7 +40,17 @@ export type DotRoute = RunFilters & { screen: "dot"; dotId: string };
 /** A screen with a list of runs. */
 export type ListRoute = RunsRoute | DotRoute;
 
+export interface EvalsRoute {
+  screen: "evals";
+  /** Default: the newest. */
+  result?: string;
+  /** The result to compare it with. */
+  against?: string;
+  fixture?: string;
+}
+
 export type Route =
+  | EvalsRoute
   | ListRoute
   | { screen: "home" }
   | { screen: "settings" }
@@ -51,6 +61,9 @@ export type Route =
   | RunRoute;
 
 export const RUNS: RunsRoute = { screen: "runs", page: 1 };
+
+export const EVALS: EvalsRoute = { screen: "evals" };
+const EVALS_KEYS = ["result", "against", "fixture"] as const;
 
 export function dotRoute(dotId: string): DotRoute {
   return { screen: "dot", dotId, page: 1 };
@@ -74,6 +87,7 @@ export function href(route: Route): string {
   if (route.screen === "inbox" && route.draftId) {
     return `#/inbox/${encodeURIComponent(route.draftId)}`;
   }
+  if (route.screen === "evals") return evalsHref(route);
   if (route.screen !== "run") return `#/${route.screen}`;
   const query = new URLSearchParams();
   for (const key of ["area", "raw", "file", "line", "side", "focus"] as const) {
@@ -81,6 +95,12 @@ export function href(route: Route): string {
   }
   const path = `#/runs/${encodeURIComponent(route.runId)}/${route.tab}`;
   return [path, query.toString()].filter(Boolean).join("?");
+}
+
+function evalsHref(route: EvalsRoute): string {
+  const query = new URLSearchParams();
+  for (const key of EVALS_KEYS) if (route[key]) query.set(key, route[key]);
+  return ["#/evals", query.toString()].filter(Boolean).join("?");
 }
 
 function listHref({ screen, dotId, page, search, status }: ListRoute): string {
@@ -107,6 +127,10 @@ export function parseRoute(hash: string): Route {
   const query = new URLSearchParams(search);
   if (screen === "") return { screen: "home" };
   if (screen === "new" || screen === "demo" || screen === "settings") return { screen };
+  if (screen === "evals") {
+    const [result, against, fixture] = EVALS_KEYS.map((key) => query.get(key) ?? undefined);
+    return { screen, result, against, fixture };
+  }
   if (screen === "inbox") return inboxRoute(id ? decode(id) : undefined);
   const dotId = screen === "dots" && id ? decode(id) : undefined;
   if (dotId) return { ...dotRoute(dotId), ...parseFilters(query) };

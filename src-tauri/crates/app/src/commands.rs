@@ -4,6 +4,7 @@
 use localdost_domain::{
     Actor, Decision, Dot, Error, Exchange, FileDiff, Fitness, RepoInfo, Result, ReviewOptions,
 };
+use localdost_eval::{EvalChanges, EvalResult};
 use localdost_store::LiveRun;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
@@ -64,6 +65,20 @@ commands! {
     Owner "deleteRun" => delete_run(RunRef) -> ();
     Owner "mark" => mark(NewMark) -> RunContext;
     Owner "unmark" => unmark(Unmark) -> RunContext;
+
+        Any "getEvals" => evals(Nothing) -> Evals;
+    Any "getEvalStatus" => eval_status(Nothing) -> EvalStatus;
+    Any "getEvalResult" => eval_result(ResultRef) -> EvalResult;
+    Any "compareEvals" => compare_evals(ResultPair) -> EvalChanges;
+    Any "getFixture" => fixture(FixtureRef) -> FixturePage;
+    Owner "startEval" => start_eval(EvalOrder) -> EvalStatus;
+    Owner "cancelEval" => cancel_eval(Nothing) -> ();
+    Owner "deleteEval" => delete_eval(ResultRef) -> ();
+    Owner "addMissedBug" => add_missed_bug(MissedBug) -> Candidate;
+    Owner "dismissCandidate" => dismiss_candidate(CandidateRef) -> ();
+    Owner "makeFixture" => make_fixture(FixtureOrder) -> FixtureRef;
+    Owner "deleteFixture" => delete_fixture(FixtureRef) -> ();
+    Owner "exportFixtures" => export_fixtures(FolderRef) -> ExportedFixtures;
 
     Any "listDots" => list_dots(Nothing) -> Vec<DotStatus>;
     Any "getDot" => get_dot(DotRef) -> DotStatus;

@@ -9,6 +9,7 @@ mod commands;
 mod demo;
 mod doctor;
 mod dots;
+mod evals;
 mod exchanges;
 mod fitness;
 mod github;
@@ -40,6 +41,7 @@ use localdost_store::{DiskCache, Store};
 
 use self::background::Background;
 pub use self::{
+    evals::samples_in,
     inbox::{Parcel, Stop},
     job::{Job, Source},
     recorder::Console,
@@ -55,6 +57,7 @@ pub struct App {
     store: Arc<Store>,
     cache: Arc<DiskCache>,
     background: Arc<Background>,
+    eval: Arc<evals::Running>,
     ask_login_shell: bool,
     actor: Actor,
 }
@@ -81,6 +84,7 @@ impl App {
             store,
             cache,
             background: Arc::default(),
+            eval: Arc::default(),
             ask_login_shell: false,
             actor: Actor::Terminal,
         })

@@ -11,6 +11,7 @@ mod compare;
 mod disk;
 mod errors;
 mod export;
+mod fixes;
 mod hunks;
 mod mask;
 mod new_repo;
@@ -25,6 +26,7 @@ mod text;
 mod trees;
 mod worktree;
 
+pub use fixes::{LineOrigin, LoggedCommit};
 pub use mask::mask;
 pub use new_repo::NewRepo;
 pub use objects::MAX_FILE_BYTES;

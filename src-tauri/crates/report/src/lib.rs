@@ -28,7 +28,7 @@ pub use defect::{defects_csv, draft_document, draft_markdown};
 pub use escape::{terminal_safe, text as plain_markdown};
 pub use html::safe_html;
 use localdost_domain::{Report, Review, Step, TestCounts};
-pub use readability::readability;
+pub use readability::{SteCounts, readability, ste_counts};
 pub use sarif::sarif;
 pub use terminal::terminal;
 

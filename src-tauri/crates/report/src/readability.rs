@@ -37,6 +37,36 @@ pub fn readability(comment: &str) -> Vec<ReadabilityCheck> {
     RULES.map(check).into()
 }
 
+/// What the STE rules find in the prose that shows without opening Details.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
+pub struct SteCounts {
+    pub sentences: usize,
+    pub long: usize,
+    pub passive: usize,
+    pub banned: usize,
+}
+
+pub fn ste_counts(comment: &str) -> SteCounts {
+    let outline = Outline::of(comment);
+    let mut counts = SteCounts::default();
+    for line in prose(&outline) {
+        counts.sentences += sentences(&line.text).count();
+        for problem in ste::problems(&line.text) {
+            match problem {
+                ste::Problem::TooLong { .. } => counts.long += 1,
+                ste::Problem::Passive(_) => counts.passive += 1,
+                ste::Problem::Banned { .. } => counts.banned += 1,
+                _ => {}
+            }
+        }
+    }
+    counts
+}
+
+fn prose(outline: &Outline) -> impl Iterator<Item = &Line> {
+    outline.visible.iter().filter(|line| !matches!(line.role, Role::Heading | Role::Cell))
+}
+
 fn quote(text: &str) -> String {
     format!("\"{}\"", shorten(text, 60))
 }
@@ -80,10 +110,8 @@ fn checklist_actionable(outline: &Outline) -> Option<String> {
 }
 
 fn plain_words(outline: &Outline) -> Option<String> {
-    let prose =
-        outline.visible.iter().filter(|line| !matches!(line.role, Role::Heading | Role::Cell));
     let lengths: Vec<usize> =
-        prose.flat_map(|line| sentences(&line.text)).map(word_count).collect();
+        prose(outline).flat_map(|line| sentences(&line.text)).map(word_count).collect();
     let long = lengths.iter().filter(|words| **words > SENTENCE_WORDS).count();
     (long * 10 > lengths.len())
         .then(|| format!("Sentences over {SENTENCE_WORDS} words: {long} of {}.", lengths.len()))

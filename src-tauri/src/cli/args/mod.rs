@@ -1,6 +1,7 @@
 //! The commands and flags. Scripts rely on these names.
 
 mod dot;
+mod eval;
 mod inbox;
 mod model;
 mod run;
@@ -12,10 +13,10 @@ use clap::{
     Args, Parser, Subcommand, ValueEnum,
     builder::{PossibleValuesParser, TypedValueParser},
 };
-use localdost_domain::{Severity, TestOptions};
+use localdost_domain::{Severity, TestOptions, TestScope};
 use serde::de::DeserializeOwned;
 
-pub use self::{dot::*, inbox::*, model::*, run::*, serve::*};
+pub use self::{dot::*, eval::*, inbox::*, model::*, run::*, serve::*};
 
 const EXIT_STATUS: &str = "Exit status: 0 nothing failed, 1 the check failed, 2 the command could \
     not do its job, 3 the review is incomplete.";
@@ -47,6 +48,9 @@ pub enum Command {
     /// Edit, approve, reject and export drafts
     #[command(subcommand)]
     Inbox(InboxCommand),
+    /// Measure the review on fixtures, or on real commits
+    #[command(after_help = EVAL_STATUS)]
+    Eval(Box<EvalArgs>),
     /// Run the dots, the HTTP API and the UI, with no window
     Serve(ServeArgs),
     /// Save, remove and list the keys of models and other services
@@ -171,4 +175,14 @@ pub enum Tests {
     #[default]
     Selected,
     All,
+}
+
+impl From<Tests> for TestScope {
+    fn from(tests: Tests) -> Self {
+        match tests {
+            Tests::None => Self::None,
+            Tests::Selected => Self::Selected,
+            Tests::All => Self::All,
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! The flags that choose a model, and those of `localdost key` and `localdost doctor`.
 
 use clap::{Args, Subcommand};
-use localdost_domain::ToolMode;
+use localdost_domain::{ReviewOptions, ToolMode};
 
 use super::{Printing, named};
 
@@ -38,6 +38,22 @@ pub struct ReviewerArgs {
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "true")]
     pub no_verify: Option<bool>,
+}
+
+impl ReviewerArgs {
+    pub fn options(&self, model: &ModelArgs) -> ReviewOptions {
+        let defaults = ReviewOptions::default();
+        ReviewOptions {
+            model: model.model.clone(),
+            model_url: model.model_url.clone(),
+            context_tokens: model.context_tokens,
+            max_tokens: self.max_tokens,
+            max_prompt_kb: self.max_prompt_kb.unwrap_or(defaults.max_prompt_kb),
+            tool_mode: self.tool_mode.unwrap_or(defaults.tool_mode),
+            verify: self.no_verify != Some(true),
+            ..defaults
+        }
+    }
 }
 
 #[derive(Args)]

@@ -5,7 +5,7 @@ import { call } from "../../platform";
 import { dotState } from "../../screens/dots/dotState";
 import { go } from "../navigation";
 import { showOverlay, type Overlay } from "../overlay";
-import { RUNS, dotRoute, inboxRoute, runRoute, type Route } from "../routes";
+import { EVALS, RUNS, dotRoute, inboxRoute, runRoute, type Route } from "../routes";
 import { THEMES, chooseTheme } from "../theme";
 
 export interface Entry {
@@ -28,6 +28,7 @@ const opens = (label: string, overlay: Overlay) => action(label, () => showOverl
 export const SCREENS = [
   link("Inbox", inboxRoute()),
   link("Runs", RUNS),
+  link("Evals", EVALS),
   link("Settings", { screen: "settings" }),
 ];
 

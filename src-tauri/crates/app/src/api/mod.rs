@@ -1,6 +1,7 @@
 //! What the commands take and give, beyond the shared types.
 
 mod dots;
+mod evals;
 mod inbox;
 mod marks;
 mod models;
@@ -8,4 +9,4 @@ mod runs;
 
 pub use localdost_store::{DraftQuery, RunQuery, RunStatus};
 
-pub use self::{dots::*, inbox::*, marks::*, models::*, runs::*};
+pub use self::{dots::*, evals::*, inbox::*, marks::*, models::*, runs::*};

@@ -7,7 +7,10 @@ use localdost_domain::{
     Severity, Side, Verdict, steady_id, words::shorten,
 };
 
-use crate::inbox::{READING_LABEL, excerpt, labels};
+use crate::{
+    evals::Missed,
+    inbox::{READING_LABEL, excerpt, labels},
+};
 
 pub(super) type Titled = (String, Defect);
 
@@ -86,6 +89,20 @@ impl<'a> Finding<'a> {
         paths.into_iter().cloned().collect()
     }
 
+    /// What the review would have missed if this were a bug. `None` when a shown risk led to it.
+    pub fn missed(&self, run: &Run, diffs: &[FileDiff]) -> Option<Missed> {
+        let mut shown = run.review.shown_risks();
+        let (was_shown, citations) = match self {
+            Self::Risk(_) => return None,
+            Self::Check(check) => (shown.any(|risk| check.risk_ids.contains(&risk.id)), Vec::new()),
+            Self::Change(change) => {
+                let cited = cite(change, diffs);
+                (shown.any(|risk| risk.citations.contains(&cited)), vec![cited])
+            }
+        };
+        (!was_shown).then(|| Missed { title: self.title().to_owned(), citations })
+    }
+
     /// It holds when lines only move or are laid out anew.
     pub fn fingerprint(&self, diffs: &[FileDiff]) -> String {
         // A model words the same values differently on each push.
@@ -143,11 +160,7 @@ impl<'a> Finding<'a> {
                     .chain(mark.note.clone())
                     .collect();
                 (defect.expected, defect.actual) = (change.before.clone(), change.after.clone());
-                let at = |side| Citation { path: change.path.clone(), line: change.line, side };
-                let is_added = excerpt(Some(&at(Side::New)), diffs)
-                    .iter()
-                    .any(|it| it.changed() == Some((Side::New, change.line)));
-                defect.citations = vec![at(if is_added { Side::New } else { Side::Old })];
+                defect.citations = vec![cite(change, diffs)];
                 let file = run.review.files.iter().find(|file| file.stat.path == change.path);
                 (format!("A new result for {}", change.input), file.map(|file| &file.area))
             }
@@ -157,4 +170,12 @@ impl<'a> Finding<'a> {
         defect.excerpt = excerpt(defect.citations.first(), diffs);
         (shorten(&title, 200), defect)
     }
+}
+
+fn cite(change: &BehaviorChange, diffs: &[FileDiff]) -> Citation {
+    let at = |side| Citation { path: change.path.clone(), line: change.line, side };
+    let is_added = excerpt(Some(&at(Side::New)), diffs)
+        .iter()
+        .any(|it| it.changed() == Some((Side::New, change.line)));
+    at(if is_added { Side::New } else { Side::Old })
 }

@@ -1,10 +1,9 @@
 //! The files that marks leave in the data directory.
 
-use std::{fs, io::ErrorKind, path::PathBuf};
+use std::{fs, path::PathBuf};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use localdost_domain::{Error, FileDiff, Mark, Result, Risk, Run, steady_id};
-use serde_json::json;
+use localdost_domain::{Error, Result};
 
 use crate::{App, api::ScreenshotRef, artifacts::picture_type, unwritable, write_whole};
 
@@ -44,51 +43,6 @@ impl App {
             Error::not_found(format!("No screenshot has the id {id:?}."), "Paste it again.")
         })?;
         Ok(format!("data:{kind};base64,{}", BASE64_STANDARD.encode(bytes)))
-    }
-
-    fn candidate(&self, run: &Run, risk_id: &str) -> PathBuf {
-        let name = steady_id("not-a-risk", &[&run.pr(), risk_id]);
-        self.data_dir.join("eval-candidates").join(format!("{name}.json"))
-    }
-
-    /// The risk with the hunks that it cites: enough to make an eval fixture of it.
-    pub(super) fn keep_candidate(
-        &self,
-        run: &Run,
-        risk: &Risk,
-        mark: &Mark,
-        diffs: &[FileDiff],
-    ) -> Result<()> {
-        let mut diffs = diffs.to_vec();
-        for FileDiff { path, hunks } in &mut diffs {
-            let cited = || risk.citations.iter().filter(|cited| cited.path == *path);
-            hunks.retain(|hunk| {
-                hunk.lines
-                    .iter()
-                    .any(|line| cited().any(|it| line.number(it.side) == Some(it.line)))
-            });
-        }
-        let review = &run.review;
-        let candidate = json!({
-            "schema": "eval-candidate/v1",
-            "markedAt": mark.at,
-            "reason": mark.note,
-            "runId": run.run_id,
-            "subject": review.subject,
-            "base": review.base,
-            "head": review.head,
-            "risk": risk,
-            "diffs": diffs,
-        });
-        keep(self.candidate(run, &risk.id), format!("{candidate:#}\n").as_bytes())
-    }
-
-    pub(super) fn drop_candidate(&self, run: &Run, risk_id: &str) -> Result<()> {
-        let path = self.candidate(run, risk_id);
-        match fs::remove_file(&path) {
-            Err(error) if error.kind() != ErrorKind::NotFound => Err(unwritable(&path, &error)),
-            _ => Ok(()),
-        }
     }
 }
 

@@ -32,8 +32,15 @@ impl App {
             },
             at: now(),
         };
-        if let (Verdict::NotARisk, Finding::Risk(risk)) = (mark.verdict, &finding) {
-            self.keep_candidate(&run, risk, &mark, &diffs)?;
+        match (mark.verdict, &finding, finding.missed(&run, &diffs)) {
+            (Verdict::NotARisk, Finding::Risk(risk), _) => {
+                self.keep_false_alarm(&run, risk, mark.note.clone(), &diffs)?;
+            }
+            (Verdict::Fail | Verdict::Bug, _, Some(bug)) => {
+                self.keep_miss(&run, &mark.finding_id, bug, mark.note.clone(), &diffs)?;
+            }
+            (Verdict::Intended, ..) => self.drop_miss(&run, &mark.finding_id)?,
+            _ => {}
         }
         self.store.change(|ledger| {
             self.forget(ledger, &run, &mark.finding_id, |old| {
@@ -92,8 +99,9 @@ impl App {
             )?;
             if matches!(shown.verdict, Verdict::Fail | Verdict::Bug) {
                 self.withdraw(ledger, &run, &finding_id, "The tester took the result back.")?;
+                self.drop_miss(&run, &finding_id)?;
             }
-            if is_risk { self.drop_candidate(&run, &finding_id) } else { Ok(()) }
+            if is_risk { self.drop_false_alarm(&run, &finding_id) } else { Ok(()) }
         })?;
         self.run_context(RunRef { run_id: run.run_id })
     }

@@ -1,0 +1,98 @@
+//! What a review of one real change achieved.
+
+use localdost_domain::{Citation, Review, Risk, Side, TestCounts};
+use serde::Serialize;
+
+use super::{Case, CaseKind};
+use crate::{
+    Place,
+    reviewer::{comment, is_scored, model_failure},
+};
+
+/// A tester reads no more behavior changes than this.
+const CHANGES_READ: usize = 5;
+/// How far from a defect a citation may be.
+const SLACK_LINES: u32 = 1;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct CaseScore {
+    pub id: String,
+    pub kind: CaseKind,
+    /// For a regression: a shown behavior change has a reproducer that prints the same at the base
+    /// and at the fix, and something else at head. `None` when its reproducers were not replayed.
+    pub caught: Option<bool>,
+    /// For a control: no bug and no behavior change shows.
+    pub quiet: Option<bool>,
+    pub defects: usize,
+    /// The defects with a shown risk on their lines.
+    pub located: usize,
+    /// The defects with a bug or a shown behavior change on their lines. That is no catch.
+    pub evidence_on_lines: usize,
+    pub shown_risks: usize,
+    pub bugs: usize,
+    pub behavior_changes: usize,
+    pub tests_ran: bool,
+    /// The comment passes all eight checks.
+    pub readable: bool,
+    pub incomplete: Vec<String>,
+    /// Why it could not be set up, or why the model failed. It then counts as a miss.
+    pub problem: Option<String>,
+}
+
+impl CaseScore {
+    pub(super) fn missed(case: &Case, problem: Option<String>) -> Self {
+        let kind = case.kind();
+        Self {
+            id: case.id.clone(),
+            kind,
+            caught: (kind == CaseKind::Regression).then_some(false),
+            quiet: (kind == CaseKind::Control).then_some(false),
+            defects: case.faulty_lines().len(),
+            located: 0,
+            evidence_on_lines: 0,
+            shown_risks: 0,
+            bugs: 0,
+            behavior_changes: 0,
+            tests_ran: false,
+            readable: false,
+            incomplete: Vec::new(),
+            problem,
+        }
+    }
+
+    pub(super) fn of(case: &Case, review: &Review, has_model: bool) -> Self {
+        let missed = Self::missed(case, model_failure(review));
+        if missed.problem.is_some() {
+            return missed;
+        }
+        let risks: Vec<&Risk> =
+            review.shown_risks().filter(|risk| is_scored(risk, review, has_model)).collect();
+        let changes: Vec<_> = review.behavior_changes.iter().filter(|it| it.shown).collect();
+        let faulty = case.faulty_lines();
+        let cited_among = |cited: Vec<Citation>| {
+            let is_cited = |place: &&Place| cited.iter().any(|it| place.is_near(it, SLACK_LINES));
+            faulty.iter().filter(is_cited).count()
+        };
+        let of_changes = changes.iter().map(|it| Citation {
+            path: it.path.clone(),
+            line: it.line,
+            side: Side::New,
+        });
+        let of_bugs = review.bugs.iter().flat_map(|bug| bug.citations.clone());
+        let has_reproducer = changes.iter().take(CHANGES_READ).any(|it| it.reproducer.is_some());
+        Self {
+            caught: missed.caught.filter(|_| !has_reproducer),
+            quiet: missed.quiet.map(|_| review.bugs.is_empty() && changes.is_empty()),
+            located: cited_among(risks.iter().flat_map(|risk| risk.citations.clone()).collect()),
+            evidence_on_lines: cited_among(of_bugs.chain(of_changes).collect()),
+            shown_risks: risks.len(),
+            bugs: review.bugs.len(),
+            behavior_changes: changes.len(),
+            tests_ran: TestCounts::of(&review.tests).ran() > 0,
+            readable: localdost_report::readability(&comment(review)).iter().all(|it| it.passed),
+            incomplete: review.incomplete.clone(),
+            ..missed
+        }
+    }
+}

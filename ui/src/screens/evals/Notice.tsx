@@ -1,0 +1,30 @@
+import type { ReactNode } from "react";
+import { Icon } from "../../components/Icon";
+import type { Tone } from "../../lib/tone";
+
+export function Notice({
+  tone,
+  title,
+  children,
+}: {
+  tone: Tone;
+  title?: string;
+  children?: ReactNode;
+}) {
+  return (
+    <div className={`notice tone-${tone}`} role="status">
+      <Icon name={tone} />
+      <p>
+        <strong>{title}</strong> <span className="notice-text">{children}</span>
+      </p>
+    </div>
+  );
+}
+
+export function MockNotice() {
+  return (
+    <Notice tone="warning" title="Mock answers.">
+      They are canned, so this result checks the plumbing and says nothing of quality.
+    </Notice>
+  );
+}
