@@ -58,7 +58,8 @@ class Amplifier:
         found: list[str] = []
         bodies = self.bodies(self.test.body)
         for case, body in islice(product(spread(cases), bodies), MOST_CASES * 2):
-            found += examples(without(case + start + body, self.unknown), self.lookup)
+            steps = without(case + start + body, self.unknown | self.rewriter.lost)
+            found += examples(steps, self.lookup)
         return list(dict.fromkeys(found))
 
     def lookup(self, name: str) -> list[Step]:
@@ -98,7 +99,8 @@ class Amplifier:
         else:
             values = getattr(row, "elts", []) if len(names) > 1 else [row]
         if len(values) != len(names):
-            return steps_of(f"{', '.join(names)} = {self.rewriter.value(row)}")
+            whole = self.rewriter.value(row) + (".values" if last_name(row) == "param" else "")
+            return steps_of(f"{', '.join(names)} = {whole}")
         return steps_of(*(f"{n} = {self.rewriter.value(it)}" for n, it in zip(names, values)))
 
     def parameters(self, decorator: ast.expr) -> list[list[Step]]:

@@ -42,6 +42,8 @@ class Rewriter:
         self.scope = scope
         self.foreign: set[ast.AST] = set()
         self.awaited: set[ast.AST] = set()
+        # What `raises(...) as name` and the like would have bound.
+        self.lost: set[str] = set()
         for node in (it for top in body for it in ast.walk(top)):
             if isinstance(node, ast.ClassDef):
                 self.foreign.update(ast.walk(node))
@@ -127,6 +129,8 @@ class Rewriter:
                 target = f"{self.source(item.optional_vars)} = " if item.optional_vars else ""
                 entered = f"{target}enter({self.source(item.context_expr)})"
                 found += steps_of(dedented(entered, node.col_offset))
+            elif item.optional_vars:
+                self.lost.add(last_name(item.optional_vars))
         inner = self.steps(node.body, result)
         if inner and any(last_name(it.context_expr) in RAISES for it in node.items):
             source = inner.pop().source

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import time
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from difflib import SequenceMatcher
 
 from .change import Side
-from .difference import Difference
+from .difference import NOTHING, Difference
 from .job import Hunk, Job
 from .outcome import Outcome
 from .pool import USUAL_STEPS, NoAnswer, Pool, Worker
@@ -30,15 +31,17 @@ def undone(hunk: Hunk, base: Side, head: Side) -> str:
 
 
 def causes(
-    found: list[Difference], job: Job, pool: Pool, sides: tuple[Side, Side], deadline: float
+    found: list[Difference], job: Job, pool: Pool, sides: tuple[Side, Side]
 ) -> dict[Difference, int]:
     open_ones = [it for it in found if len(it.hunks) != 1 and it.kind not in ("surface", "hang")]
     suspects = Counter(hunk for it in open_ones for hunk in sorted(it.hunks or job.hunks))
     # For each difference and hunk: 2 if undoing the hunk undoes it, 1 if that alters it.
     effects: dict[tuple[Difference, int], int] = {}
     ranked = [it for it, _ in suspects.most_common(MOST_UNDONE)] if len(job.hunks) > 1 else []
-    at_once = max(1, job.workers)
+    at_once, deadline = max(1, job.workers), min(job.deadline(0.8), job.moment_after(0.12))
     for start in range(0, len(ranked), at_once):
+        if time.monotonic() > deadline:
+            break
         workers = {}
         for it in ranked[start : start + at_once]:
             overlay = {job.hunks[it].path: undone(job.hunks[it], *sides)}
@@ -63,11 +66,7 @@ def causes(
 
 
 def effect(difference: Difference, outcome: Outcome) -> int:
-    if outcome.lines == difference.base.lines:
-        return 2
-    is_broken = outcome.stopped or outcome.error in (
-        "NameError",
-        "UnboundLocalError",
-        "ImportError",
-    )
-    return int(outcome.lines != difference.head.lines and not is_broken)
+    if outcome.stopped or outcome.error in ("NameError", "UnboundLocalError", "ImportError"):
+        return 0
+    line = next(iter(outcome.lines[difference.at :]), NOTHING)
+    return 2 if line == difference.before else int(line != difference.after)

@@ -114,7 +114,9 @@ class Side:
         watched = self.watched.setdefault(function.path, Watched())
         if function not in self.functions:
             watched.around.update(lines_of(function.node))
-            self.near_constants += constants_in(function.node, set(lines_of(function.node)))
+            tables = [it for it in function.text.tree.body if isinstance(it, ast.Assign)]
+            for near in [function.node, *(it for it in tables if bound(it) & function.mentions)]:
+                self.near_constants += constants_in(near, set(lines_of(near)))[:60]
         self.functions.setdefault(function, set()).update(hunks)
         reads = reads_of(node, lines)
         for line in lines:

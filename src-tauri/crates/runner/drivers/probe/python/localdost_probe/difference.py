@@ -28,8 +28,8 @@ PRIVATE = re.compile(r"(?:\.|import )_[A-Za-z]\w*\b(?!\.| import)|\bpatch\b")
 @dataclass(frozen=True)
 class Example:
     source: str
-    # "old" if the base's tests or docs have it, "new" if only the head's do, "surface", "guess"
-    # or "mutant".
+    # "old" if the base's tests or docs have it, "edited" if the change rewrote that test, "new" if
+    # only the head has it, and otherwise "surface", "guess" or "mutant".
     origin: str
     # How far it strays from what a caller would pass.
     oddness: int = 0
@@ -43,6 +43,8 @@ class Difference:
     kind: str
     before: str
     after: str
+    # Which of the lines they are.
+    at: int = 0
 
     @cached_property
     def hunks(self) -> frozenset[int]:
@@ -58,7 +60,7 @@ class Difference:
     @cached_property
     def edit(self) -> frozenset[str]:
         """What was added to the result and taken from it, leaving aside the input's own data."""
-        given = set(TOKEN.findall(self.example.source))
+        given = set(TOKEN.findall(self.example.source)) - {"True", "False", "None"}
         old, new = Counter(TOKEN.findall(self.before)), Counter(TOKEN.findall(self.after))
 
         def sort(token: str) -> str:
@@ -71,6 +73,14 @@ class Difference:
         return frozenset(
             ["+" + sort(it) for it in new - old] + ["-" + sort(it) for it in old - new]
         )
+
+    def is_like(self, other: Difference) -> bool:
+        """Whether the two, which one hunk causes, look like one and the same fault."""
+        return self.head.reached == other.head.reached or self.resemblance(other) > 0.3
+
+    def resemblance(self, other: Difference) -> float:
+        either = self.edit | other.edit
+        return len(self.edit & other.edit) / len(either) if either else 1
 
     @cached_property
     def nature(self) -> tuple[object, ...]:
@@ -89,12 +99,13 @@ def compare(example: Example, base: Outcome, head: Outcome) -> Difference | None
         return Difference(example, base, head, "hang", "", "") if hangs else None
     pairs = zip_longest(base.lines, head.lines, fillvalue=NOTHING)
     by_chance = base.used_chance or head.used_chance
-    for before, after in pairs:
+    for at, (before, after) in enumerate(pairs):
         if before != after:
             kind = kind_of(example, base, head, before, after)
-            if kind in ("value", "changed-argument") and by_chance:
+            is_traceback = 'File "<root>' in before and 'File "<root>' in after
+            if is_traceback or (kind in ("value", "changed-argument") and by_chance):
                 continue
-            found = Difference(example, base, head, kind, before, after)
+            found = Difference(example, base, head, kind, before, after, at)
             # A private name may come and go.
             return found if kind and not (found.is_internal and head.is_shallow) else None
     return None

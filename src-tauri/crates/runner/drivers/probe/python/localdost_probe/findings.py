@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Hashable
+from typing import Dict, Hashable, Tuple
 
 from .causes import causes
 from .difference import Difference, compare
@@ -12,12 +12,15 @@ from .ranking import Ranking, varied
 from .report import Report
 from .reproducer import FILE_NAME, holds, reproducer
 from .search import Search
-from .shrink import shrink
-from .wording import input_line, title
+from .shrink import focused, shrink
+from .wording import called_name, input_line, title
 
-MOST_CONFIRMED = 40
-MOST_SHRUNK = 14
-MOST_SHOWN = 8
+# The name and the hunk that each example of the public surface is about.
+Subjects = Dict[str, Tuple[str, int]]
+
+MOST_TRIED = 96
+MOST_CONFIRMED = 24
+MOST_SHOWN = 6
 LEAST_SCORE = 0.1
 # Beside a likely regression, far less likely ones only distract.
 LEAST_SHARE_OF_BEST = 0.45
@@ -39,57 +42,88 @@ def likely_groups(it: Difference) -> list[tuple[Hashable, float]]:
     return [((it.nature, it.hunks), 0.75), ((it.nature, it.head.reached, it.head.entry), 0.8)]
 
 
-def publish(job: Job, report: Report, search: Search, subjects: dict[str, tuple[str, int]]) -> None:
-    """`subjects` gives the name and the hunk that each example of the surface is about."""
-    pool, ranking = report.pool, Ranking(search.intended)
-    stand_ins = sorted({name for it in pool.loaded for name in it.stand_ins})
-    folders = list(dict.fromkeys(pool.setups[1].folders + pool.setups[0].folders))
+class Publisher:
+    def __init__(self, job: Job, report: Report, search: Search, subjects: Subjects) -> None:
+        self.job, self.report, self.pool = job, report, report.pool
+        self.search, self.subjects = search, subjects
+        self.ranking = Ranking(search.intended, search.old_errors)
+        self.stand_ins = sorted({name for it in self.pool.loaded for name in it.stand_ins})
+        self.folders = list(dict.fromkeys(f for it in self.pool.setups[::-1] for f in it.folders))
 
-    def best(found: list[Difference], count: int) -> list[Difference]:
-        return [it for it, _ in varied(found, ranking.score, likely_groups, count)]
+    def publish(self) -> None:
+        job, differences = self.job, self.report.differences
+        found = self.candidates()
+        cause = causes(found, job, self.pool, (self.report.base, self.report.head))
+        for it in found:
+            if it.example.source in self.subjects:
+                cause[it] = self.subjects[it.example.source][1]
 
-    def smallest(found: Difference) -> Difference:
+        def sort(it: Difference) -> Hashable:
+            return cause[it], it.example.source if it.kind == "surface" else it.nature
+
+        def groups(it: Difference) -> list[tuple[Hashable, float]]:
+            return [(sort(it), 0.7), (cause[it], 0.75), ((it.nature, it.edit), 0.75)]
+
+        shown: list[Difference] = []
+        for it, score in varied(found, self.ranking.score, groups, len(found)):
+            least = differences[0]["score"] * LEAST_SHARE_OF_BEST if differences else 0
+            if score < max(LEAST_SCORE, least) or len(shown) == MOST_SHOWN:
+                break
+            twins = [other for other in shown if sort(other) == sort(it)]
+            is_repeat = any(it.is_like(other) for other in twins)
+            if not is_repeat and self.show(self.smallest(it), cause[it], score):
+                shown.append(it)
+
+    def candidates(self) -> list[Difference]:
+        """Goes on down the list where noise had taken the first places."""
+        every = list(self.search.findings.values())
+        ranked = [it for it, _ in varied(every, self.ranking.score, likely_groups, MOST_TRIED)]
+        found: list[Difference] = []
+        while ranked and len(found) < MOST_CONFIRMED * 2 // 3:
+            batch, ranked = ranked[:MOST_CONFIRMED], ranked[MOST_CONFIRMED:]
+            found += confirmed(batch, self.pool, self.job.deadline(0.75 if found else 0.85))
+        return found
+
+    def smallest(self, found: Difference) -> Difference:
         def is_alike(it: Difference) -> bool:
-            is_as_likely = ranking.likeness(it) <= ranking.likeness(found) + 0.1
+            is_as_likely = self.ranking.likeness(it) <= self.ranking.likeness(found) + 0.1
             return is_as_likely and it.hunks <= found.hunks and bool(it.hunks) == bool(found.hunks)
 
         if found.kind == "surface":
             return found
-        small = shrink(found, pool, job.deadline(0.78), is_alike)
-        return next(iter(confirmed([small], pool, job.deadline(0.82))), found)
+        deadline = min(self.job.deadline(0.87), self.job.moment_after(0.07))
+        small = shrink(found, self.pool, deadline, is_alike)
+        options = confirmed([*focused(small), small], self.pool, self.job.deadline(0.9))
+        return next((it for it in options if it.kind == found.kind), found)
 
-    found = confirmed(
-        best(list(search.findings.values()), MOST_CONFIRMED), pool, job.deadline(0.85)
-    )
-    found = [smallest(it) for it in best(found, MOST_SHRUNK)]
-    cause = causes(found, job, pool, (report.base, report.head), job.deadline(0.86))
-    names = {it: it.head.entry or it.base.entry or "The code" for it in found}
-    for it in found:
-        names[it], cause[it] = subjects.get(it.example.source, (names[it], cause[it]))
-
-    def groups(it: Difference) -> list[tuple[Hashable, float]]:
-        return [((cause[it], it.nature), 0.6), (cause[it], 0.8), (it.example.source, 0)]
-
-    shown: set[Hashable] = set()
-    for it, score in varied(found, ranking.score, groups, len(found)):
-        best_score = report.differences[0]["score"] if report.differences else 0
-        if score < max(LEAST_SCORE, best_score * LEAST_SHARE_OF_BEST) or len(shown) == MOST_SHOWN:
-            break
-        source, hunk = reproducer(it, folders, stand_ins), job.hunks[cause[it]]
-        if (hunk.id, it.nature) not in shown and holds(source, job, job.deadline(0.96)):
-            shown.add((hunk.id, it.nature))
-            command = ["python", FILE_NAME]
-            report.differences.append(
-                {
-                    "path": hunk.path,
-                    "line": hunk.line,
-                    "hunk": hunk.id,
-                    "function": names[it],
-                    "title": title(it, names[it]),
-                    "input": input_line(it.example.source),
-                    "kind": it.kind,
-                    "score": round(min(score, 1), 3),
-                    "reproducer": {"fileName": FILE_NAME, "source": source, "command": command},
-                }
-            )
-            report.write()
+    def show(self, found: Difference, hunk_id: int, score: float) -> bool:
+        source, hunk = reproducer(found, self.folders, self.stand_ins), self.job.hunks[hunk_id]
+        given = input_line(found.example.source)
+        subject = self.subjects.get(found.example.source)
+        name = subject[0].replace(".__init__", "") if subject else called_name(found)
+        for it in self.report.differences:
+            # A call that fails and a look at its signature tell the same story.
+            is_told = it["function"] == name and {it["kind"], found.kind} == {
+                "surface",
+                "new-error",
+            }
+            if is_told or it["input"] == given:
+                return False
+        if not holds(source, self.job, self.job.deadline(0.96)):
+            return False
+        command = ["python", FILE_NAME]
+        self.report.differences.append(
+            {
+                "path": hunk.path,
+                "line": hunk.line,
+                "hunk": hunk.id,
+                "function": name,
+                "title": title(found, name),
+                "input": given,
+                "kind": found.kind,
+                "score": round(min(score, 1), 3),
+                "reproducer": {"fileName": FILE_NAME, "source": source, "command": command},
+            }
+        )
+        self.report.write()
+        return True

@@ -7,7 +7,7 @@ import re
 from random import Random
 
 from .index import Function, Index, Parameter
-from .text import NOT_LITERAL, call_text, last_name, literal, parsed
+from .text import NOT_LITERAL, call_text, is_private, last_name, literal, parsed
 
 MOMENT = "dt.datetime(2020, 2, 29, 12, 30)"
 ITEMS = ["[1, 2, 3]", "['a', 'b']", "[3, 1, 2, 1]", "[[1, 2], [3]]", "[]"]
@@ -53,7 +53,7 @@ SPECIAL = {
     "__contains__": "{1} in {0}",
     "__eq__": "{0} == {1}",
     "__lt__": "{0} < {1}",
-    "__hash__": "len({{{0}, {0}}})",
+    "__hash__": "len({{{0}, copy.copy({0})}})",
 }
 FIELD_HOLDERS = {"dataclass", "define", "frozen", "NamedTuple", "BaseModel", "TypedDict"}
 
@@ -92,16 +92,25 @@ class Guesser:
         elif function.decorators & {"staticmethod", "classmethod"}:
             call = self.use(self.named(function.path, function.owner.name), function)
         else:
-            setup = f"subject = {self.instance(function.owner.name)}\n"
+            setup = f"subject = {self.instance(self.heir(function.owner.name))}\n"
             return self.with_imports(f"{setup}show({self.use('subject', function)})\n")
         return self.with_imports(f"show({call})\n")
+
+    def heir(self, name: str) -> str:
+        """The class or one below it, since a base class is often of no use by itself."""
+        for _ in range(self.random.randrange(4)):
+            classes = self.index.classes.items()
+            heirs = [it for it, (_, node) in classes if name in map(last_name, node.bases)]
+            name = self.random.choice([it for it in heirs if not is_private(it)] or [name])
+        return name
 
     def use(self, receiver: str, method: Function) -> str:
         name = method.node.name
         if any(it.endswith(("property", "setter")) for it in method.decorators):
             return f"{receiver}.{name}"
         if name in SPECIAL:
-            others = [receiver] if name in ("__eq__", "__lt__") else self.required(method, 1)
+            is_comparison = name in ("__eq__", "__lt__")
+            others = [f"copy.copy({receiver})"] if is_comparison else self.required(method, 1)
             return SPECIAL[name].format(receiver, ", ".join(others))
         return self.call(f"{receiver}.{name}", method)
 

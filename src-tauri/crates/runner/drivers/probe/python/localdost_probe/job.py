@@ -52,6 +52,8 @@ class Job:
         self.tests: list[str] = job.get("tests", [])
         self.changed_tests: list[str] = job.get("changedTests", [])
         self.suggestions: list[dict[str, Any]] = job.get("suggestions", [])
+        # The search ends after this many steps with nothing new.
+        self.patience: int = job.get("patience", 3_000_000)
         self.hunks = {hunk.id: hunk for file in self.files for hunk in file.hunks}
 
     def deadline(self, share: float) -> float:

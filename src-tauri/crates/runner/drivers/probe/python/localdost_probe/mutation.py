@@ -8,7 +8,7 @@ from typing import Callable
 
 from .change import Side
 from .execution import SHOWN
-from .guesses import SPECIAL, Guesser
+from .guesses import SPECIAL, Guesser, expression
 from .index import Function, Parameter
 from .outcome import Outcome
 from .sites import CONTAINERS, Sites, last_shown, sites_of
@@ -26,9 +26,14 @@ class Mutator:
         near_constants = head.near_constants + base.near_constants
         self.values = Values(random, head.constants + base.constants, near_constants)
         self.words = head.words | base.words
-        self.changed = list(base.functions)
+        # A new special method changes what old code does, so those count too.
+        special = [it for it in head.functions if it.node.name in SPECIAL]
+        self.special = [it for it in special if it.called_as in base.index.classes]
+        self.changed = [*base.functions, *self.special]
         self.nearby_words = {it for f in [*head.functions, *self.changed] for it in f.mentions}
-        self.methods = [it for it in near if it.owner and not is_private(it.node.name)]
+        self.methods = [
+            it for it in near + self.special if it.owner and not is_private(it.node.name)
+        ]
         self.seen: dict[str, list[str]] = {}
         self.keywords: dict[str, list[str]] = {}
         self.moves: list[Callable[[Sites], Variation | None]] = [
@@ -40,6 +45,7 @@ class Mutator:
             self.share_or_swap,
             self.keep_argument,
             self.repeat,
+            self.drop_step,
             self.set_zones,
             self.swap_method,
         ]
@@ -91,8 +97,10 @@ class Mutator:
         node, slot = self.random.choice(places)
         new = self.random.choice(self.seen[slot])
         old = getattr(node, "value", None)
-        if isinstance(old, str) and new[0] in "'\"" and self.values.flip():
-            new = f"{old!r} + {new}"
+        other = getattr(expression(new), "value", None) if isinstance(old, str) else None
+        if isinstance(old, str) and isinstance(other, str) and self.random.random() < 0.7:
+            gap = self.random.choice(["", " ", " ", "\n"])
+            new = repr(gap.join(self.random.sample([old, other], 2)))
         return sites.text.replaced(node, new), 0
 
     def pick_call(self, sites: Sites) -> ast.Call | None:
@@ -199,6 +207,10 @@ class Mutator:
         again = sites.text.of(self.random.choice(calls))
         return sites.text.replaced(body[-1], f"{again}\n{sites.text.of(body[-1])}"), 0
 
+    def drop_step(self, sites: Sites) -> Variation | None:
+        steps = [it for it in sites.text.tree.body[:-1] if isinstance(it, ast.Expr)]
+        return (sites.text.replaced(self.random.choice(steps), ""), 0) if steps else None
+
     def set_zones(self, sites: Sites) -> Variation | None:
         moments = [it for it in sites.calls if last_name(it) in ("datetime", "now")]
         zone = f".replace(tzinfo={self.random.choice(ZONES)})"
@@ -209,6 +221,7 @@ class Mutator:
         """Tries a changed method on an object that the example uses in some other way."""
         calls = [it for it in sites.calls if isinstance(it.func, ast.Attribute)]
         methods = [it for it in self.changed if it.owner and it.node.name != "__init__"]
+        methods = [it for it in methods if not is_private(it.node.name)]
         if not calls or not methods:
             return None
         call = self.random.choice(calls)

@@ -10,7 +10,7 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 from multiprocessing.connection import Pipe
-from typing import Any
+from typing import Any, Callable
 
 from .change import Side
 from .job import Job
@@ -107,7 +107,11 @@ class Pool:
                 self.loaded = [it.receive(deadline) for it in pair]
 
     def run(
-        self, batch: Batch, deadline: float, is_isolated: bool = False
+        self,
+        batch: Batch,
+        deadline: float,
+        is_isolated: bool = False,
+        meanwhile: Callable[[], None] | None = None,
     ) -> list[tuple[Outcome, Outcome]]:
         """The base's and the head's outcome for each example, or none if the time runs out."""
         if not batch or time.monotonic() > deadline:
@@ -120,6 +124,8 @@ class Pool:
             for number, pair in enumerate(self.pairs):
                 for worker in pair:
                     worker.send((batch[number * size : (number + 1) * size], is_isolated))
+            if meanwhile:
+                meanwhile()
             answers = [[it.receive(deadline) for it in pair] for pair in self.pairs]
         except NoAnswer:
             self.close()

@@ -19,10 +19,10 @@ BY_KIND = {
 
 
 class Ranking:
-    def __init__(self, intended: list[Difference]) -> None:
+    def __init__(self, intended: list[Difference], old_errors: set[str]) -> None:
         """`intended` are the differences that the change's own new tests and docs show."""
         self.intended = intended[:200]
-        self.ways = {way for it in intended for way in it.head.ways}
+        self.old_errors = old_errors
 
     def likeness(self, found: Difference) -> float:
         """To the nearest intended difference, from 0 to 1."""
@@ -32,18 +32,22 @@ class Ranking:
                 return 0
             if found.nature != other.nature:
                 return 0.25 * (found.head.reached == other.head.reached)
-            shared = len(found.edit & other.edit) / max(1, len(found.edit | other.edit))
-            return 0.3 + 0.3 * (found.head.reached == other.head.reached) + 0.4 * shared
+            same_way = found.head.reached == other.head.reached
+            return 0.3 + 0.3 * same_way + 0.4 * found.resemblance(other)
 
         return max(map(to, self.intended), default=0)
 
     def score(self, found: Difference) -> float:
         score = BY_KIND[found.kind]
-        if found.kind == "new-error" and found.head.is_deliberate:
-            score = 0.65
+        # Neither a new `raise` nor a changed signature gets there by accident.
+        if found.kind == "new-error" and (found.head.is_deliberate or found.head.is_shallow):
+            score = 0.62
         if found.kind == "other-error" and found.base.error == found.head.error:
             score = 0.15
-        if found.symptoms:
+        if found.kind == "new-error" and found.after in self.old_errors:
+            # The old code refused such input too, only not always.
+            score *= 0.7
+        if found.symptoms and found.example.oddness < 2:
             score += 0.2
         score *= 0.8 ** min(found.example.oddness, 5)
         score *= 1 - 0.65 * self.likeness(found)

@@ -15,12 +15,14 @@ from .pool import USUAL_STEPS, Pool
 from .sites import last_shown
 from .text import parsed
 
-BATCH = 200
+BATCH = 120
 MOST_FINDINGS = 3000
+# In place of a hunk, for parents that reach none but make a useful object, or differ all the same.
+MAKES_OBJECT, UNTRACED = -1, -2
 # What a run costs beside its own steps.
 OVERHEAD = 250
-# The search ends after this many steps with nothing new, and after this many for each second.
-DRY_STEPS = 3_000_000
+# The work that one second of the budget buys. The clock only steps in on a slow machine.
+
 STEPS_PER_SECOND = 170_000
 
 
@@ -37,11 +39,13 @@ class Search:
         self.tried: set[str] = set()
         # The least oddness with which each way has been taken.
         self.ways: dict[int, int] = {}
-        # By the hunks that they reach. Under -1 are those that only make a useful object.
+        # By the hunks that they reach.
         self.parents: dict[int, list[Parent]] = {}
         self.findings: dict[object, Difference] = {}
         self.intended: list[Difference] = []
         self.follow_ups: list[Example] = []
+        self.old_errors: set[str] = set()
+        self.quickest: dict[frozenset[tuple[str, int]], int] = {}
         # How many runs that could be compared came to each changed line of the head.
         self.reached: Counter[frozenset[tuple[str, int]]] = Counter()
         self.reached_hunks: set[int] = set()
@@ -55,15 +59,21 @@ class Search:
         fresh = [it for it in examples if self.is_new(it.source)]
         outcomes = {}
         for start in range(0, len(fresh), BATCH // 2):
+            if self.steps > self.job.seconds * STEPS_PER_SECOND / 4:
+                break
             batch = fresh[start : start + BATCH // 2]
             runs = [(it.source, USUAL_STEPS // 2) for it in batch]
             for example, (base, head) in zip(batch, self.pool.run(runs, self.job.deadline(share))):
                 outcomes[example.source] = base if head.error else head
-                if example.origin in ("old", "new"):
-                    self.mutator.learn(example.source)
                 self.note(example, base, head)
         self.steps = self.last_news = 0
         return outcomes
+
+    def has_unreached(self) -> bool:
+        """Hunks outside any function's reach, such as those of imports, do not count."""
+        watched = [it for setup in self.pool.setups for it in setup.watched.values()]
+        hunks = {hunk for it in watched for hunks in it.hunks.values() for hunk in hunks}
+        return not hunks or not hunks <= self.reached_hunks
 
     def is_new(self, source: str) -> bool:
         count = len(self.tried)
@@ -72,10 +82,15 @@ class Search:
 
     def breed(self, share: float) -> None:
         most = self.job.seconds * STEPS_PER_SECOND
-        while self.steps < most and self.steps - self.last_news < DRY_STEPS:
-            batch = self.offspring()
+        # The next batch is bred while the workers run this one.
+        ahead = [self.offspring()]
+        while self.steps < most and self.steps - self.last_news < self.patience():
+            batch = ahead.pop()
             runs = [(it.source, steps) for it, _, steps in batch]
-            results = self.pool.run(runs, self.job.deadline(share))
+            deadline = self.job.deadline(share)
+            results = self.pool.run(
+                runs, deadline, meanwhile=lambda: ahead.append(self.offspring())
+            )
             if not results:
                 return
             for (example, parent, _), (base, head) in zip(batch, results):
@@ -83,6 +98,10 @@ class Search:
                 if parent and (base.stopped or head.stopped):
                     parent.weight /= 3
                     self.steps += 30_000
+
+    def patience(self) -> float:
+        """A change with few ways through it has less to hide."""
+        return self.job.patience * min(1, 0.4 + len(self.ways) / 400)
 
     def offspring(self) -> list[tuple[Example, Parent | None, int]]:
         batch: list[tuple[Example, Parent | None, int]]
@@ -92,7 +111,7 @@ class Search:
         counts = Counter(self.random.choices(hunks, k=BATCH) if hunks else [])
         for hunk, count in counts.items():
             parents = self.parents[hunk]
-            count = count // 3 if hunk < 0 and len(hunks) > 1 else count
+            count = count // 3 if hunk == MAKES_OBJECT and len(hunks) > 1 else count
             for parent in self.random.choices(parents, [it.weight for it in parents], k=count):
                 source, oddness = self.mutator.mutate(parent.example.source, parent.outcome)
                 parent.weight *= 0.995
@@ -110,6 +129,9 @@ class Search:
                 self.obstacles.setdefault(line, head.stopped or base.stopped)
             return
         is_valid = not base.error or base.is_deliberate
+        if base.error and not base.is_shallow:
+            self.old_errors.add(base.lines[-1])
+
         if is_valid:
             self.reached[head.reached] += 1
             self.reached_hunks |= base.hunks | head.hunks
@@ -123,11 +145,17 @@ class Search:
         hunks = base.hunks | head.hunks
         if hunks and new_ways and is_valid:
             self.last_news = self.steps
-        is_seed = example.origin in ("old", "new")
-        if not hunks and is_valid and example.origin != "mutant":
+        # A quicker way to the same lines makes for many more runs.
+        is_quick = is_valid and head.steps * 2 < self.quickest.get(head.reached, head.steps * 3)
+        if is_quick:
+            self.quickest[head.reached] = head.steps
+        is_seed = example.origin in ("old", "edited", "new")
+        if not hunks and is_news and example.origin != "surface":
+            hunks = frozenset([UNTRACED])
+        elif not hunks and is_valid and example.origin != "mutant":
             classes = {it for names in base.classes.values() for it in names}
-            hunks = frozenset([-1] if classes & self.useful_classes else [])
-        if new_ways or is_news or is_seed:
+            hunks = frozenset([MAKES_OBJECT] if classes & self.useful_classes else [])
+        if new_ways or is_news or is_seed or is_quick:
             weight = (3 if new_ways or is_news else 1) * 0.4**cost * (0.5 if base.error else 1)
             weight /= (1 + head.steps / 1500) * (1 + len(example.source) / 400)
             parent = Parent(example, base if base.classes else head, weight)
@@ -136,7 +164,7 @@ class Search:
 
     def keep(self, found: Difference) -> bool:
         """Keeps the plainest example of each sort, and tells whether the sort is new."""
-        if found.example.origin == "new":
+        if found.example.origin in ("edited", "new"):
             self.intended.append(found)
         subject = found.example.source if found.kind == "surface" else found.head.entry
         edit = found.edit if len(found.edit) < 5 else None
@@ -160,7 +188,8 @@ class Search:
                 source += f"show({name})\n"
             elif text and shown:
                 source = text.replaced(shown, name.replace(SHOWN, text.operand(shown)))
-            self.follow_ups.append(Example(source, example.origin, example.oddness))
+            # An attribute that no test reads is a step away from what callers rely on.
+            self.follow_ups.append(Example(source, example.origin, example.oddness + ("." in name)))
 
 
 def plainness(found: Difference) -> tuple[bool, int, int]:

@@ -38,6 +38,10 @@ class Seeds:
             self.names.setdefault(function.called_as, distance)
         # The examples of each test, by its file and name.
         self.tests: dict[tuple[str, str], list[str]] = {}
+        # The tests that lost a part in becoming examples.
+        self.incomplete: set[tuple[str, str]] = set()
+        # The examples that came from each text, which is that of a test or of a docstring.
+        self.by_text: dict[str, list[str]] = {}
 
     def test_files(self) -> list[str]:
         checkout = self.side.checkout
@@ -53,8 +57,8 @@ class Seeds:
         paths = dict.fromkeys(it for it in given + found if it in checkout.known)
         return list(paths)[:MOST_TEST_FILES]
 
-    def from_tests(self) -> list[str]:
-        """The nearest first."""
+    def from_tests(self) -> list[list[str]]:
+        """The examples of each test, the nearest test first."""
         tests = []
         for path in self.test_files():
             scope = self.scopes.get(path)
@@ -68,20 +72,23 @@ class Seeds:
         tests.sort(key=lambda it: it[0])
         related = sum(it[0] < UNRELATED for it in tests)
         count = related + MOST_UNRELATED if related > 3 else MOST_TESTS // 2
-        for at, (_, path, title, scope, test, owner) in enumerate(tests):
+        for _, path, title, scope, test, owner in tests[: min(count, MOST_TESTS)]:
+            if scope and not self.job.is_past(0.2):
+                amplifier = Amplifier(scope, test, owner)
+                self.tests[path, title] = amplifier.examples()
+                self.by_text[scope.text.of(test)] = self.tests[path, title]
+                if amplifier.unknown or not self.tests[path, title]:
+                    self.incomplete.add((path, title))
+        for _, path, title, *_ in tests[count:]:
             self.tests[path, title] = []
-            if at < min(count, MOST_TESTS) and scope and not self.job.is_past(0.2):
-                self.tests[path, title] = Amplifier(scope, test, owner).examples()
-            elif at < related:
-                del self.tests[path, title]
-        return [it for found in self.tests.values() for it in found]
+        return list(self.tests.values())
 
     def is_titled(self, title: str) -> bool:
         plain = title.replace("_", "").lower()
         changed = (it.called_as.replace("_", "").lower() for it in self.side.functions)
         return any(len(it) > 3 and it in plain for it in changed)
 
-    def from_docs(self) -> Iterator[str]:
+    def from_docs(self) -> Iterator[list[str]]:
         index, checkout = self.side.index, self.side.checkout
         holders = [(it.path, node) for it in self.distances for node in (it.node, it.owner)]
         holders += [(it, getattr(checkout.text(it), "tree", None)) for it in checkout.changed]
@@ -95,14 +102,20 @@ class Seeds:
                 sessions.append((checkout.changed[0], prose))
         for path, session in sessions[:300]:
             scope = self.scopes.get(path)
-            yield from session_examples(session, index, scope) if scope and session else ()
+            if scope and session:
+                self.by_text[session] = session_examples(session, index, scope)
+                yield self.by_text[session]
+
+    def edited_since(self, base: Seeds) -> set[str]:
+        """The examples of tests and docstrings that the change rewrote."""
+        return {it for text, own in self.by_text.items() if text not in base.by_text for it in own}
 
     def recording_request(self, settled: set[str]) -> Request:
         """`settled` holds the examples from which a run of the real test could learn no more."""
         tests: dict[str, set[str]] = {}
         wanted = set()
         for (path, title), sources in self.tests.items():
-            if all(it in settled for it in sources):
+            if (path, title) not in self.incomplete and settled.issuperset(sources):
                 tests.setdefault(path, set()).add(title)
             else:
                 tests.setdefault(path, set())

@@ -5,13 +5,16 @@ from __future__ import annotations
 import ast
 import re
 from dataclasses import replace
-from typing import Callable, Iterator, List
+from typing import Any, Callable, Iterator, List
 
 from .difference import Difference, compare
+from .guesses import expression
 from .pool import Pool
-from .sites import sites_of
+from .sites import last_shown, sites_of
+from .steps import needed_by, step
 from .text import DEFS, IMPORTS, Edit, Text, call_text, last_name, literal, number_text, parsed
 
+LONG_RESULT = 80
 ROUNDS = 14
 TRIES_PER_ROUND = 60
 WRAPPERS = {"iter", "tuple", "list", "deque", "str", "float", "fromkeys"}
@@ -58,6 +61,11 @@ def tidied(source: str) -> str:
 
 def reductions(text: Text) -> Iterator[Edits]:
     """Those that take the most away come first."""
+    steps = [it for it in (step(text.of(node)) for node in text.tree.body) if it]
+    for at, last in enumerate(steps):
+        needed = "".join(it.source + "\n" for it in needed_by(last, steps[:at]))
+        if last.shows and len(needed) < len(text.source) * 0.7:
+            yield [((0, len(text.data)), needed)]
     for holder in ast.walk(text.tree):
         body = getattr(holder, "body", None)
         for node in reversed(body) if isinstance(body, list) else ():
@@ -87,6 +95,8 @@ def simpler_statements(text: Text) -> Iterator[Edits]:
                 uses and isinstance(node.value, ast.Constant) and len(value) < 12
             ):
                 yield [(text.span(node), ""), *((text.span(it), value) for it in uses)]
+            elif not uses and node is text.tree.body[-1]:
+                yield [(text.span(node), f"show({value})")]
         elif isinstance(node, ast.Expr) and last_name(node.value) == "show":
             for shown in getattr(node.value, "args", []) if node is not text.tree.body[-1] else ():
                 yield [(text.span(node), text.of(shown))]
@@ -97,6 +107,9 @@ def simpler_statements(text: Text) -> Iterator[Edits]:
 
 def simpler_calls(text: Text, call: ast.Call) -> Iterator[str]:
     callee, (plain, named) = text.operand(call.func), text.arguments(call)
+    spread = getattr(call.args[0], "value", None) if call.args else None
+    if isinstance(spread, (ast.List, ast.Tuple)) and plain[0].startswith("*"):
+        yield call_text(callee, [*map(text.of, spread.elts), *plain[1:]], named)
     for name in named:
         yield call_text(callee, plain, {key: it for key, it in named.items() if key != name})
     if plain:
@@ -132,3 +145,30 @@ def simpler_values(text: Text, node: ast.expr) -> Iterator[str]:
         yield from map(number_text, [type(value)(1), round(value, 1), round(value, 3)])
         if isinstance(value, int) and value > 0:
             yield from (number_text(10 ** (len(str(value)) - it)) for it in (1, 0))
+
+
+def focused(found: Difference) -> list[Difference]:
+    """Where a result is long, the same example showing only the part of it that differs."""
+    text = parsed(found.example.source)
+    shown = last_shown(text) if text else None
+    if not text or not shown or max(len(found.before), len(found.after)) < LONG_RESULT:
+        return []
+    before, after = (expression(it) for it in (found.before, found.after))
+    path = path_to_change(literal(before), literal(after)) if before and after else ""
+    example = replace(found.example, source=text.replaced(shown, text.operand(shown) + path))
+    return [replace(found, example=example)] if path else []
+
+
+def path_to_change(before: Any, after: Any) -> str:
+    if type(before) is not type(after) or max(len(repr(before)), len(repr(after))) < LONG_RESULT:
+        return ""
+    if isinstance(before, str):
+        inner = path_to_change(before.splitlines(), after.splitlines()) if "\n" in before else ""
+        return inner and f".splitlines(){inner}"
+    keys: list[Any] = []
+    if isinstance(before, dict):
+        keys = [it for it in before if it in after]
+    elif isinstance(before, (list, tuple)) and len(before) == len(after):
+        keys = list(range(len(before)))
+    differing = [it for it in keys if before[it] != after[it]]
+    return "".join(f"[{it!r}]{path_to_change(before[it], after[it])}" for it in differing[:1])

@@ -35,7 +35,7 @@ class Sites:
             self.variables.add(last_name(node.targets[0]))
             is_built = isinstance(node.value, ast.Call) and not node.value.args
             self.visit(node.value, "" if is_built else last_name(node.targets[0]))
-        elif not isinstance(node, ast.UnaryOp) or not slot:
+        elif not slot or not isinstance(getattr(node, "op", None), (ast.USub, ast.Pow)):
             for child in ast.iter_child_nodes(node):
                 self.visit(child, f"{slot}[]" if slot and is_literal else "")
 

@@ -33,7 +33,7 @@ class Step:
 Lookup = Callable[[str], List[Step]]
 
 
-@lru_cache(maxsize=None)
+@lru_cache(maxsize=20_000)
 def step(source: str, is_last: bool = False) -> Step | None:
     text = parsed(source)
     if text is None or not text.tree.body:

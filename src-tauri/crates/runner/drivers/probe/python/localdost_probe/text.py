@@ -151,6 +151,10 @@ def is_private(name: str) -> bool:
 
 
 def literal(node: ast.expr) -> Any:
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Pow):
+        base, power = literal(node.left), literal(node.right)
+        is_small = all(type(it) is int and 0 <= it <= 400 for it in (base, power))
+        return base**power if is_small else NOT_LITERAL
     try:
         return ast.literal_eval(node)
     except (ValueError, TypeError, SyntaxError, RecursionError):

@@ -18,9 +18,10 @@ class TooSlow(BaseException):
 def sort_of(value: Any) -> str:
     """Tells values apart as far as code commonly does."""
     kind = type(value)
-    if kind is int or kind is float:
-        size = abs(value)
-        return f"{kind.__name__}{value < 0}{(size > 0) + (size >= 1) + (size > 1) + (size > 1e9)}"
+    if kind is int:
+        return f"int{value if -2 < value < 4 else (value < 0, min(value.bit_length() // 10, 16))}"
+    if kind is float:
+        return f"float{value < 0}{value == 0}{abs(value) < 1}{value.is_integer()}"
     if kind in (str, bytes, list, tuple, dict, set):
         return f"{kind.__name__}{min(len(value), 2)}"
     return str(value) if kind is bool else kind.__name__

@@ -57,6 +57,9 @@ class Values:
             return self.random.choice(STRANGERS), 2
         if isinstance(value, (int, float)):
             return self.number(value)
+        if isinstance(value, str) and re.fullmatch(r"-?[1-9]\d{0,200}", value) and roll > 0.4:
+            new, oddness = self.number(int(value))
+            return repr(str(10 ** int(new[4:])) if new.startswith("10**") else new), oddness
         if isinstance(value, str):
             return self.shaped(source) if roll < 0.13 else (repr(self.string(value)), 0)
         if isinstance(value, bytes):
@@ -101,8 +104,9 @@ class Values:
             new = known + pick([0, 0, 1, -1])
         elif roll < 0.5:
             new = pick([value * known, value + known, known**2, int(value) // 2])
-        elif roll < 0.57:
-            new = 10 ** self.random.randrange(pick([7, 20, 45])) - pick([0, 0, 1])
+        elif roll < 0.62:
+            digits = len(str(int(value))) + self.random.randrange(-1, 4)
+            new = 10 ** pick([digits, digits, self.random.randrange(40)]) - pick([0, 0, 1])
         elif roll < 0.75:
             new = pick(NUMBERS)
         else:

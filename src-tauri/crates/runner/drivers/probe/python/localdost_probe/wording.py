@@ -6,6 +6,7 @@ import ast
 import re
 
 from .difference import Difference
+from .steps import PROVIDED
 from .text import IMPORTS, is_docstring, last_name, parsed
 
 TITLES = {
@@ -55,3 +56,12 @@ def input_line(source: str) -> str:
     line = "; ".join(parts or [text.of(it) for it in text.tree.body if isinstance(it, IMPORTS)])
     line = re.sub(r"(?<=[(\[{])\n\s*|,?\n\s*(?=[)\]}])", "", line)
     return re.sub(r"\n\s*", " ", line)
+
+
+def called_name(found: Difference) -> str:
+    """The tracer knows it only for an example that came to a changed line."""
+    text = parsed(found.example.source)
+    calls = [it for it in ast.walk(text.tree) if isinstance(it, ast.Call)] if text else []
+    calls.sort(key=lambda it: (it.end_lineno, it.end_col_offset), reverse=True)
+    names = [it for it in map(last_name, calls) if it and it not in PROVIDED]
+    return found.head.entry or found.base.entry or next(iter(names), "The example")
