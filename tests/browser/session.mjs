@@ -22,6 +22,7 @@ class Server {
     // With no address, the keyring of whoever runs the tests would be found.
     DBUS_SESSION_BUS_ADDRESS: "disabled:",
     LOCALDOST_DATA_DIR: join(this.home, "data"),
+    LOCALDOST_MAX_BUDGET: "0",
     // With it, a change to the UI needs no Rust build.
     LOCALDOST_UI_DIR: process.env.LOCALDOST_UI_DIR && resolve(process.env.LOCALDOST_UI_DIR),
   };

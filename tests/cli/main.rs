@@ -16,6 +16,7 @@ mod judging;
 mod keys;
 mod limits;
 mod live_runs;
+mod probes;
 mod reports;
 mod reviewer;
 mod running;

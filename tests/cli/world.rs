@@ -18,13 +18,20 @@ pub const NEW_TOTAL: &str =
 
 pub struct World {
     root: TempDir,
+    /// Empty for no limit.
+    max_budget: &'static str,
 }
 
 impl World {
     pub fn new() -> Self {
-        let world = Self { root: TempDir::new().unwrap() };
+        let world = Self { root: TempDir::new().unwrap(), max_budget: "0" };
         fs::create_dir(world.path("home")).unwrap();
         world
+    }
+
+    /// In any other, no review probes.
+    pub fn with_probes() -> Self {
+        Self { max_budget: "", ..Self::new() }
     }
 
     pub fn path(&self, relative: &str) -> PathBuf {
@@ -42,6 +49,7 @@ impl World {
             ("PATH", env::var_os("PATH").unwrap()),
             ("HOME", self.path("home").into()),
             ("LOCALDOST_DATA_DIR", self.path("data").into()),
+            ("LOCALDOST_MAX_BUDGET", self.max_budget.into()),
             ("GIT_CONFIG_NOSYSTEM", "1".into()),
             // With no address, the keyring of whoever runs the tests would be found.
             ("DBUS_SESSION_BUS_ADDRESS", "disabled:".into()),

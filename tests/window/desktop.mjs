@@ -25,6 +25,7 @@ export class Desktop {
     PATH: `${join(this.home, "bin")}:${process.env.PATH}`,
     LANG: "C.UTF-8",
     LOCALDOST_DATA_DIR: join(this.home, "data"),
+    LOCALDOST_MAX_BUDGET: "0",
     TAURI_WEBVIEW_AUTOMATION: "true",
     DBUS_SESSION_BUS_ADDRESS: "disabled:",
     GSETTINGS_BACKEND: "memory",

@@ -62,6 +62,7 @@ fn from_flags(args: &SettingsArgs) -> Map<String, Value> {
         ("tracker", args.tracker_folder.as_ref().map(tracker)),
         ("demoMode", args.demo_mode.map(Value::from)),
         ("tests.scope", args.tests.map(|scope| json!(scope))),
+        ("tests.budgetSeconds", args.budget.map(Value::from)),
         ("tests.allowNetwork", args.allow_network.map(Value::from)),
         ("tests.appUrl", args.app_url.as_ref().map(or_none)),
         ("review.blockOn", args.block_on.as_ref().map(or_none)),
@@ -131,6 +132,7 @@ pub fn rows(settings: &DotSettings) -> Vec<[String; 2]> {
     }));
     let network = if tests.allow_network { "with" } else { "without" };
     rows.push(row("Tests", format!("{}, {network} the network", word(json!(tests.scope)))));
+    rows.push(row("Budget", format!("{} seconds", tests.budget_seconds)));
     rows.extend(tests.app_url.clone().map(|url| row("App", url)));
     let tests_repo = settings.tests_repo.as_ref();
     rows.extend(tests_repo.map(|repo| row("Tests repo", on_branch(&repo.path, &repo.branch))));

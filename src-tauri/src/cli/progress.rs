@@ -14,7 +14,7 @@ use std::{
 
 use indicatif::{ProgressBar, ProgressFinish};
 use localdost_app::Console;
-use localdost_domain::{Error, Outcome, Result, TestResult, Watcher};
+use localdost_domain::{Error, Outcome, Result, Run, TestResult, Watcher};
 use localdost_report::terminal_safe;
 use signal_hook::{consts::TERM_SIGNALS, flag};
 
@@ -109,6 +109,16 @@ impl Watcher for Terminal {
 
     fn test_ended(&self, test: &TestResult) {
         self.show(|status| status.count(test));
+    }
+
+    fn reported(&self, run: &Run) {
+        let (title, headline) = (&run.review.subject.title, &run.report.headline);
+        let counts = headline.counts.replace('\n', " ");
+        let line = format!(
+            "First report on \"{title}\": {} {counts} While probes run, `localdost run show {:.8}` has all of it.",
+            headline.result, run.run_id
+        );
+        self.spinner.suspend(|| anstream::eprintln!("{}", terminal_safe(&line)));
     }
 
     fn is_cancelled(&self) -> bool {

@@ -66,6 +66,7 @@ fn test_options(args: &TestArgs) -> TestOptions {
         app_url: args.app_url.clone(),
         timeout_seconds: args.test_timeout,
         memory_mb: args.test_memory,
+        budget_seconds: args.budget,
     }
 }
 

@@ -24,7 +24,7 @@ pub fn wait_for(app: &App, run_ids: &[String], verbose: bool) -> Result<()> {
 
 /// A run with no dot is in no queue: it goes on in another thread.
 fn follow(app: &App, run_id: &str, terminal: &dyn Console) -> Result<()> {
-    let (mut cursor, mut step, mut answered) = (0, None, false);
+    let (mut cursor, mut step, mut answered, mut reported) = (0, None, false, false);
     while let Some(live) = app.get_live_run(LiveQuery { run_id: run_id.to_owned(), cursor })? {
         if !live.summary.state.is_active() {
             break;
@@ -38,6 +38,10 @@ fn follow(app: &App, run_id: &str, terminal: &dyn Console) -> Result<()> {
         }
         live.tests.iter().for_each(|test| terminal.test_ended(test));
         cursor = live.cursor;
+        if live.has_report && !reported {
+            terminal.reported(&app.run(run_id)?);
+            reported = true;
+        }
         if live.summary.state == RunState::Asking && !answered {
             let allow = terminal.allows_unsandboxed(&live.progress.no_sandbox.unwrap_or_default());
             app.answer_unsandboxed(SandboxAnswer { run_id: run_id.to_owned(), allow })?;

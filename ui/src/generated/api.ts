@@ -84,7 +84,27 @@ testId: string | null,
 /**
  * A model worked it out from the code, and nothing ran.
  */
-byReading: boolean, };
+byReading: boolean, 
+/**
+ * For one that a probe found: the run of changed lines that causes it.
+ */
+citations: Array<Citation>, 
+/**
+ * The same for each example of one fault in one edit, wherever its lines move.
+ */
+cause: string | null, 
+/**
+ * The shown risk that cites one of its lines.
+ */
+riskId: string | null, 
+/**
+ * The bug that it is folded into, as a failed test shows its cause.
+ */
+bugId: string | null, 
+/**
+ * A tester said so of these values before the report was written.
+ */
+intended: boolean, };
 
 export type Blame = "regression" | "new-test" | "old-failure" | "flaky" | "test-fault" | "unknown";
 
@@ -110,7 +130,11 @@ attempts: Attempts | null, citations: Array<Citation>,
 /**
  * What became of its bug report, as a whole sentence. Only a dot drafts one.
  */
-report: string | null, };
+report: string | null, 
+/**
+ * Of a behavior change with the same cause.
+ */
+reproducer: Reproducer | null, };
 
 /**
  * A mistake of the review that a tester pointed out.
@@ -345,7 +369,11 @@ queued: number, running: string | null, waitingDrafts: number, lastRun: RunSumma
 /**
  * Why a repo cannot be watched just now.
  */
-problems: Array<ApiError>, id: string, paused: boolean, createdAt: string, 
+problems: Array<ApiError>, 
+/**
+ * Why approved drafts have not gone out yet.
+ */
+delays: Array<ApiError>, id: string, paused: boolean, createdAt: string, 
 /**
  * Default: the first repo's name.
  */
@@ -408,9 +436,13 @@ sendAt: number | null,
  */
 edited: boolean, 
 /**
- * The file that it became.
+ * The file or the web address that it became.
  */
 sentTo: string | null, 
+/**
+ * The issue that a defect became, or that a comment goes to.
+ */
+issue: IssueLink | null, sending: Sending, 
 /**
  * For a comment: the defect's draft.
  */
@@ -775,13 +807,17 @@ owner: string, title: string, kind: Kind, path: string, };
 export type GithubRepo = string;
 
 /**
- * The comment's first two lines, as plain text.
+ * The comment's first lines, as plain text.
  */
 export type Headline = { 
 /**
  * What happened and whether anything blocks. Starts with a capital, not with `localdost:`.
  */
-result: string, counts: string, };
+result: string, counts: string, 
+/**
+ * What was probed, or why nothing was.
+ */
+probes: string, };
 
 export type Hunk = { oldStart: number, newStart: number, 
 /**
@@ -823,6 +859,10 @@ export type LiveQuery = { runId: string,
 cursor: number, };
 
 export type LiveRun = { summary: RunSummary, order: Order, progress: Progress, cancelAsked: boolean, 
+/**
+ * Its first report can be read.
+ */
+hasReport: boolean, 
 /**
  * Those after the cursor that was given. A later one replaces an earlier one with its id.
  */
@@ -951,6 +991,16 @@ note?: string,
  */
 screenshot?: string, };
 
+export type NotProbed = { path: string, 
+/**
+ * `None` for the whole file.
+ */
+function: string | null, 
+/**
+ * Whole sentences.
+ */
+reason: string, };
+
 export type Nothing = Record<symbol, never>;
 
 /**
@@ -980,6 +1030,32 @@ export type Place = { path: string, side: Side,
 lines: [number, number], };
 
 export type Precision = { right: number, judged: number, };
+
+export type ProbeState = "off" | "running" | "stopped" | "done";
+
+export type Probed = { path: string, function: string, 
+/**
+ * How many reached one of its changed lines.
+ */
+calls: number, };
+
+export type Probes = { state: ProbeState, 
+/**
+ * Why they are off, as a whole sentence.
+ */
+offBecause: string | null, 
+/**
+ * Functions whose changed lines ran on both sides.
+ */
+probed: Array<Probed>, notProbed: Array<NotProbed>, 
+/**
+ * How many inputs were tried.
+ */
+calls: number, 
+/**
+ * Whole sentences, such as on a fallback.
+ */
+notes: Array<string>, };
 
 export type Progress = { 
 /**
@@ -1203,7 +1279,11 @@ export type Run = { schema: string, runId: string,
 /**
  * RFC 3339, in UTC.
  */
-startedAt: string, tookMs: number, readability: Array<ReadabilityCheck>, steps: Array<Step>, subject: Subject, 
+startedAt: string, tookMs: number, 
+/**
+ * How long the first report took, where probes followed it.
+ */
+firstReportMs: number | null, readability: Array<ReadabilityCheck>, steps: Array<Step>, subject: Subject, 
 /**
  * The two commits compared, where the change has them.
  */
@@ -1223,7 +1303,7 @@ risks: Array<Risk>,
 /**
  * The most useful first.
  */
-checks: Array<Check>, questions: Array<Question>, bugs: Array<Bug>, behaviorChanges: Array<BehaviorChange>, tests: Array<TestResult>, 
+checks: Array<Check>, questions: Array<Question>, bugs: Array<Bug>, behaviorChanges: Array<BehaviorChange>, probes: Probes, tests: Array<TestResult>, 
 /**
  * Why no test ran, as a whole sentence.
  */
@@ -1430,7 +1510,11 @@ afterMerge: boolean,
 /**
  * Set for a GitHub repo. After a merge, it is the PR that was merged.
  */
-pull: Pull | null, };
+pull: Pull | null, 
+/**
+ * Those that its title, its branch or its description names.
+ */
+tickets: Array<Ticket>, };
 
 /**
  * What one framework was asked to run in one folder, or one JUnit report that was read.
@@ -1531,7 +1615,11 @@ timeoutSeconds: number | null,
 /**
  * For each command with all that it starts.
  */
-memoryMb: number, };
+memoryMb: number, 
+/**
+ * For all that runs after the first report, without its installs. 0 turns that off.
+ */
+budgetSeconds: number, };
 
 export type TestResult = { 
 /**

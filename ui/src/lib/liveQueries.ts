@@ -9,8 +9,9 @@ import { isActive } from "./tone";
 const POLL_MS = 250;
 
 /** Its data is `null` once the run has its result. */
-export function useLiveRun(runId: string) {
+export function useLiveRun(runId: string, enabled = true) {
   return useQuery({
+    enabled,
     queryKey: ["live", runId],
     queryFn: async ({ queryKey }) => {
       const known = queryClient.getQueryData<LiveRun | null>(queryKey);

@@ -1,13 +1,15 @@
 //! What to review, and how.
 
 use std::{
-    fs,
+    env, fs,
     path::{Path, PathBuf},
 };
 
 use localdost_domain::{Error, Result, ReviewOptions, Scope, Snapshot, TestOptions, TestsRepo};
 use localdost_repo::Repo;
 use localdost_store::QueueEntry;
+
+const MAX_BUDGET: &str = "LOCALDOST_MAX_BUDGET";
 
 pub struct Job<'a> {
     pub source: Source<'a>,
@@ -65,6 +67,20 @@ impl<'a> Job<'a> {
             }
         }
         Ok(())
+    }
+
+    /// A machine can hold every review to less time than it asks for.
+    pub(crate) fn within_the_machines_budget(mut self) -> Result<Self> {
+        let given = env::var(MAX_BUDGET).ok().filter(|it| !it.is_empty());
+        let Some(given) = given else { return Ok(self) };
+        let most: u32 = given.trim().parse().map_err(|_| {
+            Error::bad_input(
+                format!("{MAX_BUDGET} is {given:?}."),
+                "Give whole seconds, or unset it.",
+            )
+        })?;
+        self.tests.budget_seconds = self.tests.budget_seconds.min(most);
+        Ok(self)
     }
 
     /// The name and the files of the Tests repo.

@@ -11,6 +11,7 @@ mod doctor;
 mod dots;
 mod evals;
 mod exchanges;
+mod first_report;
 mod fitness;
 mod github;
 pub mod http;

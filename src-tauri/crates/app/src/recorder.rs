@@ -16,7 +16,7 @@ use std::{
 };
 
 use localdost_domain::{
-    Error, ErrorKind, Exchange, Result, RunState, RunSummary, Step, TestResult, Watcher,
+    Error, ErrorKind, Exchange, Result, Run, RunState, RunSummary, Step, TestResult, Watcher,
 };
 use localdost_store::{Order, Progress};
 
@@ -42,6 +42,7 @@ pub(crate) struct Recorder {
     pub folder: RunFolder,
     /// Set once the run is in the list.
     lock: OnceLock<File>,
+    publishing: Mutex<()>,
     notes: Mutex<Notes>,
     transcript: Transcript,
     cancelled: AtomicBool,
@@ -67,6 +68,7 @@ impl Recorder {
             summary,
             order,
             lock: OnceLock::new(),
+            publishing: Mutex::default(),
             notes: Mutex::new(Notes { progress, ..Notes::default() }),
             transcript: Transcript::default(),
             cancelled: AtomicBool::new(false),
@@ -76,6 +78,7 @@ impl Recorder {
 
     /// Puts the run in the list, if it is not there yet.
     pub fn publish(&self) -> Result<()> {
+        let _alone = self.publishing.lock();
         if self.lock.get().is_none() {
             let lock = self.folder.own().map_err(|error| {
                 Error::system(
@@ -217,6 +220,10 @@ impl Watcher for Watch<'_> {
         if let Err(error) = self.recorder.transcript.add(&self.recorder.folder, exchange) {
             self.log(&format!("A request to the model could not be recorded: {error}."));
         }
+    }
+
+    fn reported(&self, run: &Run) {
+        self.console.inspect(|console| console.reported(run));
     }
 
     fn is_cancelled(&self) -> bool {

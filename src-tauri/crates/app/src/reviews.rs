@@ -2,23 +2,24 @@
 
 use std::{
     path::{Path, PathBuf},
+    sync::OnceLock,
     time::{Duration, Instant},
 };
 
 use localdost_domain::{
     Dot, Error, FileDiff, Origin, OutsideTests, REVIEW_SCHEMA, ReadabilityCheck, RepoInfo, Result,
-    Review, Run, RunSummary, Scope, Snapshot, Step, Steps, Subject, TestOptions, Testing,
-    Unwatched, Watcher, words,
+    Review, Run, RunSummary, Scope, Snapshot, Step, Steps, Subject, TestOptions, TestScope,
+    Testing, Unwatched, Watcher, words,
 };
 use localdost_repo::Repo;
 use localdost_report::{CheckAgain, Delivery};
-use localdost_review::{Inputs, Memory};
+use localdost_review::{Early, Inputs, Memory};
 use localdost_store::Order;
 
 use crate::{
     App, Console, Job, Source,
     api::{FolderRef, ReviewRequest, RunRef},
-    dots, inbox, lens_files,
+    dots, inbox, lens_files, marks,
     recorder::Recorder,
 };
 
@@ -55,6 +56,7 @@ impl App {
     ) -> Result<Prepared> {
         job.options = crate::models::with_defaults(job.options)?;
         job.validate()?;
+        let job = job.within_the_machines_budget()?;
         let outside = job.outside_tests()?;
         let (started_at, clock) = (crate::now(), Instant::now());
         let mut steps = Steps::new(console.map_or(&Unwatched as &dyn Watcher, |console| console));
@@ -79,37 +81,68 @@ impl App {
         prepared: Prepared,
         console: Option<&dyn Console>,
     ) -> Result<Run> {
-        let run = prepared.recorder.record(console, |watcher| self.make_run(&prepared, watcher));
-        let files = prepared.scope.change.files.into_iter();
-        let diffs: Vec<_> =
-            files.map(|it| FileDiff { path: it.stat.path, hunks: it.hunks }).collect();
+        let files = prepared.scope.change.files.iter();
+        let diffs: Vec<_> = files
+            .map(|it| FileDiff { path: it.stat.path.clone(), hunks: it.hunks.clone() })
+            .collect();
+        let run = prepared.recorder.record(console, |it| self.make_run(&prepared, &diffs, it));
         let saved = run.and_then(|run| self.store.save_run(&run, &diffs).map(|()| run));
-        prepared.recorder.close(saved.as_ref().err());
+        let has_result = saved.is_ok() || self.keep_first_report(&prepared.run_id()) == Ok(true);
+        prepared.recorder.close(saved.as_ref().err().filter(|_| !has_result));
         saved
     }
 
-    fn make_run(&self, prepared: &Prepared, watcher: &dyn Watcher) -> Result<Run> {
-        let unless_cancelled =
-            || if watcher.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) };
-        unless_cancelled()?;
+    fn make_run(
+        &self,
+        prepared: &Prepared,
+        diffs: &[FileDiff],
+        watcher: &dyn Watcher,
+    ) -> Result<Run> {
+        if watcher.is_cancelled() {
+            return Err(Error::cancelled());
+        }
         let (clock, mut steps) = (Instant::now(), Steps::new(watcher));
-        let mut review = self.review_change(prepared, &mut steps)?;
-        unless_cancelled()?;
+        let first_ms = OnceLock::new();
+        let early = |review: Review, done: &[Step]| {
+            let mut steps = Steps::after(done, &Unwatched);
+            let published = self.report(prepared, review, &mut steps, clock).and_then(|run| {
+                let run =
+                    Run { first_report_ms: Some(*first_ms.get_or_init(|| run.took_ms)), ..run };
+                prepared.recorder.publish()?;
+                self.publish_first_report(&run, diffs).map(|()| watcher.reported(&run))
+            });
+            // The full report is still worth making, and saving it tells of a lasting fault.
+            if let Err(error) = published {
+                watcher.log(&format!("The first report could not be stored. {error}"));
+            }
+        };
+        let review = self.review_change(prepared, &mut steps, &early)?;
+        let first_report_ms = first_ms.get().copied();
+        if watcher.is_cancelled() && first_report_ms.is_none() {
+            return Err(Error::cancelled());
+        }
+        Ok(Run { first_report_ms, ..self.report(prepared, review, &mut steps, clock)? })
+    }
+
+    fn report(
+        &self,
+        prepared: &Prepared,
+        review: Review,
+        steps: &mut Steps<'_>,
+        clock: Instant,
+    ) -> Result<Run> {
+        let mut review =
+            Review { tests_repo: prepared.recorder.order.tests_repo.clone(), ..review };
         if !review.bugs.is_empty() {
             self.store.view(|ledger| inbox::note_reports(ledger, &mut review))?;
         }
-        let check_again =
-            if review.subject.dot_id.is_some() { CheckAgain::Push } else { CheckAgain::Locally };
+        if !review.behavior_changes.is_empty() {
+            self.store.view(|ledger| marks::note_intended(ledger, &mut review))?;
+        }
         let timings = [&prepared.steps, steps.done()].concat();
         let report = steps.run(
             "Report",
-            || {
-                localdost_report::render(
-                    &review,
-                    &timings,
-                    &Delivery { check_again, ..Delivery::default() },
-                )
-            },
+            || localdost_report::render(&review, &timings, &delivery_of(&review)),
             |report| report.check.title.clone(),
         );
         let readability = steps.run(
@@ -123,6 +156,7 @@ impl App {
             run_id: prepared.run_id(),
             started_at: prepared.recorder.summary.started_at.clone(),
             took_ms: u32::try_from(took.as_millis()).unwrap_or(u32::MAX),
+            first_report_ms: None,
             review,
             report,
             readability,
@@ -130,8 +164,13 @@ impl App {
         })
     }
 
-    fn review_change(&self, prepared: &Prepared, steps: &mut Steps<'_>) -> Result<Review> {
-        let Order { subject, options, test_options, tests_repo } = &prepared.recorder.order;
+    fn review_change(
+        &self,
+        prepared: &Prepared,
+        steps: &mut Steps<'_>,
+        early: Early<'_>,
+    ) -> Result<Review> {
+        let Order { subject, options, test_options, .. } = &prepared.recorder.order;
         let repo_path = subject.repo_path.as_deref();
         let testing = Testing {
             options: test_options,
@@ -149,6 +188,9 @@ impl App {
         };
         let model = self.open_model(options)?;
         let earlier = model.as_ref().and_then(|_| self.earlier_review(&prepared.scope.change));
+        let may_probe = test_options.scope != TestScope::None && test_options.budget_seconds > 0;
+        let changes =
+            if may_probe { self.earlier_changes(&prepared.scope.change) } else { Vec::new() };
         let inputs = Inputs {
             scope: &prepared.scope,
             options,
@@ -157,9 +199,10 @@ impl App {
             testing: &testing,
             model: model.as_ref(),
             reviewer_prompt: None,
-            memory: Memory { earlier: earlier.as_ref() },
+            memory: Memory { earlier: earlier.as_ref(), changes: &changes },
+            early: Some(early),
         };
-        Ok(Review { tests_repo: tests_repo.clone(), ..localdost_review::review(&inputs, steps)? })
+        localdost_review::review(&inputs, steps)
     }
 
     pub fn inspect_repo(&self, folder: FolderRef) -> Result<RepoInfo> {
@@ -243,6 +286,12 @@ impl App {
             tests_repo,
         })
     }
+}
+
+pub(crate) fn delivery_of(review: &Review) -> Delivery {
+    let check_again =
+        if review.subject.dot_id.is_some() { CheckAgain::Push } else { CheckAgain::Locally };
+    Delivery { check_again, ..Delivery::default() }
 }
 
 fn describe_scope(scope: &Result<Scope>) -> String {

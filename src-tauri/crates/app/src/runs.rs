@@ -101,7 +101,10 @@ impl App {
     pub(crate) fn notice_interruptions(&self) -> Result<()> {
         for run_id in self.store.active_runs()? {
             let folder = RunFolder::of(&self.data_dir, &run_id);
-            if folder.is_abandoned() && self.store.mark_interrupted(&run_id) == Ok(true) {
+            if folder.is_abandoned()
+                && self.keep_first_report(&run_id) != Ok(true)
+                && self.store.mark_interrupted(&run_id) == Ok(true)
+            {
                 folder.keep_only_log();
             }
         }

@@ -266,6 +266,9 @@ pub struct Bug {
     pub citations: Vec<Citation>,
     /// What became of its bug report, as a whole sentence. Only a dot drafts one.
     pub report: Option<String>,
+    /// Of a behavior change with the same cause.
+    #[serde(default)]
+    pub reproducer: Option<Reproducer>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -283,7 +286,7 @@ pub struct Attempts {
 }
 
 /// One input for which the old and the new code give different results.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct BehaviorChange {
     pub id: String,
@@ -300,6 +303,21 @@ pub struct BehaviorChange {
     /// A model worked it out from the code, and nothing ran.
     #[serde(default)]
     pub by_reading: bool,
+    /// For one that a probe found: the run of changed lines that causes it.
+    #[serde(default)]
+    pub citations: Vec<Citation>,
+    /// The same for each example of one fault in one edit, wherever its lines move.
+    #[serde(default)]
+    pub cause: Option<String>,
+    /// The shown risk that cites one of its lines.
+    #[serde(default)]
+    pub risk_id: Option<String>,
+    /// The bug that it is folded into, as a failed test shows its cause.
+    #[serde(default)]
+    pub bug_id: Option<String>,
+    /// A tester said so of these values before the report was written.
+    #[serde(default)]
+    pub intended: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]

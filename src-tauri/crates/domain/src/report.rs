@@ -17,12 +17,15 @@ pub struct Report {
     pub wrong_counts: Vec<String>,
 }
 
-/// The comment's first two lines, as plain text.
+/// The comment's first lines, as plain text.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Headline {
     /// What happened and whether anything blocks. Starts with a capital, not with `localdost:`.
     pub result: String,
     pub counts: String,
+    /// What was probed, or why nothing was.
+    #[serde(default)]
+    pub probes: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -3,8 +3,8 @@ use ts_rs::TS;
 
 use crate::{
     Artifact, BehaviorChange, Bug, Check, Evidence, FileClass, FileCoverage, FileStat, ModelPass,
-    Question, ReviewOptions, Risk, Signal, Subject, SuiteRun, TestAtRisk, TestGap, TestOptions,
-    TestResult, TestsRepo,
+    Probes, Question, ReviewOptions, Risk, Signal, Subject, SuiteRun, TestAtRisk, TestGap,
+    TestOptions, TestResult, TestsRepo,
 };
 
 /// Everything that a review found, before any of it is worded as a report.
@@ -29,6 +29,8 @@ pub struct Review {
     pub questions: Vec<Question>,
     pub bugs: Vec<Bug>,
     pub behavior_changes: Vec<BehaviorChange>,
+    #[serde(default)]
+    pub probes: Probes,
     pub tests: Vec<TestResult>,
     /// Why no test ran, as a whole sentence.
     pub tests_not_run: Option<String>,
@@ -95,6 +97,10 @@ impl Review {
     /// The defect that a risk's reading amounts to.
     pub fn bug_of(&self, risk: &Risk) -> Option<&Bug> {
         self.bugs.iter().find(|bug| bug.id == risk.id)
+    }
+
+    pub fn changes_to_confirm(&self) -> impl Iterator<Item = &BehaviorChange> + Clone {
+        self.behavior_changes.iter().filter(|change| change.shown && !change.intended)
     }
 
     pub fn shown_risks(&self) -> impl Iterator<Item = &Risk> {

@@ -14,6 +14,9 @@ pub struct Run {
     /// RFC 3339, in UTC.
     pub started_at: String,
     pub took_ms: u32,
+    /// How long the first report took, where probes followed it.
+    #[serde(default)]
+    pub first_report_ms: Option<u32>,
     #[serde(flatten)]
     pub review: Review,
     #[serde(flatten)]

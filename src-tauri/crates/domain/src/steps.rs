@@ -14,6 +14,11 @@ impl<'a> Steps<'a> {
         Self { done: Vec::new(), watcher }
     }
 
+    /// Goes on from the steps of another.
+    pub fn after(done: &[Step], watcher: &'a dyn Watcher) -> Self {
+        Self { done: done.to_vec(), watcher }
+    }
+
     /// `describe` says in a few words what the step found.
     pub fn run<T>(
         &mut self,

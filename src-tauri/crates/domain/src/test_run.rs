@@ -10,6 +10,8 @@ use ts_rs::TS;
 
 use crate::{Error, Result, Side, Snapshot, TestHistory};
 
+const LARGEST_BUDGET_SECONDS: u32 = 86_400;
+
 /// All that a review needs to run tests.
 pub struct Testing<'a> {
     pub options: &'a TestOptions,
@@ -47,6 +49,8 @@ pub struct TestOptions {
     pub timeout_seconds: Option<u32>,
     /// For each command with all that it starts.
     pub memory_mb: u32,
+    /// For all that runs after the first report, without its installs. 0 turns that off.
+    pub budget_seconds: u32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -66,6 +70,7 @@ impl Default for TestOptions {
             app_url: None,
             timeout_seconds: None,
             memory_mb: 6144,
+            budget_seconds: 60,
         }
     }
 }
@@ -84,6 +89,10 @@ impl TestOptions {
         if self.memory_mb < 64 {
             let message = format!("memoryMb is {}, which no test can run in.", self.memory_mb);
             return Err(Error::bad_input(message, "Give at least 64."));
+        }
+        if self.budget_seconds > LARGEST_BUDGET_SECONDS {
+            let message = format!("budgetSeconds is {}, which is over a day.", self.budget_seconds);
+            return Err(Error::bad_input(message, format!("Give 0 to {LARGEST_BUDGET_SECONDS}.")));
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! How a run tells of its progress, and hears from the person who waits for it.
 
-use crate::{Exchange, Step, TestResult};
+use crate::{Exchange, Run, Step, TestResult};
 
 /// All text is masked. Calls come often, so each must be quick.
 pub trait Watcher: Sync {
@@ -15,6 +15,9 @@ pub trait Watcher: Sync {
 
     /// A request to a model has ended, well or not.
     fn exchanged(&self, _exchange: &Exchange) {}
+
+    /// A first report is stored, and the run goes on.
+    fn reported(&self, _run: &Run) {}
 
     fn is_cancelled(&self) -> bool {
         false

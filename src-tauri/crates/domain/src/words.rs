@@ -66,6 +66,25 @@ pub fn shorten(text: &str, limit: usize) -> String {
     format!("{}…", kept.trim_end())
 }
 
+/// Two values, each as one line of at most `limit` characters in which their first difference
+/// still shows.
+pub fn told_apart(first: &str, second: &str, limit: usize) -> (String, String) {
+    const KEPT_BEFORE_A_DIFFERENCE: usize = 24;
+    let values = [first, second];
+    let mut lines = values.map(|it| it.split_whitespace().collect::<Vec<_>>().join(" "));
+    if lines[0] == lines[1] || lines.iter().any(String::is_empty) {
+        lines = values.map(|it| format!("{it:?}").replace("  ", " \u{b7}"));
+    }
+    let same = lines[0].chars().zip(lines[1].chars()).take_while(|(a, b)| a == b).count();
+    let is_long = lines.iter().any(|it| it.chars().count() > limit);
+    let start = if is_long { same.saturating_sub(KEPT_BEFORE_A_DIFFERENCE) } else { 0 };
+    let cut = |line: String| {
+        let rest = (start > 0).then_some('…').into_iter().chain(line.chars().skip(start));
+        shorten(&rest.collect::<String>(), limit)
+    };
+    lines.map(cut).into()
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::{prelude::*, test_runner::RngSeed};
@@ -86,6 +105,17 @@ mod tests {
         assert_eq!([count(1, "test"), count(0, "test")], ["1 test", "0 tests"]);
         assert_eq!(list(&["A", "B", "C"]), "A, B and C");
         assert_eq!([shorten("héllo", 5), shorten("héllo!", 5)], ["héllo", "héll…"]);
+    }
+
+    #[test]
+    fn values_that_differ_late_or_only_in_spaces_still_read_differently() {
+        let long =
+            |middle: &str| format!("{}{middle}{}", "item,\n".repeat(90), ", more".repeat(90));
+        let (first, second) = told_apart(&long("total: 5"), &long("total: 7"), 80);
+        assert!(first.contains("total: 5") && second.contains("total: 7"), "{first} {second}");
+        assert_eq!(first.chars().count(), 80);
+        assert_eq!(told_apart("a b", "a\nb", 80), ("\"a b\"".into(), "\"a\\nb\"".into()));
+        assert_eq!(told_apart("5", "7", 80), ("5".into(), "7".into()));
     }
 
     proptest! {

@@ -103,6 +103,7 @@ impl Reviewer<'_> {
             model: self.model,
             reviewer_prompt: self.prompt,
             memory: Default::default(),
+            early: None,
         };
         let review = localdost_review::review(&inputs, &mut Steps::new(&Hushed(self.watcher)));
         self.unless_cancelled().and(review)

@@ -95,6 +95,15 @@ impl<'a> Bench<'a> {
         base.as_ref().map(|it| &it.checkout.workspace).map_err(Stop::clone)
     }
 
+    /// The head's checkout and the base's.
+    pub fn both(&mut self) -> Result<[&mut Workspace<'a>; 2]> {
+        self.base()?;
+        match &mut self.base {
+            Some(Ok(base)) => Ok([&mut self.head.workspace, &mut base.checkout.workspace]),
+            _ => unreachable!("the base was set up just now"),
+        }
+    }
+
     /// Where a plan's tests leave their files. `None` before it is set up.
     pub fn workspace(&self, side: Side, plan: &Plan) -> Option<&Workspace<'a>> {
         let checkout = match side {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use localdost_domain::{
     BaseOutcome, Blame, Bug, Evidence, Outcome, Severity, TestFailure, TestResult, steady_id,
-    words::{count, shorten},
+    words::{count, shorten, told_apart},
 };
 
 use crate::{
@@ -15,7 +15,6 @@ use crate::{
 const MOST_NAMED_TESTS: usize = 10;
 /// In characters. More would not show in a comment.
 const LONGEST_VALUE: usize = 80;
-const KEPT_BEFORE_A_DIFFERENCE: usize = 24;
 
 type Judged<'t> = (&'t mut TestResult, Cause);
 
@@ -117,6 +116,7 @@ fn bug(group: &[Judged<'_>]) -> Option<Bug> {
         steps,
         evidence: Evidence::Test,
         report: None,
+        reproducer: None,
         output: if failure.output.contains(&failure.message) {
             failure.output.clone()
         } else {
@@ -130,7 +130,9 @@ fn bug(group: &[Judged<'_>]) -> Option<Bug> {
 /// The assertion's two values. Without them, what is known: the test should pass, and its error.
 pub(crate) fn values(failure: &TestFailure) -> (String, String) {
     match (&failure.expected, &failure.actual) {
-        (Some(expected), Some(actual)) if expected != actual => told_apart(expected, actual),
+        (Some(expected), Some(actual)) if expected != actual => {
+            told_apart(expected, actual, LONGEST_VALUE)
+        }
         _ => {
             let error = failure.message.lines().find(|line| !line.trim().is_empty());
             ("The test passes.".to_owned(), error.unwrap_or("The test fails.").trim().to_owned())
@@ -138,35 +140,8 @@ pub(crate) fn values(failure: &TestFailure) -> (String, String) {
     }
 }
 
-/// Two values, made short in such a way that their first difference still shows.
-fn told_apart(expected: &str, actual: &str) -> (String, String) {
-    let values = [expected, actual];
-    let mut lines = values.map(|it| it.split_whitespace().collect::<Vec<_>>().join(" "));
-    if lines[0] == lines[1] || lines.iter().any(String::is_empty) {
-        lines = values.map(|it| format!("{it:?}").replace("  ", " \u{b7}"));
-    }
-    let same = lines[0].chars().zip(lines[1].chars()).take_while(|(a, b)| a == b).count();
-    let is_long = lines.iter().any(|it| it.chars().count() > LONGEST_VALUE);
-    let start = if is_long { same.saturating_sub(KEPT_BEFORE_A_DIFFERENCE) } else { 0 };
-    let cut = |line: String| {
-        let rest = (start > 0).then_some('…').into_iter().chain(line.chars().skip(start));
-        shorten(&rest.collect::<String>(), LONGEST_VALUE)
-    };
-    lines.map(cut).into()
-}
-
 fn link(group: &mut [Judged<'_>], bug: &Bug) {
     for failure in group.iter_mut().filter_map(|(test, _)| test.failure.as_mut()) {
         failure.bug_id = Some(bug.id.clone());
     }
-}
-
-#[test]
-fn values_that_differ_late_or_only_in_spaces_still_read_differently() {
-    let long = |middle: &str| format!("{}{middle}{}", "item,\n".repeat(90), ", more".repeat(90));
-    let (expected, actual) = told_apart(&long("total: 5"), &long("total: 7"));
-    assert!(expected.contains("total: 5") && actual.contains("total: 7"), "{expected} {actual}");
-    assert_eq!(expected.chars().count(), LONGEST_VALUE);
-    assert_eq!(told_apart("a b", "a\nb"), ("\"a b\"".into(), "\"a\\nb\"".into()));
-    assert_eq!(told_apart("5", "7"), ("5".into(), "7".into()));
 }

@@ -30,6 +30,10 @@ pub(crate) fn lack(failure: &Failure) -> Option<Lack> {
     signs.find(|(lack, sign)| shows(*lack, sign)).map(|(lack, _)| *lack)
 }
 
+pub(crate) fn lacks_a_package(output: &str) -> bool {
+    SIGNS.iter().any(|(lack, sign)| *lack == Lack::Package && sign.is_match(output))
+}
+
 /// Whether the file says which packages are installed.
 pub(crate) fn is_manifest(path: &str) -> bool {
     const NAMES: &str = "package.json pyproject.toml setup.py setup.cfg Pipfile tox.ini go.mod \

@@ -107,7 +107,7 @@ impl Ran<'_> {
     }
 
     pub fn record(
-        mut self,
+        &mut self,
         history: &HashMap<String, TestHistory>,
         watcher: &dyn Watcher,
         evidence: &mut Evidence,
@@ -119,8 +119,8 @@ impl Ran<'_> {
         let texts =
             summary.not_run.iter_mut().chain(&mut summary.left_out).chain(&mut summary.notes);
         texts.for_each(|text| *text = masked(text));
-        evidence.suites.push(self.summary);
-        for (_, mut test) in self.tests {
+        evidence.suites.push(self.summary.clone());
+        for mut test in self.tests.iter().map(|(_, test)| test.clone()) {
             test.history = history.get(&test.id).copied();
             if let (Some(failure), Some(TestHistory { runs, flaky })) =
                 (&mut test.failure, test.history)

@@ -1,35 +1,46 @@
 //! Evidence from running code. [`test`] runs the repo's tests, and then answers "is it this
-//! change?" for each failure by running more. All text that leaves this crate is masked.
+//! change?" for each failure by running more. Probes then look for what the tests miss. All text
+//! that leaves this crate is masked.
 
 mod artifacts;
 mod bench;
+mod budget;
 mod bugs;
 mod cause;
 mod checkout;
 mod coverage;
 mod environment;
 mod first_run;
+mod further;
 mod imported;
 mod judge;
 mod naming;
 mod new_tests;
 mod observed;
 mod old_tests;
+mod probes;
 mod relay;
 mod select;
 mod undo;
 mod unfinished;
 
-use std::collections::BTreeSet;
+use std::{
+    cell::{LazyCell, OnceCell},
+    collections::BTreeSet,
+};
 
 use localdost_codemap::CodeMap;
 use localdost_domain::{
-    Artifact, BehaviorChange, Bug, Error, FileCoverage, Result, Scope, Snapshot, Steps, SuiteRun,
-    TestCounts, TestResult, TestScope, TestSetup, Testing, words::count,
+    Artifact, BehaviorChange, Bug, Error, FileCoverage, ProbeState, Probes, Result, Scope, Side,
+    Snapshot, Steps, SuiteRun, TestCounts, TestResult, TestScope, TestSetup, Testing, Watcher,
+    words::count,
 };
 use localdost_runner::{Coverage, Lab, Machine, Sandbox, Stop};
 
-use self::{bench::Bench, first_run::Ran, relay::Relay, select::Plan};
+use self::{
+    bench::Bench, budget::Budget, first_run::Ran, further::Further, probes::Targets, relay::Relay,
+    select::Plan,
+};
 
 pub struct Request<'a> {
     pub scope: &'a Scope,
@@ -42,7 +53,12 @@ pub struct Request<'a> {
     pub map: Option<&'a CodeMap<'a>>,
     /// One for each changed file, in the change's order.
     pub files: &'a [ChangedFile],
+    /// What probes found on the PR's last push. An example that still holds is kept.
+    pub earlier_changes: &'a [BehaviorChange],
 }
+
+/// Hears the evidence so far, before each step that takes from the budget.
+pub type SoFar<'a> = &'a dyn Fn(&Evidence, &Steps<'_>);
 
 /// What the review knows about a changed file.
 pub struct ChangedFile {
@@ -53,9 +69,12 @@ pub struct ChangedFile {
     pub reached_by: BTreeSet<String>,
     /// Its added lines that are code, and more than a new layout.
     pub code_lines: BTreeSet<u32>,
+    /// Its lines on both sides that are code or imports, and neither moved nor laid out anew.
+    pub edited_lines: BTreeSet<(Side, u32)>,
+    pub comment_lines: BTreeSet<(Side, u32)>,
 }
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Evidence {
     pub tests: Vec<TestResult>,
     /// Why no test ran, in whole sentences.
@@ -64,6 +83,7 @@ pub struct Evidence {
     pub sandbox: Option<String>,
     pub bugs: Vec<Bug>,
     pub behavior_changes: Vec<BehaviorChange>,
+    pub probes: Probes,
     pub suggestions: Vec<String>,
     pub coverage: Vec<FileCoverage>,
     pub artifacts: Vec<Artifact>,
@@ -72,79 +92,129 @@ pub struct Evidence {
     reports: Vec<Coverage>,
 }
 
-/// Fails only when it is cancelled.
-pub fn test(request: &Request<'_>, steps: &mut Steps<'_>) -> Result<Evidence> {
+/// Fails only when it is cancelled before `so_far` has heard anything.
+pub fn test(request: &Request<'_>, steps: &mut Steps<'_>, so_far: SoFar<'_>) -> Result<Evidence> {
     let mut evidence = Evidence::default();
-    match run_suites(request, steps, &mut evidence) {
-        Err(Stop::Cancelled) => return Err(Error::cancelled()),
-        Err(Stop::NotRun(reason)) => evidence.not_run = Some(naming::masked(&reason)),
-        Ok(()) => {}
+    let (base, head) = match sides_to_run(request) {
+        Ok(sides) => sides,
+        Err(reason) => {
+            evidence.probes = Probes::off(reason);
+            close_tests(request, Err(Stop::NotRun(reason.to_owned())), &mut evidence)?;
+            return Ok(evidence);
+        }
+    };
+    // Each is made when the tests or the probes first need it.
+    let (watcher, testing) = (steps.watcher, request.testing);
+    let machine = LazyCell::new(|| machine(testing));
+    let (relay, lab) = (Relay::new(watcher), OnceCell::new());
+    let open = || open_lab(testing, &machine, watcher, &relay);
+    let suites = || localdost_runner::detect(head, request.setup);
+    let select = || select::plans(request, suites(), &mut evidence.suites);
+    let plans = steps.run("Select tests", select, describe_plans);
+    let set_up = |steps: &mut Steps<'_>| {
+        let lab = lab.get_or_init(open).as_ref().map_err(Stop::clone)?;
+        let install = || Bench::new(request, lab, plans.as_deref().unwrap_or_default(), base, head);
+        steps.run("Install", install, |bench| outcome(bench, Bench::describe))
+    };
+    let (mut bench, mut ran) = (None, Vec::new());
+    let tested = plans.as_ref().map_err(Stop::clone).and_then(|plans| {
+        let bench = bench.insert(set_up(steps)).as_mut().map_err(|stop| stop.clone());
+        let result = bench.and_then(|it| run_plans(it, plans, &relay, steps, &mut evidence));
+        // A report's results must not hide that these have none.
+        if let Err(Stop::NotRun(reason)) = &result {
+            let not_run = Some(naming::masked(reason));
+            let summary = |plan: &Plan| SuiteRun { not_run: not_run.clone(), ..plan.summary() };
+            evidence.suites.extend(plans.iter().map(summary));
+        }
+        result.map(|all| ran = all)
+    });
+    let sandbox = || Some(lab.get()?.as_ref().ok()?.sandbox.name().to_owned());
+    evidence.sandbox = sandbox();
+    close_tests(request, tested, &mut evidence)?;
+
+    if testing.options.budget_seconds == 0 {
+        evidence.probes = Probes::off("The budget is 0 seconds.");
+        return Ok(evidence);
     }
-    imported::read(request, &mut evidence);
-    evidence.coverage = coverage::of_changed_lines(request, &evidence.reports);
-    if TestCounts::of(&evidence.tests).ran() == 0 {
-        evidence.not_run = evidence.not_run.take().or_else(|| why_none_ran(&evidence));
-    } else if evidence.suites.iter().any(|suite| suite.not_run.is_none()) {
-        evidence.not_run = None;
+    let targets = Targets::of(request, head, &mut evidence.probes.not_probed);
+    evidence.probes.state = ProbeState::Done;
+    if targets.groups.is_empty() {
+        return Ok(evidence);
+    }
+    match bench.get_or_insert_with(|| set_up(steps)) {
+        Ok(bench) => {
+            evidence.sandbox = sandbox();
+            let budget = Budget::of(testing.options.budget_seconds);
+            let mut further = Further { bench, ran: &ran, evidence: &mut evidence, budget };
+            further::run(&mut further, &targets, steps, so_far);
+        }
+        Err(Stop::NotRun(reason)) => targets.give_up(&mut evidence.probes, reason),
+        Err(Stop::Cancelled) => return Err(Error::cancelled()),
     }
     Ok(evidence)
 }
 
-fn run_suites(
+/// Adds the reports made elsewhere, and says why no test ran.
+fn close_tests(
     request: &Request<'_>,
-    steps: &mut Steps<'_>,
+    tested: Result<(), Stop>,
     evidence: &mut Evidence,
-) -> Result<(), Stop> {
-    let sides @ (_, head) = sides_to_run(request)?;
-    let suites = || localdost_runner::detect(head, request.setup);
-    let select = || select::plans(request, suites(), &mut evidence.suites);
-    let plans = steps.run("Select tests", select, describe_plans)?;
-    let result = run_plans(request, &plans, sides, steps, evidence);
-    // A report's results must not hide that these have none.
-    if let Err(Stop::NotRun(reason)) = &result {
-        let not_run = Some(naming::masked(reason));
-        let summary = |plan: &Plan| SuiteRun { not_run: not_run.clone(), ..plan.summary() };
-        evidence.suites.extend(plans.iter().map(summary));
+) -> Result<()> {
+    match tested {
+        Err(Stop::Cancelled) => return Err(Error::cancelled()),
+        Err(Stop::NotRun(reason)) => evidence.not_run = Some(naming::masked(&reason)),
+        Ok(()) => {}
     }
-    result
+    imported::read(request, evidence);
+    evidence.coverage = coverage::of_changed_lines(request, &std::mem::take(&mut evidence.reports));
+    if TestCounts::of(&evidence.tests).ran() == 0 {
+        evidence.not_run = evidence.not_run.take().or_else(|| why_none_ran(evidence));
+    } else if evidence.suites.iter().any(|suite| suite.not_run.is_none()) {
+        evidence.not_run = None;
+    }
+    Ok(())
 }
 
-fn run_plans(
-    request: &Request<'_>,
-    plans: &[Plan],
-    (base, head): (&dyn Snapshot, &dyn Snapshot),
-    steps: &mut Steps<'_>,
-    evidence: &mut Evidence,
-) -> Result<(), Stop> {
-    let testing = request.testing;
+fn machine(testing: &Testing<'_>) -> Machine {
     let machine = Machine::of_process();
-    let machine = if testing.ask_login_shell { machine.with_login_shell() } else { machine };
-    let sandbox = Sandbox::find(&machine).or_else(|reason| {
-        let allowed =
-            testing.options.allow_unsandboxed || steps.watcher.allows_unsandboxed(&reason);
+    if testing.ask_login_shell { machine.with_login_shell() } else { machine }
+}
+
+fn open_lab<'a>(
+    testing: &Testing<'a>,
+    machine: &'a Machine,
+    watcher: &dyn Watcher,
+    relay: &'a Relay<'a>,
+) -> Result<Lab<'a>, Stop> {
+    let sandbox = Sandbox::find(machine).or_else(|reason| {
+        let allowed = testing.options.allow_unsandboxed || watcher.allows_unsandboxed(&reason);
         allowed.then_some(Sandbox::None).ok_or(Stop::NotRun(format!(
             "No sandbox works here. {reason} To run the code without one, allow it when \
              localdost asks, or pass --allow-unsandboxed."
         )))
     })?;
-    evidence.sandbox = Some(sandbox.name().to_owned());
-    let relay = Relay::new(steps.watcher);
-    let lab = Lab::open(testing.data_dir, sandbox, &machine, testing.options, &relay)?;
-    let install = || Bench::new(request, &lab, plans, base, head);
-    let mut bench = steps.run("Install", install, |bench| outcome(bench, Bench::describe))?;
+    Lab::open(testing.data_dir, sandbox, machine, testing.options, relay)
+}
 
-    let first = || first_run::run(&mut bench, plans, &relay, evidence);
+fn run_plans<'a>(
+    bench: &mut Bench<'_>,
+    plans: &'a [Plan],
+    relay: &Relay<'_>,
+    steps: &mut Steps<'_>,
+    evidence: &mut Evidence,
+) -> Result<Vec<Ran<'a>>, Stop> {
+    let first = || first_run::run(bench, plans, relay, evidence);
     let mut ran = steps.run("Tests", first, |ran| outcome(ran, |ran| describe_results(ran)))?;
     // The results stand, whatever stops the questions about them.
-    match look_closer(&mut bench, &mut ran, steps, evidence) {
+    match look_closer(bench, &mut ran, steps, evidence) {
         Err(Stop::NotRun(reason)) => evidence
             .incomplete
             .push(naming::masked(&format!("The tests' results are not all judged. {reason}"))),
         other => other?,
     }
-    let history = (testing.flaky_before)();
-    ran.into_iter().for_each(|it| it.record(&history, steps.watcher, evidence));
-    Ok(())
+    let history = (bench.request.testing.flaky_before)();
+    ran.iter_mut().for_each(|it| it.record(&history, steps.watcher, evidence));
+    Ok(ran)
 }
 
 fn look_closer(
@@ -175,14 +245,14 @@ fn look_closer(
     Ok(())
 }
 
-fn sides_to_run<'a>(request: &Request<'a>) -> Result<(&'a dyn Snapshot, &'a dyn Snapshot), Stop> {
+fn sides_to_run<'a>(
+    request: &Request<'a>,
+) -> Result<(&'a dyn Snapshot, &'a dyn Snapshot), &'static str> {
+    if request.testing.options.scope == TestScope::None {
+        return Err("This review only reads the code.");
+    }
     let scope = request.scope;
-    let reason = match scope.base.as_deref().zip(scope.head.as_deref()) {
-        _ if request.testing.options.scope == TestScope::None => "This review only reads the code.",
-        None => "A saved patch has no code to run.",
-        Some(sides) => return Ok(sides),
-    };
-    Err(Stop::NotRun(reason.to_owned()))
+    scope.base.as_deref().zip(scope.head.as_deref()).ok_or("A saved patch has no code to run.")
 }
 
 fn why_none_ran(evidence: &Evidence) -> Option<String> {

@@ -14,9 +14,8 @@ use crate::{
     first_run::Ran,
     naming,
     observed::{Choice, Key, Observed},
+    probes::MOST_SHOWN,
 };
-
-const MOST_SHOWN: usize = 5;
 
 /// Returns how many of them now fail.
 pub(crate) fn run(
@@ -117,7 +116,6 @@ fn behavior_change(
         None => "removes or renames",
     };
     Some(BehaviorChange {
-        by_reading: false,
         id: steady_id("change", &[&test.id]),
         title: format!("The change {verb} a test that now fails"),
         path,
@@ -126,7 +124,7 @@ fn behavior_change(
         before: if before == "The test passes." { "The test passed.".to_owned() } else { before },
         after,
         shown: true,
-        reproducer: None,
         test_id: Some(test.id),
+        ..BehaviorChange::default()
     })
 }

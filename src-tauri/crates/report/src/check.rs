@@ -31,7 +31,7 @@ pub fn render(
     let mut summary = format!("{}\n\n", escape::text(&opening(review)));
     let says_more = review.conclusion == Conclusion::Failure || !review.incomplete.is_empty();
     summary.extend(says_more.then(|| format!("{}\n\n", headline.result)));
-    summary += &headline::paragraphs(headline);
+    summary += &headline::paragraphs(review, headline);
     summary.extend(sections.iter().map(short_list));
 
     let mut annotations = annotations(review);
@@ -61,6 +61,8 @@ fn title(review: &Review, tasks: usize) -> String {
         TESTS_DID_NOT_RUN
     } else if review.some_tests_did_not_run() {
         "Some tests did not run"
+    } else if review.changes_to_confirm().next().is_some() {
+        &format!("{} to confirm", count(review.changes_to_confirm().count(), "behavior change"))
     } else if review.conclusion == Conclusion::Success {
         "Passed"
     } else {

@@ -51,7 +51,7 @@ fn opening(review: &Review, headline: &Headline) -> String {
     format!(
         "{COMMENT_MARKER}\n{}\n\n**localdost: {result}**\n\n{}{}",
         escape::marker("areas", &review.areas.len().to_string()),
-        headline::paragraphs(headline),
+        headline::paragraphs(review, headline),
         if review.areas.len() >= 2 { change_summary(review) } else { String::new() },
     )
 }

@@ -8,7 +8,7 @@ use localdost_domain::{
 
 use crate::{
     escape::{self, one_line},
-    ste,
+    probes, ste,
     wording::{agree, among, sentences, with_full_stop, words},
 };
 
@@ -47,12 +47,13 @@ pub fn of(review: &Review, tasks: usize) -> Headline {
     ]);
     let second_line = outside_line.filter(|_| own != TestCounts::default());
     let counts: Vec<String> = [line(counts)].into_iter().chain(second_line).collect();
-    Headline { result: line(result), counts: counts.join("\n") }
+    Headline { result: line(result), counts: counts.join("\n"), probes: probes::summary(review) }
 }
 
-/// The counts as Markdown, with a paragraph for each line.
-pub fn paragraphs(headline: &Headline) -> String {
-    headline.counts.lines().map(|line| escape::text(line) + "\n\n").collect()
+/// The counts and the probes as Markdown, with a paragraph for each line.
+pub fn paragraphs(review: &Review, headline: &Headline) -> String {
+    let probes = probes::concern_a_tester(review).then_some(headline.probes.as_str());
+    headline.counts.lines().chain(probes).map(|line| escape::text(line) + "\n\n").collect()
 }
 
 fn verdict(review: &Review) -> &'static str {

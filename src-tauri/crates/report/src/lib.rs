@@ -12,6 +12,7 @@ mod headline;
 mod html;
 mod location;
 mod outline;
+mod probes;
 mod readability;
 mod sarif;
 mod sections;

@@ -2,17 +2,18 @@
 
 use localdost_domain::{
     Attempts, BehaviorChange, Bug, Evidence, Review, TestAtRisk,
-    words::{count, list},
+    words::{count, list, shorten},
 };
 
 use crate::{
-    escape,
+    escape, probes,
     tasks::{self, Task},
     wording::{first_words, for_tester, with_full_stop},
 };
 
 pub const BUGS: &str = "Bugs found";
 pub const RISKS: &str = "Risks to test";
+pub const CHANGES: &str = "Behavior changes to confirm";
 pub const TRY_BY_HAND: &str = "Please try by hand";
 pub const TESTS_TO_UPDATE: &str = "Tests to update";
 pub const NOT_REPRODUCED: &str = "Found by reading the code, not reproduced (lower confidence).";
@@ -21,6 +22,8 @@ pub const NOT_RUN: &str = "A model read this from the code. Nothing ran.";
 
 /// No more than this many could fit anywhere, so the rest are only counted.
 const MAX_ITEMS: usize = 30;
+/// In characters. Details has more.
+const LONGEST_VALUE: usize = 56;
 
 pub struct Section {
     pub heading: &'static str,
@@ -62,7 +65,6 @@ impl Item {
 
 /// The sections that have something in them.
 pub fn of(review: &Review, tasks: &[Task]) -> Vec<Section> {
-    let changes = review.behavior_changes.iter().filter(|change| change.shown);
     let stale_tests = review.tests_at_risk.iter().filter(|test| test.needs_update);
     let is_counted = |bug: &Bug| review.counted_bugs().any(|counted| counted.id == bug.id);
     let only_read =
@@ -75,7 +77,7 @@ pub fn of(review: &Review, tasks: &[Task]) -> Vec<Section> {
             lines: Vec::new(),
             marker: None,
         }),
-        section("Behavior changes to confirm", None, changes, behavior_change),
+        section(CHANGES, None, review.changes_to_confirm(), |it| behavior_change(review, it)),
         section(TRY_BY_HAND, Some(tasks::origin(review)), tasks.iter(), task),
         section(TESTS_TO_UPDATE, None, stale_tests, test_to_update),
     ];
@@ -141,9 +143,18 @@ fn risk_with_a_report(bug: &Bug) -> Item {
     Item { title: bold(&bug.title), lines, marker: None }
 }
 
-fn behavior_change(change: &BehaviorChange) -> Item {
-    let values = [("Input", &change.input), ("Before", &change.before), ("Now", &change.after)];
-    let lines = values.into_iter().map(|(label, value)| bullet(&format!("{label}: {value}")));
+fn behavior_change(review: &Review, change: &BehaviorChange) -> Item {
+    let (before, after) = probes::values(change, LONGEST_VALUE);
+    let input = if change.reproducer.is_some() {
+        shorten(&change.input, 2 * LONGEST_VALUE)
+    } else {
+        change.input.clone()
+    };
+    let values = [("Input", input), ("Before", before), ("Now", after)];
+    let risk = probes::risk_of(review, change)
+        .map(|it| ("A risk on this line", with_full_stop(&it.title)));
+    let lines =
+        values.into_iter().chain(risk).map(|(label, value)| bullet(&format!("{label}: {value}")));
     let lines = lines.chain(change.by_reading.then(|| bullet(NOT_RUN))).collect();
     Item { title: bold(&change.title), lines, marker: None }
 }

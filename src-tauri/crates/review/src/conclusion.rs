@@ -1,8 +1,13 @@
 //! Whether the check passes. Only evidence fails it, and only a whole review with tests passes it.
 
-use localdost_domain::{Conclusion, Content, FileChange, Review, RiskStatus, TestCounts};
+use localdost_domain::{
+    Conclusion, Content, FileChange, ProbeState, Review, RiskStatus, TestCounts,
+};
 
-pub(crate) fn conclude(review: &mut Review) {
+const STOPPED: &str = "The probes were stopped before their end. Check again to run them.";
+
+pub fn conclude(review: &mut Review) {
+    review.incomplete.extend((review.probes.state == ProbeState::Stopped).then(|| STOPPED.into()));
     let blocks = |severity| review.options.block_on.is_some_and(|least| severity >= least);
     for risk in &mut review.risks {
         risk.blocking = risk.shown && risk.status == RiskStatus::Confirmed && blocks(risk.severity);

@@ -91,6 +91,7 @@ fn review(patch: &str, model: &Model, watcher: &dyn Watcher) -> Result<Review> {
         tests_repo: None,
     };
     let inputs = Inputs {
+        early: None,
         scope: &scope,
         options: &ReviewOptions::default(),
         lenses: &[],

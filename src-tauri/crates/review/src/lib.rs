@@ -22,11 +22,15 @@ mod tests;
 
 use localdost_codemap::CodeMap;
 use localdost_domain::{
-    Cache, Conclusion, Result, Review, ReviewOptions, Scope, Steps, TestScope, Testing,
-    words::count,
+    BehaviorChange, Cache, Conclusion, Probes, Result, Review, ReviewOptions, Scope, Step, Steps,
+    TestScope, Testing, words::count,
 };
 use localdost_model::Model;
+use localdost_proof::Evidence;
 
+pub use self::{
+    conclusion::conclude, fitness::fitness, lenses::LensFile, reviewer::REVIEWER_PROMPT,
+};
 use self::{
     config::RepoConfig,
     edits::EditedFile,
@@ -35,7 +39,6 @@ use self::{
     reviewer::{Material, Outcome},
     signals::untouched_tests,
 };
-pub use self::{fitness::fitness, lenses::LensFile, reviewer::REVIEWER_PROMPT};
 
 pub struct Inputs<'a> {
     pub scope: &'a Scope,
@@ -48,7 +51,11 @@ pub struct Inputs<'a> {
     /// A variant, in place of [`REVIEWER_PROMPT`].
     pub reviewer_prompt: Option<&'a str>,
     pub memory: Memory<'a>,
+    pub early: Option<Early<'a>>,
 }
+
+/// Hears the review as it stands, with its steps, before the slow search for more evidence.
+pub type Early<'a> = &'a (dyn Fn(Review, &[Step]) + Sync);
 
 /// What a review knows of the ones before it. What testers said of them is not here, so that it
 /// can hide nothing.
@@ -56,9 +63,11 @@ pub struct Inputs<'a> {
 pub struct Memory<'a> {
     /// The same PR's last review by a real model, at another commit.
     pub earlier: Option<&'a Review>,
+    /// What probes last found in the same PR.
+    pub changes: &'a [BehaviorChange],
 }
 
-/// Fails only when it is cancelled.
+/// Fails only when it is cancelled before its first report.
 pub fn review(inputs: &Inputs<'_>, steps: &mut Steps<'_>) -> Result<Review> {
     let Inputs { scope, options, cache, .. } = *inputs;
     let change = &scope.change;
@@ -117,12 +126,10 @@ pub fn review(inputs: &Inputs<'_>, steps: &mut Steps<'_>) -> Result<Review> {
     let by_model = reviewer::run(inputs, &material, steps)?;
     let by_model = by_model.as_ref();
 
-    let evidence = testing::gather(scope, inputs.testing, &config, &context, steps)?;
-
-    let summarize = || {
+    let summarize = |evidence| {
         let findings = match by_model {
-            Some(outcome) => outcome.with_rules(guesses),
-            None => guesses,
+            Some(outcome) => outcome.with_rules(guesses.clone()),
+            None => guesses.clone(),
         };
         let findings = merge::merge(findings, &context);
         let mut checks = checklist::checks(&findings, &context);
@@ -137,7 +144,7 @@ pub fn review(inputs: &Inputs<'_>, steps: &mut Steps<'_>) -> Result<Review> {
             base: change.base.clone(),
             head: change.head.clone(),
             conclusion: Conclusion::Neutral,
-            incomplete,
+            incomplete: incomplete.clone(),
             summary: summary::of_change(&files, &areas),
             files: summary::files(&context),
             areas,
@@ -146,6 +153,7 @@ pub fn review(inputs: &Inputs<'_>, steps: &mut Steps<'_>) -> Result<Review> {
             questions: checklist::questions(&findings),
             bugs: Vec::new(),
             behavior_changes: Vec::new(),
+            probes: Probes::default(),
             tests: Vec::new(),
             tests_not_run: None,
             suites: Vec::new(),
@@ -178,10 +186,15 @@ pub fn review(inputs: &Inputs<'_>, steps: &mut Steps<'_>) -> Result<Review> {
         by_model.inspect(|outcome| outcome.before_evidence(&material, &mut review));
         testing::settle(&mut review, evidence);
         by_model.inspect(|outcome| outcome.after_evidence(&material, &mut review));
-        conclusion::conclude(&mut review);
+        testing::show_with_risks(&mut review);
+        conclude(&mut review);
         review
     };
-    Ok(steps.run("Summary", summarize, |review| count(review.areas.len(), "area")))
+    let so_far = |evidence: &Evidence, steps: &Steps<'_>| {
+        inputs.early.inspect(|hear| hear(summarize(evidence.clone()), steps.done()));
+    };
+    let evidence = testing::gather(inputs, &config, &context, steps, &so_far)?;
+    Ok(steps.run("Summary", || summarize(evidence), |review| count(review.areas.len(), "area")))
 }
 
 /// With no product code edited and no test to select, nothing asks the map, so it is not built.

@@ -16,6 +16,7 @@ const EXCERPT_REACH: usize = 3;
 pub(crate) const LONGEST_EXCERPT_LINE: usize = 300;
 
 /// A risk, with what the merge and the checklist need to know about it.
+#[derive(Clone)]
 pub(crate) struct Finding<'a> {
     pub risk: Risk,
     pub guess: &'a Guess,

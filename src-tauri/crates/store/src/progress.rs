@@ -48,6 +48,8 @@ pub struct LiveRun {
     pub order: Order,
     pub progress: Progress,
     pub cancel_asked: bool,
+    /// Its first report can be read.
+    pub has_report: bool,
     /// Those after the cursor that was given. A later one replaces an earlier one with its id.
     pub tests: Vec<TestResult>,
     pub cursor: i64,
@@ -194,14 +196,18 @@ fn set_state(sql: &Transaction, number: i64, state: RunState) -> Result<(), Faul
 }
 
 fn read_live_run(sql: &Transaction, number: i64, cursor: i64) -> Result<Option<LiveRun>, Fault> {
-    let query = "SELECT run_order, progress, cancel FROM live_runs WHERE run = ?1";
-    let row = sql.query_row(query, [number], |row| <(String, String, bool)>::try_from(row));
-    let Some((order, progress, cancel_asked)) = row.optional()? else { return Ok(None) };
+    let query = "SELECT run_order, progress, cancel, run IN (SELECT run FROM run_bodies)
+                 FROM live_runs WHERE run = ?1";
+    let row = sql.query_row(query, [number], |row| <(String, String, bool, bool)>::try_from(row));
+    let Some((order, progress, cancel_asked, has_report)) = row.optional()? else {
+        return Ok(None);
+    };
     let mut run = LiveRun {
         summary: summary_of(sql, number)?,
         order: serde_json::from_str(&order)?,
         progress: serde_json::from_str(&progress)?,
         cancel_asked,
+        has_report,
         tests: Vec::new(),
         cursor,
     };

@@ -33,22 +33,17 @@ impl Store {
     /// Saves a run with its diffs, in place of any run that has its id.
     pub fn save_run(&self, run: &Run, diffs: &[FileDiff]) -> Result<()> {
         self.write(|sql| {
-            let number = insert_run(sql, &run.summary())?;
-            let body = serde_json::to_string(run)?;
-            sql.execute(
-                "INSERT INTO run_bodies (run, body) VALUES (?1, ?2)",
-                params![number, body],
-            )?;
-            let mut insert =
-                sql.prepare("INSERT INTO file_diffs (run, path, hunks) VALUES (?1, ?2, ?3)")?;
-            for diff in diffs {
-                insert.execute(params![number, diff.path, serde_json::to_string(&diff.hunks)?])?;
-            }
+            put_body(sql, insert_run(sql, &run.summary())?, run, diffs)?;
             history::record(sql, &run.review)
         })
     }
 
-    /// `None` when the run has no result.
+    /// Gives a listed run a report. It stays active until [`Self::save_run`].
+    pub fn save_first_report(&self, run: &Run, diffs: &[FileDiff]) -> Result<()> {
+        self.write(|sql| with_run(sql, &run.run_id, |number| put_body(sql, number, run, diffs)))?
+    }
+
+    /// `None` when the run has no result, nor a first report.
     pub fn run(&self, id: &str) -> Result<Option<Run>> {
         self.read(|sql| {
             with_run(sql, id, |number| {
@@ -121,6 +116,20 @@ impl Store {
     fn database(&self) -> MutexGuard<'_, Database> {
         self.database.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn put_body(sql: &Transaction, number: i64, run: &Run, diffs: &[FileDiff]) -> Result<(), Fault> {
+    sql.execute(
+        "INSERT OR REPLACE INTO run_bodies (run, body) VALUES (?1, ?2)",
+        params![number, serde_json::to_string(run)?],
+    )?;
+    sql.execute("DELETE FROM file_diffs WHERE run = ?1", [number])?;
+    let mut insert =
+        sql.prepare("INSERT INTO file_diffs (run, path, hunks) VALUES (?1, ?2, ?3)")?;
+    for diff in diffs {
+        insert.execute(params![number, diff.path, serde_json::to_string(&diff.hunks)?])?;
+    }
+    Ok(())
 }
 
 /// In place of any run that has its id. Gives its row number.

@@ -89,6 +89,9 @@ pub struct SettingsArgs {
     /// Which tests to run [default: selected]
     #[arg(long, value_parser = named::<TestScope>(&["none", "selected", "all"]))]
     pub tests: Option<TestScope>,
+    /// The most seconds for running the old and the new code side by side. 0 turns that off [default: 60]
+    #[arg(long, value_name = "SECONDS")]
+    pub budget: Option<u32>,
     /// A clone of end-to-end tests that are kept apart from the code, or `none`
     #[arg(long, value_name = "REPO")]
     pub tests_repo: Option<PathBuf>,

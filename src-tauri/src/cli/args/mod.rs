@@ -98,9 +98,6 @@ pub struct ReviewArgs {
     /// Print the run's log to standard error
     #[arg(long)]
     pub verbose: bool,
-    /// The most seconds for mutants and probes. This version runs none
-    #[arg(long, value_name = "SECONDS", default_value_t = 60)]
-    pub budget: u32,
     /// Fail the check on a bug or a confirmed risk of this severity or worse
     #[arg(long, value_name = "SEVERITY")]
     pub block_on: Option<Severity>,
@@ -151,6 +148,9 @@ pub struct TestArgs {
     /// The memory limit of each test command, with all that it starts
     #[arg(long, value_name = "MB", default_value_t = TestOptions::default().memory_mb)]
     pub test_memory: u32,
+    /// The most seconds for running the old and the new code side by side. 0 turns that off
+    #[arg(long, value_name = "SECONDS", default_value_t = TestOptions::default().budget_seconds)]
+    pub budget: u32,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]

@@ -26,6 +26,7 @@ export function ChangeForm({ repo, description, onDescription }: Props) {
     scope: "selected",
     allowNetwork: false,
     appUrl: "",
+    budget: "60",
   });
   const model = useModelForm("review");
   const review = useChange("review");
@@ -37,6 +38,7 @@ export function ChangeForm({ repo, description, onDescription }: Props) {
       kind === "commits"
         ? { base: sides.base.trim(), head: sides.head.trim() }
         : { base: worktreeBase.trim(), worktree: true };
+    const { budget, ...choice } = tests;
     const appUrl = (tests.scope !== "none" && tests.appUrl.trim()) || null;
     review.mutate(
       {
@@ -44,7 +46,7 @@ export function ChangeForm({ repo, description, onDescription }: Props) {
         ...change,
         description: description.trim() || undefined,
         options,
-        tests: { ...tests, appUrl },
+        tests: { ...choice, appUrl, budgetSeconds: tests.scope === "none" ? 0 : Number(budget) },
       },
       {
         onSuccess: ({ runId }) => {

@@ -5,6 +5,7 @@ export interface TestChoice {
   scope: TestScope;
   allowNetwork: boolean;
   appUrl: string;
+  budget: string;
 }
 
 const HELP: Record<TestScope, string> = {
@@ -16,7 +17,12 @@ const HELP: Record<TestScope, string> = {
 export const APP_URL_HELP =
   "It takes the place of starting the app. To reach it, those tests get the network.";
 
-type Scope = Omit<TestChoice, "appUrl">;
+export const BUDGET_LABEL = "Budget, in seconds";
+export const BUDGET_HELP =
+  "The most time for running the old and the new code side by side. 0 turns that off.";
+export const DAY_SECONDS = 86_400;
+
+type Scope = Omit<TestChoice, "appUrl" | "budget">;
 
 export function ScopeFields(props: { value: Scope; onChange: (part: Partial<Scope>) => void }) {
   const { scope, allowNetwork } = props.value;
@@ -51,11 +57,30 @@ export function ScopeFields(props: { value: Scope; onChange: (part: Partial<Scop
 }
 
 export function TestFields(props: { value: TestChoice; onChange: (value: TestChoice) => void }) {
-  const { scope, appUrl } = props.value;
+  const { scope, appUrl, budget } = props.value;
   const change = (part: Partial<TestChoice>) => props.onChange({ ...props.value, ...part });
   return (
     <>
       <ScopeFields value={props.value} onChange={change} />
+      {scope !== "none" && (
+        <div className="field">
+          <label htmlFor="budget">{BUDGET_LABEL}</label>
+          <input
+            id="budget"
+            className="input budget"
+            type="number"
+            required
+            min={0}
+            max={DAY_SECONDS}
+            aria-describedby="budget-help"
+            value={budget}
+            onChange={(event) => change({ budget: event.target.value })}
+          />
+          <p id="budget-help" className="muted small">
+            {BUDGET_HELP}
+          </p>
+        </div>
+      )}
       {scope !== "none" && (
         <div className="field">
           <label htmlFor="app-url">

@@ -1,5 +1,6 @@
 import { Icon } from "../../components/Icon";
 import { LongList } from "../../components/LongList";
+import { Spinner } from "../../components/States";
 import type { Run } from "../../generated/api";
 import { visible } from "../../lib/format";
 import { resultOf } from "../../lib/tone";
@@ -15,6 +16,12 @@ export function ResultLine({ run }: { run: Run }) {
           <strong>{run.headline.result}</strong>{" "}
           <span className="notice-text">{run.headline.counts}</span>
         </p>
+        {run.headline.probes && (
+          <p className="notice-text row" role="status">
+            {run.probes.state === "running" && <Spinner />}
+            {run.headline.probes}
+          </p>
+        )}
         {incomplete && (
           <div className="notice-text">
             <h2>Why the review is incomplete</h2>

@@ -15,7 +15,7 @@ interface Props {
   subject: Subject;
   startedAt: string;
   tookMs?: number;
-  /** For a run with no result. */
+  /** For a run with no result, or with a first report. */
   live?: LiveRun;
 }
 
@@ -28,7 +28,7 @@ function placeOf(repoName: string, dotName?: string | null): string {
 
 export function RunHeader({ runId, subject, startedAt, tookMs, live }: Props) {
   const active = live !== undefined && isActive(live.summary.state);
-  const { data: context, error } = useLiveContext(runId, live === undefined);
+  const { data: context, error } = useLiveContext(runId, live?.hasReport ?? true);
   const isOwner = useOverview().data?.isOwner ?? false;
   const cancel = useChange("cancelRun");
   const again = useChange("checkAgain");
@@ -53,9 +53,9 @@ export function RunHeader({ runId, subject, startedAt, tookMs, live }: Props) {
             disabled={live.cancelAsked || cancel.isPending}
             onClick={() => cancel.mutate({ runId })}
           >
-            Cancel
+            {live.hasReport ? "Stop the probes" : "Cancel"}
           </button>
-        )}
+        )}{" "}
         {isOwner && !active && subject.origin !== "patch" && (
           <button className="button" disabled={again.isPending} onClick={checkAgain}>
             {again.isPending && <Spinner />}

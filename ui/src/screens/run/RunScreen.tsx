@@ -10,6 +10,7 @@ import { ChangeSummary } from "./ChangeSummary";
 import { CommentTab } from "./comment/CommentTab";
 import { FilesTab } from "./files/FilesTab";
 import { LiveScreen } from "./live/LiveScreen";
+import { useRunBehind } from "./live/useRunBehind";
 import { ResultLine } from "./ResultLine";
 import { ReviewTab } from "./review/ReviewTab";
 import "./run.css";
@@ -33,6 +34,7 @@ export function RunScreen({ route }: { route: RunRoute }) {
 
 function Result({ page, asked }: { page: RunPage; asked: RunRoute }) {
   const { run } = page;
+  const live = useRunBehind(run);
   const groups = useMemo(() => artifactsByTest(run), [run]);
   const comparable = groups.filter(isComparable);
   const sizes: Partial<Record<Tab, number>> = {
@@ -58,7 +60,8 @@ function Result({ page, asked }: { page: RunPage; asked: RunRoute }) {
         runId={run.runId}
         subject={run.subject}
         startedAt={run.startedAt}
-        tookMs={run.tookMs}
+        tookMs={live ? undefined : run.tookMs}
+        live={live}
       />
       <ResultLine run={run} />
       <ChangeSummary run={run} route={route} />

@@ -59,6 +59,7 @@ impl World {
         let app = App::open_at(&folder.path().join("data")).unwrap();
         let repos = vec![DotRepo { path: path.display().to_string(), github: None, base: None }];
         let mut settings = DotSettings { repos, ..DotSettings::default() };
+        settings.tests.budget_seconds = 0;
         adjust(&mut settings);
         let dot_id = app.add_dot(NewDot { settings }).unwrap().dot_id;
         Self { folder, repo, app, dot_id }

@@ -4,7 +4,7 @@
 use std::{path::Path, sync::OnceLock};
 
 use localdost_domain::{
-    Dot, Error, Exchange, Result, Rule, RunState, Step, TestOptions, TestResult, Watcher,
+    Dot, Error, Exchange, Result, Rule, Run, RunState, Step, TestOptions, TestResult, Watcher,
 };
 use localdost_store::{Ledger, QueueEntry};
 
@@ -90,6 +90,8 @@ impl App {
 
     /// Drafts what the run calls for and ends its entry, both or neither.
     fn settle(&self, run_id: &str, ending: Ending) -> Result<()> {
+        // If this fails, the first report stands as it is.
+        let _ = self.keep_first_report(run_id);
         let run = self.store.run(run_id).ok().flatten();
         let diffs = run.as_ref().map(|run| self.cited_diffs(run)).transpose()?.unwrap_or_default();
         let was_cancelled = self.store.wishes(run_id)?.cancel;
@@ -173,6 +175,10 @@ impl Watcher for Unattended<'_> {
 
     fn exchanged(&self, exchange: &Exchange) {
         self.console.inspect(|console| console.exchanged(exchange));
+    }
+
+    fn reported(&self, run: &Run) {
+        self.console.inspect(|console| console.reported(run));
     }
 
     fn is_cancelled(&self) -> bool {

@@ -1,8 +1,8 @@
 //! What a dot's run puts in the Inbox, and what it takes out. Doing it twice changes nothing.
 
 use localdost_domain::{
-    ActionKind, Actor, Basis, Bug, Conclusion, Dot, Draft, DraftState, FileDiff, Result, Review,
-    Rule, Run, TestCounts, Verdict, words::count,
+    ActionKind, Actor, Basis, Bug, Conclusion, Dot, Draft, DraftState, FileDiff, ProbeState,
+    Result, Review, Rule, Run, TestCounts, Verdict, words::count,
 };
 use localdost_repo::mask;
 use localdost_report::{plain_markdown, wrong_counts};
@@ -35,18 +35,43 @@ pub(crate) fn after_run(
     for draft in own.iter_mut().filter(|it| is_unsent(it) && it.run_id != run.run_id) {
         outdate(ledger, draft, run)?;
     }
-    for draft in [report(dot, run), no_sandbox.map(|reason| consent(dot, run, &reason))]
-        .into_iter()
-        .flatten()
+    let report = report(dot, run).map(|it| renew(ledger, &mut own, it)).transpose()?.flatten();
+    for draft in [report, no_sandbox.map(|reason| consent(dot, run, &reason))].into_iter().flatten()
     {
         let is_repeat =
             |it: &Draft| it.finding_ids == draft.finding_ids && it.state != DraftState::Expired;
-        let is_settled = |it: &&Draft| it.run_id == run.run_id || it.state == DraftState::Rejected;
+        let is_settled = |it: &&Draft| {
+            (it.run_id == run.run_id && !is_outgrown(it, &draft))
+                || it.state == DraftState::Rejected
+        };
         if !own.iter().filter(is_settled).any(is_repeat) {
             waiting += usize::from(add(ledger, draft, BY)?);
         }
     }
     notify(ledger, dot, run, waiting)
+}
+
+/// Whether it is the same run's report from before more evidence came. A person's wording stands.
+fn is_outgrown(old: &Draft, new: &Draft) -> bool {
+    (old.kind, &old.run_id) == (ActionKind::PostReport, &new.run_id)
+        && new.kind == old.kind
+        && !old.edited
+        && old.body != new.body
+}
+
+/// An earlier report that has not left takes the new text. `None` when it has.
+fn renew(ledger: &Ledger<'_>, own: &mut [Draft], new: Draft) -> Result<Option<Draft>> {
+    let is_unsent = |it: &Draft| {
+        it.state.is_open() || (it.state == DraftState::Approved && it.delay().is_some())
+    };
+    for old in own.iter_mut().filter(|it| is_unsent(it) && is_outgrown(it, &new)) {
+        if old.state == DraftState::Waiting {
+            (old.title, old.body, old.note) = (new.title, new.body, new.note);
+            return ledger.put_draft(old).map(|()| None);
+        }
+        expire(ledger, old, BY, "The run's full report replaced it.")?;
+    }
+    Ok(Some(new))
 }
 
 fn belongs(draft: &Draft, pr: &str) -> bool {
@@ -135,6 +160,8 @@ fn draft_bug(
         let more: Vec<String> =
             defect.test_ids.into_iter().filter(|id| !own.test_ids.contains(id)).collect();
         own.test_ids.extend(more);
+        // Probes find it after the first report.
+        own.reproducer = own.reproducer.take().or(defect.reproducer);
     }
     draft.run_id.clone_from(&run.run_id);
     if is_back {
@@ -230,7 +257,8 @@ fn consent(dot: &Dot, run: &Run, reason: &str) -> Draft {
 }
 
 fn notify(ledger: &Ledger<'_>, dot: &Dot, run: &Run, waiting: usize) -> Result<()> {
-    let has_failed = run.review.conclusion == Conclusion::Failure;
+    let is_news = run.first_report_ms.is_none() || run.review.probes.state == ProbeState::Running;
+    let has_failed = is_news && run.review.conclusion == Conclusion::Failure;
     let verb = if waiting == 1 { "waits" } else { "wait" };
     let news = [
         has_failed.then(|| format!("{}.", run.report.check.title)),

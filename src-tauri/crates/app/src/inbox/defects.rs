@@ -51,7 +51,7 @@ pub(super) fn of_bug(bug: &Bug, review: &Review, diffs: &[FileDiff]) -> Defect {
         output: bug.output.clone(),
         citations: bug.citations.clone(),
         excerpt: excerpt(bug.citations.first(), diffs),
-        reproducer: None,
+        reproducer: bug.reproducer.clone(),
         screenshot: None,
         test_ids: review.tests_of(bug).map(|test| test.id.clone()).collect(),
     }

@@ -7,6 +7,7 @@ use localdost_domain::{
     Severity, Side, Verdict, steady_id, words::shorten,
 };
 
+use super::changes;
 use crate::{
     evals::Missed,
     inbox::{READING_LABEL, excerpt, labels},
@@ -107,7 +108,7 @@ impl<'a> Finding<'a> {
     pub fn fingerprint(&self, diffs: &[FileDiff]) -> String {
         // A model words the same values differently on each push.
         if let Self::Change(change @ BehaviorChange { by_reading: false, .. }) = self {
-            return steady_id("values", &[&change.before, &change.after]);
+            return changes::fingerprint(change);
         }
         let lines = diffs.iter().flat_map(|diff| &diff.hunks).flat_map(|hunk| &hunk.lines);
         let added = lines.clone().filter(|line| line.old.is_none());
@@ -162,7 +163,11 @@ impl<'a> Finding<'a> {
                 (defect.expected, defect.actual) = (change.before.clone(), change.after.clone());
                 defect.citations = vec![cite(change, diffs)];
                 let file = run.review.files.iter().find(|file| file.stat.path == change.path);
-                (format!("A new result for {}", change.input), file.map(|file| &file.area))
+                let title = match change.reproducer {
+                    Some(_) => format!("{}: {}", change.title, change.input),
+                    None => format!("A new result for {}", change.input),
+                };
+                (title, file.map(|file| &file.area))
             }
         };
         let reading = (defect.basis == Basis::Reading).then(|| READING_LABEL.to_owned());

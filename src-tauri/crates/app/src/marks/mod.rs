@@ -1,5 +1,6 @@
 //! What a tester says on the run page: Not a risk, a result by hand, Intended or This is a bug.
 
+mod changes;
 mod context;
 mod finding;
 mod keep;
@@ -8,6 +9,7 @@ mod memory;
 use localdost_domain::{ActionKind, Decision, Draft, DraftState, Mark, Result, Run, Verdict};
 use localdost_store::Ledger;
 
+pub(crate) use self::changes::note_intended;
 use self::finding::Finding;
 use crate::{App, api::*, inbox, now};
 

@@ -5,13 +5,9 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use localdost_domain::{Evidence, GapReason, Review, RiskStatus, words::count};
 
 use super::{Part, cited, code, few, fields, prose, snippet};
-use crate::{
-    location,
-    sections::{NOT_REPRODUCED, NOT_RUN},
-    wording::with_full_stop,
-};
+use crate::{location, probes, sections::NOT_REPRODUCED, wording::with_full_stop};
 
-fn title(text: &str, id: &str) -> String {
+pub(super) fn title(text: &str, id: &str) -> String {
     match prose(text) {
         text if text.is_empty() => format!("{}\n\n", code(id)),
         text => format!("**{text}** ({})\n\n", code(id)),
@@ -74,6 +70,10 @@ pub fn risks(review: &Review) -> Option<Part> {
                 "Evidence",
                 review.bug_of(risk).map(|_| NOT_REPRODUCED.to_owned()).unwrap_or_default(),
             ),
+            (
+                "Behavior changes on its lines",
+                few(&Vec::from_iter(probes::changes_of(review, risk)), |it| code(&it.input)),
+            ),
             ("Source", code(&risk.source)),
         ]);
         let excerpt = snippet("diff", risk.excerpt.iter().map(location::diff_line));
@@ -107,21 +107,6 @@ pub fn dropped_signals(review: &Review) -> Option<Part> {
             format!("{} at {}", code(&signal.source), cited(&signal.citation))
         });
         format!("{}: {} ({places})", count(signals.len(), "signal"), prose(reason))
-    })
-}
-
-pub fn behavior_changes(review: &Review) -> Option<Part> {
-    Part::blocks("Behavior changes", &review.behavior_changes, |change| {
-        let command = change.reproducer.as_ref().map(|reproducer| reproducer.command.join(" "));
-        let fields = fields([
-            ("Where", code(&format!("{}:{}", change.path, change.line))),
-            ("Input", code(&change.input)),
-            ("Before", code(&change.before)),
-            ("Now", code(&change.after)),
-            ("Evidence", if change.by_reading { NOT_RUN } else { "" }.to_owned()),
-            ("Reproducer", command.map(|command| code(&command)).unwrap_or_default()),
-        ]);
-        title(&change.title, &change.id) + &fields
     })
 }
 

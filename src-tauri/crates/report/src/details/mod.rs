@@ -2,6 +2,7 @@
 
 mod context;
 mod findings;
+mod probes;
 mod test_run;
 
 use localdost_domain::{
@@ -34,7 +35,8 @@ impl Details {
             findings::bugs(review),
             findings::risks(review),
             findings::hidden_risks(review),
-            findings::behavior_changes(review),
+            probes::behavior_changes(review),
+            probes::probed(review),
             findings::questions(review),
             test_run::tested(review),
             test_run::failures(review),

@@ -89,6 +89,7 @@ pub fn check(id: &str, risk_ids: &[&str]) -> Check {
 
 pub fn bug(id: &str, evidence: Evidence) -> Bug {
     Bug {
+        reproducer: None,
         id: id.into(),
         title: "The coupon comes off twice".into(),
         severity: Severity::High,
@@ -132,6 +133,7 @@ pub fn stale_test(id: &str) -> TestAtRisk {
 
 pub fn empty() -> Review {
     Review {
+        probes: Probes::default(),
         subject: Subject {
             described_by_user: false,
             dot_id: None,
@@ -281,7 +283,6 @@ pub fn failing() -> Review {
             risk_ids: vec![],
         }],
         behavior_changes: vec![BehaviorChange {
-            by_reading: false,
             id: "change-1".into(),
             title: "Half a cent now rounds down".into(),
             path: "src/checkout/total.ts".into(),
@@ -290,8 +291,7 @@ pub fn failing() -> Review {
             before: "10.01".into(),
             after: "10.00".into(),
             shown: true,
-            reproducer: None,
-            test_id: None,
+            ..BehaviorChange::default()
         }],
         tests_at_risk: vec![stale_test("test-4e5f6a7b")],
         ..quiet()
@@ -329,6 +329,7 @@ pub fn run(review: Review) -> Run {
         schema: REVIEW_SCHEMA.into(),
         run_id: "k3f9".into(),
         started_at: "2026-01-02T03:04:05Z".into(),
+        first_report_ms: None,
         took_ms: 42,
         report: super::report(&review),
         review,

@@ -116,9 +116,8 @@ pub(super) fn add_beside_evidence(found: &Findings, material: &Material<'_>, rev
                 before: tidy(&change.before),
                 after: tidy(&change.after),
                 shown: known.iter().filter(|it| it.shown).count() < MOST_SHOWN_CHANGES,
-                reproducer: None,
-                test_id: None,
                 by_reading: true,
+                ..BehaviorChange::default()
             });
         }
     }

@@ -38,6 +38,7 @@ fn bug(risk: &Risk, check: Option<&Check>) -> Option<Bug> {
         attempts: None,
         citations: risk.citations.clone(),
         report: None,
+        reproducer: None,
     })
 }
 

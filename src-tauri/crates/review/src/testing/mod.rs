@@ -4,24 +4,26 @@ mod settle;
 
 use std::collections::BTreeSet;
 
-use localdost_domain::{Result, Scope, Side, Steps, TestScope, Testing};
-use localdost_proof::{ChangedFile, Evidence, Request};
+use localdost_domain::{Result, Side, Steps, TestScope};
+use localdost_proof::{ChangedFile, Evidence, Request, SoFar};
 
-pub(crate) use self::settle::settle;
+pub(crate) use self::settle::{settle, show_with_risks};
 use crate::{
+    Inputs,
     config::{self, RepoConfig},
-    edits::EditedFile,
+    edits::{EditedFile, Nature},
     impact::FileImpact,
     lead::Context,
 };
 
 pub(crate) fn gather(
-    scope: &Scope,
-    testing: &Testing<'_>,
+    inputs: &Inputs<'_>,
     config: &RepoConfig,
     context: &Context<'_>,
     steps: &mut Steps<'_>,
+    so_far: SoFar<'_>,
 ) -> Result<Evidence> {
+    let Inputs { scope, testing, memory, .. } = *inputs;
     let owned = |file: &EditedFile<'_>| {
         config.owner_map.area_of(file.path()).filter(|it| !it.specs.is_empty())
     };
@@ -33,7 +35,13 @@ pub(crate) fn gather(
         let specs = owned(file).map(|area| {
             paths.filter(|path| area.specs.is_match(path)).cloned().collect::<BTreeSet<_>>()
         });
+        let lines = |natures: &[Nature]| {
+            let edits = file.edits.iter().filter(|it| natures.contains(&it.nature));
+            edits.map(|it| (it.side, it.line)).collect()
+        };
         ChangedFile {
+            edited_lines: lines(&[Nature::Code, Nature::Plumbing]),
+            comment_lines: lines(&[Nature::Comment]),
             area: impact.area.name.clone(),
             specs: specs.unwrap_or_default(),
             reached_by: impact.tests.clone().unwrap_or_default(),
@@ -49,6 +57,14 @@ pub(crate) fn gather(
     let outside_setup =
         testing.tests_repo.map_or(Ok(Default::default()), |it| config::tests_block(it.files));
     let (setup, map) = (&config.tests, context.map);
-    let request = Request { scope, testing, setup, outside_setup, map, files: &files };
-    localdost_proof::test(&request, steps)
+    let request = Request {
+        scope,
+        testing,
+        setup,
+        outside_setup,
+        map,
+        files: &files,
+        earlier_changes: memory.changes,
+    };
+    localdost_proof::test(&request, steps, so_far)
 }

@@ -3,12 +3,14 @@
 use std::cmp::Reverse;
 
 use localdost_domain::{
-    AreaSource, CheckResult, FileCoverage, GapReason, Kind, Outcome, Review, RiskLevel, Severity,
-    TestGap, TestResult, words::count,
+    AreaSource, CheckResult, Citation, FileCoverage, GapReason, Kind, Outcome, Review, Risk,
+    RiskLevel, Severity, Side, TestGap, TestResult, words::count,
 };
 use localdost_proof::Evidence;
 use localdost_report::ste;
 
+/// In a longer run of changed lines, two findings may well be about different things.
+const MOST_LINES_OF_ONE_EDIT: usize = 8;
 const MOST_GAPS_IN_A_FILE: usize = 5;
 /// Lines that cannot run may lie between two uncovered ones.
 const WIDEST_GAP_IN_A_RUN: u32 = 3;
@@ -20,6 +22,7 @@ pub(crate) fn settle(review: &mut Review, evidence: Evidence) {
     review.sandbox = evidence.sandbox;
     review.bugs = evidence.bugs;
     review.behavior_changes = evidence.behavior_changes;
+    review.probes = evidence.probes;
     review.suggestions = evidence.suggestions;
     review.coverage = evidence.coverage;
     review.artifacts = evidence.artifacts;
@@ -36,6 +39,21 @@ pub(crate) fn settle(review: &mut Review, evidence: Evidence) {
     }
     apply_coverage(review);
     review.summary.text = ste::summary(None, &review.areas);
+}
+
+/// A risk that a line could break, and a run that shows what it now does, belong side by side.
+pub(crate) fn show_with_risks(review: &mut Review) {
+    for change in review.behavior_changes.iter_mut().filter(|it| it.shown && !it.by_reading) {
+        let own = Citation { path: change.path.clone(), line: change.line, side: Side::New };
+        let is_small = change.citations.len() <= MOST_LINES_OF_ONE_EDIT;
+        let shown = || review.risks.iter().filter(|risk| risk.shown);
+        let is_near = |risk: &&Risk| {
+            is_small && risk.citations.iter().any(|it| change.citations.contains(it))
+        };
+        let risk =
+            shown().find(|risk| risk.citations.contains(&own)).or_else(|| shown().find(is_near));
+        change.risk_id = risk.map(|risk| risk.id.clone());
+    }
 }
 
 /// One root cause is reported once: a guess about a line that a test proves broken is that bug.

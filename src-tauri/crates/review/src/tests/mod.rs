@@ -66,6 +66,7 @@ impl Setup {
             tests_repo: None,
         };
         let inputs = Inputs {
+            early: None,
             scope,
             options: &self.options,
             lenses: &self.lenses,
@@ -73,7 +74,7 @@ impl Setup {
             testing: &testing,
             model: self.model.as_ref(),
             reviewer_prompt: None,
-            memory: Memory { earlier: self.earlier.as_ref() },
+            memory: Memory { earlier: self.earlier.as_ref(), ..Memory::default() },
         };
         let review = crate::review(&inputs, &mut Steps::new(&Unwatched)).unwrap();
         assert_sound(&review, scope);

@@ -6,8 +6,8 @@ mod custom;
 mod go;
 mod layout;
 mod logins;
-mod node;
-mod python;
+pub(crate) mod node;
+pub(crate) mod python;
 
 use localdost_domain::{Snapshot, TestSetup};
 

@@ -24,11 +24,18 @@ const SETTINGS_IN_A_TOOLCHAIN: [&str; 4] =
 impl Workspace<'_> {
     /// Everything that it prints goes to the log.
     pub fn run(&self, command: &Command) -> Result<Finished> {
-        self.stream(command, &mut |line| {
-            if let Line::Output(text) = line {
-                self.log(text);
-            }
-        })
+        self.launch(command, None, &mut |line| self.log_output(line))
+    }
+
+    /// Like [`Self::run`], with another checkout in the same sandbox.
+    pub fn run_beside(&self, other: &Workspace<'_>, command: &Command) -> Result<Finished> {
+        self.launch(command, Some(other), &mut |line| self.log_output(line))
+    }
+
+    fn log_output(&self, line: Line<'_>) {
+        if let Line::Output(text) = line {
+            self.log(text);
+        }
     }
 
     pub fn log(&self, text: &str) {
@@ -37,6 +44,15 @@ impl Workspace<'_> {
 
     /// Like [`Self::run`], but `on_line` decides what goes to the log.
     pub fn stream(&self, command: &Command, on_line: &mut dyn FnMut(Line<'_>)) -> Result<Finished> {
+        self.launch(command, None, on_line)
+    }
+
+    fn launch(
+        &self,
+        command: &Command,
+        beside: Option<&Workspace<'_>>,
+        on_line: &mut dyn FnMut(Line<'_>),
+    ) -> Result<Finished> {
         if self.lab.observer.is_cancelled() {
             return Err(Stop::Cancelled);
         }
@@ -53,7 +69,8 @@ impl Workspace<'_> {
             is_cancelled: &|| self.lab.observer.is_cancelled(),
             on_start: &|group| self.lab.scratch.running(group),
         };
-        let mut child = self.lab.sandbox.command(&self.policy(command)?, &self.words(command));
+        let mut child =
+            self.lab.sandbox.command(&self.policy(command, beside)?, &self.words(command));
         child.env_clear().envs(self.environment(command)).env("LOCALDOST_EVENTS", events);
         let finished = process::run(child, watch, on_line);
         self.lab.scratch.running(0);
@@ -117,11 +134,11 @@ impl Workspace<'_> {
         self.private().join("tmp")
     }
 
-    fn policy(&self, command: &Command) -> Result<Policy> {
+    fn policy(&self, command: &Command, beside: Option<&Workspace<'_>>) -> Result<Policy> {
         let folder = self.root.join(&command.folder);
         self.make_folder(&folder)?;
         let (mut mounts, mut own) = (Vec::new(), Vec::new());
-        for workspace in [self].into_iter().chain(self.visited_by(command)) {
+        for workspace in [self].into_iter().chain(self.visited_by(command)).chain(beside) {
             let (lent, shown): (Vec<_>, Vec<_>) = (workspace.mounts.iter().cloned())
                 .partition(|it| it.target.starts_with(&workspace.folder));
             // Mounts are made on the sandbox's own root, so a symlink there could lead outside.

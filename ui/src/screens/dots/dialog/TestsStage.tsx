@@ -1,4 +1,4 @@
-import { APP_URL_HELP, ScopeFields } from "../../new-review/TestFields";
+import { APP_URL_HELP, BUDGET_HELP, BUDGET_LABEL, ScopeFields } from "../../new-review/TestFields";
 import { CloneFields } from "./CloneFields";
 import { TextField } from "./fields";
 import type { StageProps } from "./form";
@@ -27,8 +27,16 @@ export function TestsStage({ form, change, problem }: StageProps) {
           problem={problem("timeoutSeconds")}
           value={form.timeoutSeconds}
           onChange={(timeoutSeconds) => change({ timeoutSeconds })}
-        />
+        />{" "}
       </div>
+      <TextField
+        label={BUDGET_LABEL}
+        help={BUDGET_HELP}
+        input={{ inputMode: "numeric", className: "input budget" }}
+        problem={problem("budgetSeconds")}
+        value={form.budgetSeconds}
+        onChange={(budgetSeconds) => change({ budgetSeconds })}
+      />
       <div className="stage-part">
         <h3>Tests repo</h3>
         <p className="muted">

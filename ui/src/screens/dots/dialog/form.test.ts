@@ -28,6 +28,7 @@ const SETTINGS: DotSettings = {
     appUrl: "http://localhost:3000",
     timeoutSeconds: 30,
     memoryMb: 512,
+    budgetSeconds: 0,
   },
   testsRepo: { path: "/code/e2e", branch: "next" },
   tracker: { kind: "folder", path: "/code/shop/defects" },
@@ -55,6 +56,7 @@ test.each<[Partial<DotForm>, string, string]>([
   [{ maxPromptKb: "16.5" }, "Change reviewer", "maxPromptKb"],
   [{ appUrl: "staging" }, "Tests", "appUrl"],
   [{ timeoutSeconds: "0" }, "Tests", "timeoutSeconds"],
+  [{ budgetSeconds: "" }, "Tests", "budgetSeconds"],
   [{ trackerPath: "" }, "Tracker", "trackerPath"],
 ])("%j is a problem of the stage %s", (part, stage, field) => {
   expect(problemsOf({ ...FORM, ...part })).toMatchObject([{ stage, field }]);

@@ -2,6 +2,7 @@
 import type { DotSettings, ReviewOptions, TestOptions } from "../../../generated/api";
 import { isTokenCount, modelProblems, refusedModelField } from "../../models/choice";
 import { toChoice, toModelForm, type ModelForm } from "../../models/choice";
+import { DAY_SECONDS } from "../../new-review/TestFields";
 
 export const STAGES = ["Repos", "Change reviewer", "Tests", "Tracker", "Rules"] as const;
 export type Stage = (typeof STAGES)[number];
@@ -23,6 +24,7 @@ export interface DotForm {
   tests: TestOptions;
   appUrl: string;
   timeoutSeconds: string;
+  budgetSeconds: string;
   testsRepo: Clone;
   tracker: DotSettings["tracker"]["kind"];
   trackerPath: string;
@@ -58,6 +60,7 @@ export function toForm(settings: DotSettings, folder = ""): DotForm {
     tests,
     appUrl: tests.appUrl ?? "",
     timeoutSeconds: String(tests.timeoutSeconds ?? ""),
+    budgetSeconds: String(tests.budgetSeconds),
     testsRepo: { path: testsRepo?.path ?? "", branch: testsRepo?.branch ?? "" },
     tracker: tracker.kind,
     trackerPath: tracker.kind === "folder" ? tracker.path : "",
@@ -84,6 +87,7 @@ export function toSettings(form: DotForm): DotSettings {
       ...form.tests,
       appUrl: form.appUrl.trim() || null,
       timeoutSeconds: form.timeoutSeconds.trim() ? Number(form.timeoutSeconds) : null,
+      budgetSeconds: Number(form.budgetSeconds),
     },
     testsRepo: testsPath ? { path: testsPath, branch: form.testsRepo.branch || null } : null,
     tracker:
@@ -94,8 +98,6 @@ export function toSettings(form: DotForm): DotSettings {
     demoMode: form.demoMode,
   };
 }
-
-const DAY_SECONDS = 86_400;
 
 function isWhole(text: string, least: number, most: number): boolean {
   return /^\d+$/.test(text.trim()) && Number(text) >= least && Number(text) <= most;
@@ -146,6 +148,12 @@ export function problemsOf(form: DotForm): Problem[] {
     "Tests",
     "timeoutSeconds",
     `Give whole seconds, from 1 to ${DAY_SECONDS}.`,
+  );
+  need(
+    isWhole(form.budgetSeconds, 0, DAY_SECONDS),
+    "Tests",
+    "budgetSeconds",
+    `Give whole seconds, from 0 to ${DAY_SECONDS}.`,
   );
   need(
     form.tracker !== "folder" || form.trackerPath.trim() !== "",

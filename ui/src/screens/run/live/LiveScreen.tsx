@@ -17,10 +17,11 @@ import { LiveStatus } from "./LiveStatus";
 export function LiveScreen({ route }: { route: RunRoute }) {
   const { data: run, error, refetch } = useLiveRun(route.runId);
   const state = run === null ? "done" : run?.summary.state;
+  const hasReport = state === "done" || run?.hasReport;
   useEffect(() => {
     void refreshRuns();
-    if (state === "done") void refreshRun(route.runId);
-  }, [state, route.runId]);
+    if (hasReport) void refreshRun(route.runId);
+  }, [state, hasReport, route.runId]);
 
   if (error) {
     return (

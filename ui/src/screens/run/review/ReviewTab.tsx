@@ -1,12 +1,13 @@
 import { LongList } from "../../../components/LongList";
 import { EmptyState } from "../../../components/States";
-import type { Run } from "../../../generated/api";
+import type { BehaviorChange, Risk, Run } from "../../../generated/api";
 import { BY_HAND, findMark, useRunContext } from "../marks/context";
 import { SincePush } from "../marks/pushes";
 import { TaskCard } from "../marks/TaskCard";
 import { isTask, progress, tasksOf } from "../marks/tasks";
 import { Section, Sentences } from "../Section";
 import { BehaviorCard, BugCard, SettledCard } from "./cards";
+import { ProbeLists } from "./probes";
 import "./review.css";
 import { HiddenRisks, RiskCard } from "./risks";
 import { TestGaps, TestsAtRisk } from "./tests";
@@ -17,6 +18,8 @@ export function ReviewTab({ run, focus }: { run: Run; focus?: string }) {
   const bugs = run.bugs.filter((bug) => bug.evidence !== "reading");
   const changes = run.behaviorChanges.filter((change) => change.shown);
   const risks = run.risks.filter((risk) => risk.shown);
+  const linked = new Set(changes.map(({ riskId }) => riskId));
+  const otherRisks = risks.filter(({ id }) => !linked.has(id));
   const settled = run.checks.filter((check) => check.result !== null);
   const tasks = tasksOf(run.checks, risks);
   const ideas = run.checks.filter((check) => check.result === null && !isTask(check));
@@ -26,6 +29,14 @@ export function ReviewTab({ run, focus }: { run: Run; focus?: string }) {
   // One that has run is under Tests, with its result.
   const atRisk = run.testsAtRisk.filter((test) => !test.needsUpdate && test.result === null);
   const foundNothing = [bugs, questions, changes, risks].every((list) => list.length === 0);
+  const riskCard = (risk: Risk) => (
+    <RiskCard
+      runId={runId}
+      risk={risk}
+      isFiled={run.bugs.some((bug) => bug.id === risk.id)}
+      focused={risk.id === focus}
+    />
+  );
 
   return (
     <>
@@ -40,25 +51,28 @@ export function ReviewTab({ run, focus }: { run: Run; focus?: string }) {
           </Section>
           <Sentences title="Questions for the team" items={questions.map(({ text }) => text)} />
           <Section title="Behavior changes to confirm" size={changes.length}>
-            {changes.map((change) => (
-              <BehaviorCard
-                key={change.id}
-                runId={runId}
-                change={change}
-                focused={change.id === focus}
-              />
+            {withRisks(changes, risks).map(({ key, own, risk }) => (
+              <div key={key} className="stack">
+                {own.map((change) => (
+                  <BehaviorCard
+                    key={change.id}
+                    runId={runId}
+                    change={change}
+                    focused={change.id === focus}
+                  />
+                ))}
+                {risk && (
+                  <div className="stack linked-risk">
+                    <p className="muted small">A risk on the same line</p>
+                    {riskCard(risk)}
+                  </div>
+                )}
+              </div>
             ))}
           </Section>
-          <Section title="Risks to test" size={risks.length}>
-            <LongList items={risks} first={20} className="cards stack">
-              {(risk) => (
-                <RiskCard
-                  runId={runId}
-                  risk={risk}
-                  isFiled={run.bugs.some((bug) => bug.id === risk.id)}
-                  focused={risk.id === focus}
-                />
-              )}
+          <Section title="Risks to test" size={otherRisks.length}>
+            <LongList items={otherRisks} first={20} className="cards stack">
+              {riskCard}
             </LongList>
           </Section>
           <HiddenRisks runId={runId} risks={run.risks.filter((risk) => !risk.shown)} />
@@ -77,6 +91,7 @@ export function ReviewTab({ run, focus }: { run: Run; focus?: string }) {
           <TestsAtRisk title="Tests to update" runId={runId} tests={toUpdate} />
           <TestsAtRisk title="Tests at risk" runId={runId} tests={atRisk} />
           <TestGaps runId={runId} gaps={run.testGaps} />
+          <ProbeLists probes={run.probes} />
           <Sentences title="Other things to check" items={ideas.map(({ title }) => title)} />
           <Sentences title="Also uses the changed code" items={run.regressionScope} />
           <Sentences
@@ -88,6 +103,16 @@ export function ReviewTab({ run, focus }: { run: Run; focus?: string }) {
       </div>
     </>
   );
+}
+
+/** The changes on one risk's lines stand together, where the first of them does. */
+function withRisks(changes: BehaviorChange[], risks: Risk[]) {
+  const keyOf = ({ id, riskId }: BehaviorChange) => riskId ?? id;
+  return [...new Set(changes.map(keyOf))].map((key) => ({
+    key,
+    own: changes.filter((change) => keyOf(change) === key),
+    risk: risks.find(({ id }) => id === key),
+  }));
 }
 
 function NothingFound({ run }: { run: Run }) {

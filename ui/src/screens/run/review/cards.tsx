@@ -1,6 +1,6 @@
 import { useRef } from "react";
 import { Badge } from "../../../components/Badge";
-import { CopyButton } from "../../../components/CopyButton";
+
 import { ErrorNotice } from "../../../components/States";
 import type { BehaviorChange, Bug, Check, CheckResult } from "../../../generated/api";
 import { visible, visibleLines } from "../../../lib/format";
@@ -10,6 +10,7 @@ import { DraftLinks, MarkNote, NewBadge } from "../marks/findings";
 import { Memory } from "../marks/Memory";
 import { AttemptsFact, Card, Fact, Steps } from "../parts";
 import { CitationLink } from "./CitationLink";
+import { CopyReproducer, ReproducerSource } from "./Reproducer";
 
 export function BugCard({ runId, bug, focused }: { runId: string; bug: Bug; focused: boolean }) {
   return (
@@ -44,10 +45,14 @@ export function BugCard({ runId, bug, focused }: { runId: string; bug: Bug; focu
           <pre className="output">{visibleLines(bug.output)}</pre>
         </details>
       )}
+      <ReproducerSource reproducer={bug.reproducer} />
       <Memory runId={runId} id={bug.id} />
       <div className="card-actions">
         {" "}
         <DraftLinks runId={runId} id={bug.id} />
+        <span className="row">
+          <CopyReproducer reproducer={bug.reproducer} />
+        </span>
       </div>
     </Card>
   );
@@ -97,11 +102,12 @@ export function BehaviorCard(props: { runId: string; change: BehaviorChange; foc
       <div>
         <CitationLink runId={runId} citation={{ path, line, side: "new" }} />
       </div>
+      <ReproducerSource reproducer={reproducer} />
       {mark && <MarkNote mark={mark} said={isBug ? "Called a bug" : "Marked Intended"} />}
       <div className="card-actions">
         <DraftLinks runId={runId} id={id} />
         <span className="row">
-          {reproducer && <CopyButton label="Copy reproducer" text={reproducer.source} />}
+          <CopyReproducer reproducer={reproducer} />
           {mayMark && !holds && button("Intended", () => set("intended"))}
           {mayMark && !holds && button("This is a bug", () => set("bug"))}
           {mayMark && holds && button("Undo", undo)}

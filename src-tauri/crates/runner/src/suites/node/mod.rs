@@ -7,6 +7,7 @@ mod imports;
 mod install;
 mod package;
 mod playwright;
+mod probes;
 mod project;
 mod run;
 mod script;
@@ -21,7 +22,10 @@ use std::sync::LazyLock;
 use localdost_domain::{FileClass, file_name};
 use regex::Regex;
 
-pub use self::detect::detect;
+pub use self::{
+    detect::detect,
+    probes::{prepare_for_probes, probe_tools},
+};
 use self::{
     framework::{Call, Framework},
     imports::Imports,

@@ -2,6 +2,7 @@
 
 mod discover;
 mod install;
+mod probes;
 mod read;
 
 use localdost_domain::Snapshot;
@@ -9,6 +10,7 @@ use serde_json::json;
 
 pub(super) use self::discover::detect;
 use self::install::Venv;
+pub(crate) use self::probes::{interpreter, prepare_for_probes, project_of, projects};
 use super::{Pick, Sides, Suite};
 use crate::{Access, Command, Result, Results, Workspace, run_with_events};
 

@@ -8,6 +8,7 @@ mod npm_lock;
 mod registry;
 
 use std::{
+    collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
     time::UNIX_EPOCH,
@@ -27,7 +28,7 @@ use super::{
     project::Project,
     scripts,
 };
-use crate::{Lab, Result, Sides, Stop, Workspace};
+use crate::{Command, Lab, Result, Sides, Stop, Workspace};
 
 /// Where tools keep their caches within `node_modules`.
 const WRITABLE: [&str; 6] = [".cache", ".vite", ".vite-temp", ".vitest", ".tmp", ".mf"];
@@ -66,6 +67,39 @@ pub fn provide(
     install.program.show_in(workspace)?;
     notes.extend(hand_over(workspace, project, &entry)?);
     Ok(notes)
+}
+
+/// For when even the packages of the tests fail to install.
+pub fn provide_only(
+    workspace: &mut Workspace<'_>,
+    sides: &Sides<'_>,
+    project: &Project,
+    names: &BTreeSet<String>,
+) -> Result<()> {
+    let (root, lab) = (project.root(), workspace.lab);
+    let manager = Manager::of(sides.own, root);
+    let members = project.packages.iter().filter_map(|it| it.name());
+    let names = members.map(str::to_owned).chain(names.iter().cloned()).collect();
+    let install = Install {
+        before: None,
+        manager,
+        program: &manager.find(lab)?,
+        registry: &Registry::of(lab.machine, sides.base, &root.folder),
+        manifests: &Manifests::of(sides.own, project, manager, Scope::Only(&names)),
+        is_trusted: false,
+    };
+    hand_over(workspace, project, &install.cached(lab)?).map(drop)
+}
+
+/// Installs a lock file of our own, which lies in the workspace's root.
+pub fn own_tools(workspace: &mut Workspace<'_>) -> Result<()> {
+    workspace.use_tool("node")?;
+    workspace.use_tool("npm")?;
+    let command =
+        Command::new(["npm", "ci", "--ignore-scripts", "--omit=dev", "--fetch-retries=0"]);
+    let registry = Registry::of_user(workspace.lab.machine);
+    registry.download(workspace, "", command, Vec::new())?.or_stop("npm ci")?;
+    workspace.remove("node_modules/.package-lock.json")
 }
 
 /// The cache entry, and notes on what is not in it.

@@ -60,6 +60,28 @@ pub(super) fn prepare(
     Ok(notes)
 }
 
+/// With what the product needs to run, or failing that with no package. Returns whether they
+/// installed.
+pub(super) fn prepare_without_tools(
+    workspace: &mut Workspace<'_>,
+    sides: &Sides<'_>,
+    folder: &str,
+) -> Result<bool> {
+    let lab = workspace.lab;
+    let default = Interpreter::default_of(lab.machine)?;
+    let checkout = Checkout::read(workspace, &default, sides.own, folder)?;
+    let (python, _) = default.suited_to(checkout.main(), lab.machine);
+    let needs = Needs::at_run_time(&checkout);
+    let registry = Registry::of(lab.machine, sides.base, folder);
+    let install = || Pip::new(lab, &python, &registry, sides.date).install(&needs);
+    let packages = match (!needs.is_empty()).then(install).transpose() {
+        Err(Stop::NotRun(_)) => None,
+        other => other?.map(|it| it.packages),
+    };
+    Venv::of(workspace, folder).create(workspace, &python, &checkout, packages.as_ref())?;
+    Ok(packages.is_some() || needs.is_empty())
+}
+
 enum Import {
     Works,
     NeedsOlder(Requirement),

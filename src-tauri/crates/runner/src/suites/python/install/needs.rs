@@ -52,11 +52,8 @@ impl Needs {
         sides: &Sides<'_>,
     ) -> Self {
         let main = checkout.main();
-        let names = checkout.projects.iter().filter_map(|it| it.name.as_deref());
-        let mut needs = Self { own: names.map(Requirement::normal).collect(), ..Self::default() };
         let mut left_out = BTreeSet::new();
-        let runtime = checkout.projects.iter().flat_map(|it| it.runtime.clone());
-        needs.runtime = needs.resolve(runtime.collect(), checkout, &mut left_out);
+        let mut needs = Self::of_product(checkout, &mut left_out);
         let (by_tests, by_product) = imports(suite, checkout);
         let is_pytest = suite.framework == Framework::Pytest;
         let is_plugin = |name: &str| is_pytest && name.starts_with("pytest");
@@ -98,6 +95,19 @@ impl Needs {
                 list(&Vec::from_iter(left_out))
             ));
         }
+        needs
+    }
+
+    pub fn at_run_time(checkout: &Checkout<'_>) -> Self {
+        let needs = Self::of_product(checkout, &mut BTreeSet::new());
+        Self { used: needs.runtime.iter().map(|it| it.name.clone()).collect(), ..needs }
+    }
+
+    fn of_product(checkout: &Checkout<'_>, left_out: &mut BTreeSet<String>) -> Self {
+        let names = checkout.projects.iter().filter_map(|it| it.name.as_deref());
+        let mut needs = Self { own: names.map(Requirement::normal).collect(), ..Self::default() };
+        let runtime = checkout.projects.iter().flat_map(|it| it.runtime.clone());
+        needs.runtime = needs.resolve(runtime.collect(), checkout, left_out);
         needs
     }
 

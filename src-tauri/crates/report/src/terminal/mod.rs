@@ -1,5 +1,7 @@
 //! A run as coloured text for a terminal.
 
+mod changes;
+
 use anstyle::{AnsiColor, Style};
 use localdost_domain::{
     Conclusion, Outcome, Review, Risk, RiskLevel, RiskStatus, Run, Severity, Side,
@@ -35,6 +37,7 @@ pub fn terminal(run: &Run, width: usize) -> String {
     page.changes_and_questions(review);
     page.tasks(review);
     page.tests(review);
+    page.probes(review);
     page.list("Why the review is incomplete", &review.incomplete);
     page.list("Notes", &review.notes);
     page.footer(run);
@@ -113,7 +116,11 @@ impl Page {
             Conclusion::Failure => RED,
         };
         self.wrap(colour.bold(), "", &headline.result);
-        headline.counts.lines().for_each(|line| self.wrap(PLAIN, "", line));
+        headline
+            .counts
+            .lines()
+            .chain(headline.probes.lines())
+            .for_each(|line| self.wrap(PLAIN, "", line));
     }
 
     fn areas(&mut self, review: &Review) {
@@ -152,6 +159,7 @@ impl Page {
             page.wrap(PLAIN, "    ", &format!("Expected: {}", bug.expected));
             page.wrap(PLAIN, "    ", &format!("What happened: {}", bug.actual));
             sections::proof(bug).iter().for_each(|proof| page.wrap(DIM, "    ", proof));
+            page.reproducer(bug.reproducer.as_ref());
         });
     }
 
@@ -175,6 +183,7 @@ impl Page {
             }
             risk.citations.iter().take(3).for_each(|cited| page.place(&location::label(cited)));
             page.excerpt(risk);
+            page.changes_of(review, risk);
         });
     }
 
@@ -195,17 +204,7 @@ impl Page {
         self.section("Questions for the team", &review.questions, |page, question| {
             page.wrap(PLAIN, "  • ", &question.text);
         });
-        let changes = review.behavior_changes.iter().filter(|change| change.shown);
-        self.section("Behavior changes to confirm", changes, |page, change| {
-            page.wrap(BOLD, "  • ", &change.title);
-            page.place(&format!("{}:{}", change.path, change.line));
-            page.wrap(PLAIN, "    Input:  ", &change.input);
-            page.wrap(RED, "    Before: ", &change.before);
-            page.wrap(GREEN, "    Now:    ", &change.after);
-            if change.by_reading {
-                page.wrap(DIM, "    ", sections::NOT_RUN);
-            }
-        });
+        self.changes(review);
     }
 
     fn tasks(&mut self, review: &Review) {

@@ -1,0 +1,35 @@
+//! Behavior changes across the pushes of a PR.
+
+use localdost_domain::{BehaviorChange, Change, Result, Review, Verdict, steady_id};
+use localdost_store::Ledger;
+
+use crate::App;
+
+impl App {
+    /// What probes last found in this PR. Without it, they only choose their examples anew.
+    pub(crate) fn earlier_changes(&self, change: &Change) -> Vec<BehaviorChange> {
+        const MOST_LOOKED_AT: usize = 5;
+        let pr = change.subject.pr().filter(|_| !change.subject.after_merge);
+        let runs = pr.and_then(|pr| self.store.view(|ledger| ledger.runs_of_pr(&pr)).ok());
+        let newest = runs.iter().flatten().rev().take(MOST_LOOKED_AT);
+        let mut reviews = newest.filter_map(|it| Some(self.store.run(&it.run_id).ok()??.review));
+        let probed = reviews.find(|it| it.behavior_changes.iter().any(|it| it.cause.is_some()));
+        probed.map(|review| review.behavior_changes).unwrap_or_default()
+    }
+}
+
+/// What a tester said of other values says nothing of these.
+pub(crate) fn note_intended(ledger: &Ledger<'_>, review: &mut Review) -> Result<()> {
+    let said = review.subject.pr().map(|pr| ledger.marks(&pr)).transpose()?.unwrap_or_default();
+    for change in &mut review.behavior_changes {
+        let last = said.iter().rfind(|mark| mark.finding_id == change.id);
+        change.intended = last.is_some_and(|mark| {
+            mark.verdict == Verdict::Intended && mark.fingerprint == fingerprint(change)
+        });
+    }
+    Ok(())
+}
+
+pub(super) fn fingerprint(change: &BehaviorChange) -> String {
+    steady_id("values", &[&change.before, &change.after])
+}
