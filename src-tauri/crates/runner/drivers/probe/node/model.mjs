@@ -24,7 +24,7 @@
  * @property {boolean} [alters] the call may itself configure the code
  *
  * @typedef {"head-test" | "base-test" | "suggestion" | "signature"} Origin
- * @typedef {Probe & { origin: Origin }} Seed
+ * @typedef {Probe & { origin: Origin, isNew?: boolean }} Seed `isNew`: the change adds it to the tests
  */
 
 /** @param {string | number | boolean | null} value @returns {Value} */

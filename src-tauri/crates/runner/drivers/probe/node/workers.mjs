@@ -11,7 +11,7 @@ import { CODE, isTest, listFiles, nearestFirst } from "./source/layout.mjs";
 const MOST_TEST_FILES = 120;
 const MOST_WORKERS = 4;
 const MOST_RESTARTS = 3;
-const SILENCE_MS = 25_000;
+const SILENCE_MS = 20_000;
 /** A worker is told to stop this long before it is made to. */
 const GRACE_MS = 700;
 
@@ -53,7 +53,14 @@ export class Workers {
     const entries = text.split("\n").flatMap((line) => parseJson(line) ?? []);
     const begun = entries.filter((entry) => entry.started).length;
     const rest = ok || !begun ? [] : await this.#record(side, tests.slice(begun), until);
-    return [...entries.filter((entry) => entry.call), ...rest];
+    let test = "";
+    const seeds = entries.flatMap((entry) => {
+      test = entry.started ?? test;
+      return entry.call
+        ? { ...entry, isNew: side === "head" && this.job.changedTests.includes(test) }
+        : [];
+    });
+    return [...seeds, ...rest];
   }
 
   /** The calls of the head's tests, then those that only the base's make. @param {number} until */
@@ -83,6 +90,7 @@ export class Workers {
     for (const seed of (await Promise.all([...shares, old])).flat()) {
       const key = JSON.stringify([seed.setup, seed.call]);
       if (!seeds.has(key)) seeds.set(key, seed);
+      else if (seed.origin === "base-test") seeds.get(key).isNew = false;
     }
     return [...seeds.values()];
   }

@@ -92,6 +92,7 @@ async function record(test) {
   }
   const load = () => (modules.load(test), modules.loaded.get(test)?.done);
   await drive(attempt(load), LOAD_MS);
+  recorder.loading = false;
   let { setup } = recorder;
   /** @param {Framework["queue"][number]} entry */
   function* runTest({ steps, lasting }) {

@@ -2,7 +2,7 @@
 
 import { call, exported, first, IT, sizeOf, tidyIds } from "../model.mjs";
 import { isNative, isObject, Origins } from "./origins.mjs";
-import { absorbers } from "./stand-ins.mjs";
+import { absorber, absorbers } from "./stand-ins.mjs";
 
 /** @typedef {import("../model.mjs").Value} Value */
 
@@ -31,6 +31,8 @@ function classOf(value) {
 export class Recorder {
   /** @type {Value[]} */
   setup = [];
+  /** While a test file loads, one failure, such as a missing build, must not cost all its tests. */
+  loading = true;
   /** @type {WeakSet<object>} */
   #namespaces = new WeakSet();
 
@@ -65,7 +67,15 @@ export class Recorder {
       const method = target[name];
       if (typeof method !== "function") return method;
       return (/** @type {any[]} */ ...args) => {
-        const run = () => Reflect.apply(method, target, args);
+        const run = () => {
+          try {
+            return Reflect.apply(method, target, args);
+          } catch (error) {
+            if (this.loading && !this.origins.of(target) && !this.origins.of(method))
+              return absorber();
+            throw error;
+          }
+        };
         if (method === Function.prototype.call)
           return this.#run(target, {}, args.slice(1), unused, run);
         if (method === Function.prototype.apply)

@@ -28,6 +28,28 @@ function aliasLines({ aliases }, toPath) {
   ];
 }
 
+/** Teaches `require` the aliases, and that "./a.js" may mean "./a.ts". @param {Loading} loading */
+const resolving = (loading) => [
+  "const find = Module._resolveFilename;",
+  "Module._resolveFilename = (name, ...rest) => {",
+  ...aliasLines(loading, "decodeURI(new URL(to, import.meta.url).pathname)"),
+  '  try { return find(name, ...rest); } catch { return find(name.replace(/\\.m?js$/, ""), ...rest); }',
+  "};",
+];
+
+/** Node alone could take an alias to a stale build. @param {Loading} loading @returns {Loader} */
+function plain(loading) {
+  if (loading.aliases.every(([from]) => from.startsWith("#")))
+    return { name: "Node", style: "import", preamble: [] };
+  const preamble = [
+    'import Module, { createRequire } from "node:module";',
+    "",
+    "const require = createRequire(import.meta.url);",
+    ...resolving(loading),
+  ];
+  return { name: "aliases", style: "require", preamble };
+}
+
 /** For ES modules as bundlers read them. @param {Loading} loading @returns {Loader} */
 function looseModules(loading) {
   const preamble = [
@@ -59,17 +81,14 @@ function transpiled(loading, tool, call, file) {
     `// Loads the source through the repo's own ${tool}.`,
     "const require = createRequire(import.meta.url);",
     `const tool = ${beside}(${JSON.stringify(tool)});`,
-    'const [loadPlain, find] = [require.extensions[".js"], Module._resolveFilename];',
+    'const loadPlain = require.extensions[".js"];',
     'for (const ending of [".js", ".jsx", ".ts", ".tsx", ".mts"]) require.extensions[ending] = (module, file) => {',
     '  if (file.includes("node_modules")) return loadPlain(module, file);',
     '  const source = readFileSync(file, "utf8").replaceAll("import.meta", `({ url: "file://${file}" })`);',
     `  module._compile(tool.${call}, file);`,
     "};",
     ...loading.assets.map((ending) => `require.extensions[${JSON.stringify(ending)}] = () => {};`),
-    "Module._resolveFilename = (name, ...rest) => {",
-    ...aliasLines(loading, "decodeURI(new URL(to, import.meta.url).pathname)"),
-    '  try { return find(name, ...rest); } catch { return find(name.replace(/\\.m?js$/, ""), ...rest); }',
-    "};",
+    ...resolving(loading),
   ];
   return { name: tool, style: "require", preamble };
 }
@@ -80,5 +99,8 @@ export function loadersFor({ loading, imports }) {
     transpiled(loading, tool, call, imports[0]?.file ?? "package.json"),
   );
   if (loading.typed) return tools;
-  return [{ name: "Node", style: "import", preamble: [] }, looseModules(loading), ...tools];
+  const direct = plain(loading);
+  // `require` leaves the imports of an ES module to Node, which knows no aliases.
+  const fits = direct.style === "import" || !imports.some(({ isModule }) => isModule);
+  return [...(fits ? [direct] : []), looseModules(loading), ...tools];
 }

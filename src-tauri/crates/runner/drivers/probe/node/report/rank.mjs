@@ -1,6 +1,6 @@
 // Orders findings: likely regressions first, and one example of each cause.
 import { CRASH } from "../run/compare.mjs";
-import { overlap } from "../search/traits.mjs";
+import { coverage, overlap } from "../search/traits.mjs";
 
 /** @typedef {import("../search/findings.mjs").Finding} Finding */
 
@@ -14,7 +14,7 @@ const BY_KIND = {
   "other-error": 0.15,
 };
 const BROKEN = /\b(NaN|undefined|null|Infinity|Invalid \w+)\b|\[object |\\ud[89a-f]\w\w/g;
-const SAME_CAUSE = 0.8;
+const SAME_CAUSE = 0.88;
 
 /** @param {string} text */
 const brokenness = (text) => (text.startsWith("throws ") ? 0 : (text.match(BROKEN)?.length ?? 0));
@@ -26,8 +26,24 @@ function likeness(a, b) {
   const shared = (name, skip = 0) =>
     overlap(a.traits[name].slice(skip), b.traits[name].slice(skip));
   const sameHunk = Number(a.hunk === b.hunk);
+  // Only results differ in enough ways for one hunk to hold several causes of one kind.
+  if (sameHunk && a.kind !== "value" && (a.kind !== "new-error" || shared("outcome") > 0.5))
+    return 1;
   return (
     0.35 * shared("outcome", 1) + 0.2 * shared("path") + 0.3 * shared("input") + 0.15 * sameHunk
+  );
+}
+
+/** How much of an asserted difference is in a finding, from 0 to 1.
+ * @param {Finding} asserted @param {Finding} finding */
+function explains(asserted, finding) {
+  if (asserted.kind !== finding.kind) return 0;
+  const [part, whole] = [asserted.traits, finding.traits];
+  return (
+    0.2 * coverage(part.outcome.slice(1), whole.outcome.slice(1)) +
+    0.3 * coverage(part.path, whole.path) +
+    0.4 * coverage(part.input, whole.input) +
+    0.1 * Number(asserted.hunk === finding.hunk)
   );
 }
 
@@ -47,11 +63,13 @@ function scoreOf(finding, asserted, addedText) {
   if (kind === "error-gone" && !CRASH.test(before.replace(/^throws \w*: /, ""))) score += 0.3;
   if (before === "true" && after === "false") score += 0.05;
   if (finding.subject === "spied") score -= 0.1;
+  if (finding.wasChanged) score -= 0.45;
+  if (finding.traits.input.includes("zone")) score += 0.1;
   if (finding.guessed) score -= 0.1;
   if (/^[[{]/.test(before) || finding.script.expression.includes("?.")) score -= 0.08;
-  score -= Math.min(finding.size, 300) / 1500;
+  score *= Math.max(1 - finding.size / 250, 0.55);
   score *= 0.55 ** finding.oddness;
-  const intended = Math.max(0, ...asserted.map((other) => likeness(finding, other)));
+  const intended = Math.max(0, ...asserted.map((other) => explains(other, finding)));
   score *= 1 - 0.75 * intended ** 2;
   return Math.min(Math.max(score, 0.01), 0.99);
 }

@@ -26,6 +26,15 @@ const QUICK = 20_000;
 /** @param {Run} run */
 const errorOf = (run) => `throws ${run.error?.name}: ${run.error?.message}`;
 
+/** An object got more fields, and kept those that it had.
+ * @param {{ before: import("./observe.mjs").View, after: import("./observe.mjs").View }} input */
+const onlyGains = ({ before, after }) =>
+  before.kind === "object" &&
+  before.text !== after.text &&
+  [...(before.parts ?? [])].every(
+    ([key, part]) => part.kind === "undefined" || after.parts?.get(key)?.text === part.text,
+  );
+
 /** Everything that a comparison looks at. @param {Run} run */
 export const summary = (run) =>
   [
@@ -61,8 +70,9 @@ export function compare(base, head) {
     return differ("value", "result", base.result, head.result);
   for (const [index, old] of base.inputs) {
     const now = head.inputs.get(index);
-    if (now?.before === old.before && now.after.text !== old.after.text)
-      return differ("changed-argument", index, old.after, now.after);
+    if (now?.before.text !== old.before.text || now.after.text === old.after.text) continue;
+    const fillsDefaults = base.result?.kind !== "undefined" && onlyGains(old) && onlyGains(now);
+    if (!fillsDefaults) return differ("changed-argument", index, old.after, now.after);
   }
   if (base.spied?.text === head.spied?.text) return undefined;
   const none = { kind: "array", text: "[]", parts: new Map() };

@@ -29,26 +29,27 @@ export function* settle(value) {
 
 /**
  * @template T
- * @param {Work<T>} work @param {number} timeout in ms, for each stretch between two waits
+ * @param {Work<T>} work @param {number} timeout in ms. It covers the work up to its first
+ *   wait: a limit for each later stretch would cost a thread each. Loops are bounded by their
+ *   steps, and the parent process ends a worker that falls silent.
  * @returns {Promise<T | undefined>} undefined if it was stopped
  */
 export async function drive(work, timeout) {
-  let next = () => work.next();
-  for (;;) {
-    context.resume = next;
-    let step;
-    try {
-      step = resume.runInContext(context, { timeout });
-    } catch (error) {
-      if (Object(error).code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return undefined;
-      throw error;
-    }
-    if (step.done) return step.value;
-    next = await step.value.then(
-      (/** @type {unknown} */ value) => () => work.next(value),
-      (/** @type {unknown} */ error) => () => work.throw(error),
-    );
+  context.resume = () => work.next();
+  /** @type {IteratorResult<Promise<unknown>, T>} */
+  let step;
+  try {
+    step = resume.runInContext(context, { timeout });
+  } catch (error) {
+    if (Object(error).code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return undefined;
+    throw error;
   }
+  while (!step.done)
+    step = await step.value.then(
+      (value) => work.next(value),
+      (error) => work.throw(error),
+    );
+  return step.value;
 }
 
 /**

@@ -10,7 +10,7 @@ import { MOST_YIELDS, observe } from "./observe.mjs";
  * @property {"returned" | "threw" | "hung" | "unusable"} end
  * @property {View} [result]
  * @property {{ name: string, message: string }} [error]
- * @property {Map<number, { before: string, after: View }>} inputs by their index in the call
+ * @property {Map<number, { before: View, after: View }>} inputs by their index in the call
  * @property {View} [spied] the calls that spies received
  * @property {Set<Value>} awaited
  * @property {boolean} [drained] the result was an iterator
@@ -42,16 +42,15 @@ export class Execution {
   /** @param {Value} call @returns {Work<Outcome>} */
   *run(call) {
     const outcome = this.#outcome;
-    /** @type {[number, unknown, string][]} */
+    /** @type {[number, unknown, View][]} */
     const watched = [];
     try {
       const items = yield* this.#buildAll(call.items, undefined);
       for (const [index, item] of items.entries()) {
         if (typeof item !== "object" || !item || call.items[index]?.form === "export") continue;
-        const { kind, text } = observe(item);
+        const view = observe(item);
         // The fields of a plain instance are its own business.
-        if (kind !== "instance" || item instanceof Map || item instanceof Set)
-          watched.push([index, item, text]);
+        if (view.kind !== "instance") watched.push([index, item, view]);
       }
       const result = yield* this.#finish(call, items);
       outcome.result = observe(yield* this.#drain(result));

@@ -30,8 +30,8 @@ function partsOf(value) {
     const hasMethods = keys.some((key) => typeof value[key] === "function");
     return hasMethods ? ["instance", fields(visible)] : ["object", fields(keys)];
   }
-  if (value instanceof Error) return ["instance", fields(["message", "name"])];
-  if (value instanceof Map || value instanceof Set) return ["instance", [["[...@]", [...value]]]];
+  if (value instanceof Error) return ["shown", fields(["message", "name", "code"])];
+  if (value instanceof Map || value instanceof Set) return ["shown", [["[...@]", [...value]]]];
   if (typeof value.toJSON === "function") return ["shown", [["@.toJSON()", value.toJSON()]]];
   if (typeof value.toString === "function" && value.toString !== Object.prototype.toString)
     return ["shown", [["String(@)", String(value)]]];
@@ -41,8 +41,10 @@ function partsOf(value) {
 /** @param {unknown} root @returns {View} */
 export function observe(root) {
   let left = MOST_PARTS;
-  /** @param {unknown} value @param {unknown[]} above @returns {View} */
-  const see = (value, above) => {
+  /** @param {unknown} value @param {unknown[]} above
+   * @param {boolean} inInstance there, patterns and other instances are machinery, not data
+   * @returns {View} */
+  const see = (value, above, inInstance) => {
     if (typeof value === "string") return { kind: "string", text: JSON.stringify(value) };
     if (typeof value === "function") return { kind: "function", text: "function", opaque: true };
     if (typeof value !== "object" || !value)
@@ -55,19 +57,21 @@ export function observe(root) {
     } catch {
       return { kind: "cut", text: "unreadable", opaque: true };
     }
+    if (inInstance && (value instanceof RegExp || kind === "instance"))
+      return { kind: "cut", text: "…", opaque: true };
     left -= entries.length;
     const parts = new Map();
     const inside = [...above, value];
     let [text, opaque] = ["", kind !== "array" && kind !== "object"];
     for (const [access, item] of entries) {
-      const part = see(item, inside);
+      const part = see(item, inside, inInstance || kind === "instance");
       parts.set(access, part);
       text += `${kind === "array" ? "" : `${access.slice(3)}:`}${part.text},`;
       opaque ||= part.opaque ?? false;
     }
     return { kind, parts, opaque, text: kind === "array" ? `[${text}]` : `{${text}}` };
   };
-  return see(root, []);
+  return see(root, [], false);
 }
 
 const SHORT = 110;

@@ -33,8 +33,10 @@ function setupKey(setup) {
 export class Side {
   /** @type {Point[]} */
   points = [];
-  /** Every point that has run. @type {Set<number>} */
-  reached = new Set();
+  /** The keys of its points. @type {Set<string>} */
+  keys = new Set();
+  /** The functions that a change bears on. @type {Set<string>} */
+  affected = new Set();
   /** Why a file did not load. @type {Map<string, string>} */
   failures = new Map();
   /** @type {Map<string, import("../source/points.mjs").Cause>} */
@@ -189,7 +191,8 @@ export class Side {
     const counts = hits.map((id) => this.#counts[id] ?? 0);
     for (const id of hits) {
       this.#counts[id] = 0;
-      if (this.points[id]?.lines.length) this.reached.add(id);
+      const point = this.points[id];
+      if (point) point.ran = true;
     }
     this.effort += Math.max(this.#steps, 0) / 500;
     [this.#hits, this.#steps] = [[], 0];
@@ -230,7 +233,11 @@ export class Side {
       const { code, points } = instrument(source, program, path, this.points.length, constants);
       const change = !variant && this.changed.get(path);
       if (change) markChanged(points, change.hunkOfLine, change.path);
-      for (const point of points) this.points.push(point);
+      for (const point of points) {
+        this.points.push(point);
+        if (!variant) this.keys.add(point.key);
+        if (point.causes.length) this.affected.add(point.owner);
+      }
       if (this.points.length > this.#counts.length) {
         const counts = new Uint32Array(2 * this.points.length);
         counts.set(this.#counts);

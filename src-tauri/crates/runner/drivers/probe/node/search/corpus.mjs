@@ -4,6 +4,7 @@ import { calleeOf, probeSize } from "../model.mjs";
 /** @typedef {import("../model.mjs").Probe} Probe */
 
 const MOST_PATHS = 2000;
+const SAMPLE = 200;
 
 /** A collection that can be drawn from at random. */
 class Champions {
@@ -36,6 +37,9 @@ export class Corpus {
   #distant = [];
   /** @type {Probe[]} */
   differing = [];
+  /** Differences that the tests assert. A change most often goes too far just beside these.
+   * @type {Probe[]} */
+  intended = [];
 
   /** @param {import("./pair.mjs").Pair} pair @param {import("./random.mjs").Random} random
    * @param {import("./material.mjs").Material} material */
@@ -78,6 +82,12 @@ export class Corpus {
     return this.#paths.offer(path, probe, cost, MOST_PATHS);
   }
 
+  /** A spread of the tests' calls that reach a change. */
+  someSeeds() {
+    const seeds = [...this.#seeds.values()].flat();
+    return seeds.filter((_, at) => at % Math.ceil(seeds.length / SAMPLE) === 0);
+  }
+
   /** The next probe to mutate. @returns {Probe | undefined} */
   choose() {
     const { random } = this;
@@ -94,6 +104,7 @@ export class Corpus {
       ...Array(2).fill(() => random.any(this.#points.entries)?.probe),
       ...Array(4).fill(() => smallish(random.any(turns) ?? [])),
       () => random.any(this.differing),
+      ...Array(3).fill(() => random.any(this.intended)),
       () => (random.chance(0.5) ? smallish(this.#distant) : undefined),
     ];
     return (

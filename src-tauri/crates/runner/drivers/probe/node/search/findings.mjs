@@ -1,9 +1,10 @@
 // Turns raw differences into findings: checked in fresh copies, shrunk, blamed and written as code.
 import { calleeOf, exported, probeSize } from "../model.mjs";
 import { scriptFor, surfaceScript } from "../report/script.mjs";
+import { summary } from "../run/compare.mjs";
 import { Blame } from "./blame.mjs";
 import { shrink } from "./shrink.mjs";
-import { inputTraits, outcomeTraits, pathTraits } from "./traits.mjs";
+import { formOf, inputTraits, outcomeTraits } from "./traits.mjs";
 
 /**
  * @typedef {import("./pair.mjs").Trial} Trial
@@ -15,6 +16,7 @@ import { inputTraits, outcomeTraits, pathTraits } from "./traits.mjs";
  * @property {string} after
  * @property {import("../model.mjs").Origin | "mutant"} origin
  * @property {boolean} guessed no test calls this function
+ * @property {boolean} wasChanged the base changed the same argument too
  * @property {number} oddness
  * @property {number} size
  * @property {{ outcome: string[], path: string[], input: string[] }} traits
@@ -22,7 +24,10 @@ import { inputTraits, outcomeTraits, pathTraits } from "./traits.mjs";
  */
 /** @template T @typedef {import("../run/drive.mjs").Work<T>} Work */
 
-const MOST_FINDINGS = 400;
+const MOST_FINDINGS = 600;
+const MOST_UNSTEADY = 5;
+const SMALL = 40;
+const HEAD_START = 30_000;
 
 export class Findings {
   /** @type {Map<string, Finding>} */
@@ -31,6 +36,10 @@ export class Findings {
   effort = 0;
   /** @type {Map<string, number>} */
   #sightings = new Map();
+  /** The forms of input for which the head's own tests show a difference. @type {Set<string>} */
+  #asserted = new Set();
+  /** What was called, each time that a call did not repeat itself. @type {string[]} */
+  #unsteady = [];
   /** What the tests call. @type {Set<string>} */
   tested = new Set();
 
@@ -41,18 +50,33 @@ export class Findings {
     this.blame = new Blame(pair);
   }
 
-  /** Rare kinds of difference are always worth a look, and common ones now and then.
-   * @param {Trial} trial @param {Finding["origin"]} origin */
+  /**
+   * A new outcome or path is always worth a look, and a new form of input if effort is to spare.
+   * @param {Trial} trial @param {Finding["origin"]} origin
+   */
   isWorthExamining({ probe, difference }, origin) {
     if (!difference || this.all.size >= MOST_FINDINGS) return false;
+    const callee = calleeOf(probe.call);
+    if (this.#unsteady.filter((name) => name === callee).length >= MOST_UNSTEADY) return false;
     const odd = this.material.oddness(probe.call) > 0;
-    const key = [origin, odd, ...outcomeTraits(difference, probe)].join(" ");
-    const count = (this.#sightings.get(key) ?? 0) + 1;
-    this.#sightings.set(key, count);
-    if (origin !== "mutant") return count <= 4;
-    const affordable = this.effort < 10_000 + this.pair.effort * (count === 1 ? 0.45 : 0.3);
-    if (!affordable && count === 1) this.#sightings.delete(key);
-    return affordable && (count <= 3 || Number.isInteger(Math.log2(count)));
+    const around = [probe.zone !== undefined, probe.setup.length > 0];
+    const outcome = [origin, odd, ...around, ...outcomeTraits(difference, probe)].join();
+    /** @type {[string, number, number][]} a key, how many of it to examine, and the share of effort */
+    const levels = [
+      [outcome, origin === "mutant" ? 1 : 3, 0.45],
+      [outcome + this.pair.divergence(difference), odd ? 0 : 1, 0.4],
+      [outcome + formOf(probe), odd ? 0 : 1, 0.15],
+    ];
+    // A small probe is quick to shrink, and likelier to have a single cause.
+    const favor = probeSize(probe) < SMALL ? 1.25 : 0.75;
+    const isWanted = levels.some(
+      ([key, most, share]) =>
+        (this.#sightings.get(key) ?? 0) < most &&
+        this.effort < favor * share * (this.pair.effort + HEAD_START),
+    );
+    if (isWanted)
+      for (const [key] of levels) this.#sightings.set(key, (this.#sightings.get(key) ?? 0) + 1);
+    return isWanted;
   }
 
   /** @param {Trial} seen @param {Finding["origin"]} origin
@@ -61,26 +85,39 @@ export class Findings {
     const { pair, material } = this;
     const started = pair.effort;
     try {
-      const { difference } = yield* pair.run(seen.probe, true);
+      const { difference, head } = yield* pair.run(seen.probe, true);
+      if (difference && summary(head) !== summary(seen.head)) {
+        const again = yield* pair.head.run(seen.probe, { fresh: true });
+        if (summary(again) !== summary(head)) {
+          this.#unsteady.push(calleeOf(seen.probe.call));
+          return undefined;
+        }
+      }
       if (!difference) {
         // An earlier call left state behind.
         pair.forget();
         return undefined;
       }
       const traits = outcomeTraits(difference, seen.probe);
+      const parting = new Set(pair.divergence(difference));
       const oddness = material.oddness(seen.probe.call);
       const broke = traits.filter((trait) =>
         /^\+(half a|NaN|undefined|Infinity|Invalid)/.test(trait),
       );
+      // A difference that the tests do not show must not shrink into one that they do.
+      const asserted = origin === "head-test" ? new Set() : this.#asserted;
       const small = yield* shrink(seen.probe, function* (probe) {
+        if (asserted.has(traits + formOf(probe))) return false;
         if (material.oddness(probe.call) > oddness) return false;
         const now = (yield* pair.run(probe)).difference;
         if (now?.kind !== difference.kind) return false;
+        if (!pair.divergence(now).every((key) => parting.has(key))) return false;
         const kept = outcomeTraits(now, probe);
         const isKnown = (/** @type {string} */ trait) =>
           traits.includes(trait) || /^trend/.test(trait);
         return kept.every(isKnown) && broke.every((trait) => kept.includes(trait));
       });
+      if (origin === "head-test") this.#asserted.add(traits + formOf(small));
       const trial = yield* pair.run(small, true);
       const isNew = yield* this.#keep(trial, origin);
       return { probe: small, isNew };
@@ -97,7 +134,7 @@ export class Findings {
     const { kind, subject, before, after } = difference;
     const traits = {
       outcome: outcomeTraits(difference, probe),
-      path: pathTraits(difference, this.pair),
+      path: this.pair.divergence(difference),
       input: inputTraits(probe),
     };
     const script = scriptFor(probe, difference);
@@ -106,7 +143,20 @@ export class Findings {
     const isNew = ![...this.all.values()].some(
       (other) => other.hunk === hunk && String(other.traits.outcome) === String(traits.outcome),
     );
-    const finding = { kind, subject, hunk, before, after, origin, guessed, oddness, size };
+    const input = difference.base.inputs.get(Number(subject));
+    const wasChanged = input?.before.text !== input?.after.text;
+    const finding = {
+      kind,
+      wasChanged,
+      subject,
+      hunk,
+      before,
+      after,
+      origin,
+      guessed,
+      oddness,
+      size,
+    };
     if (!this.all.has(script.input)) this.all.set(script.input, { ...finding, traits, script });
     return isNew;
   }
@@ -130,7 +180,7 @@ export class Findings {
     const traits = { outcome: ["surface"], path: [], input: [] };
     this.all.set(script.input, {
       ...{ kind: "surface", subject: "result", before: "true", after: "false", origin: "mutant" },
-      ...{ hunk, guessed: false, oddness: 0, size: 0, traits, script },
+      ...{ hunk, guessed: false, wasChanged: false, oddness: 0, size: 0, traits, script },
     });
   }
 }

@@ -2,7 +2,7 @@
 // recorder cannot see into.
 import { join } from "node:path";
 import { parseJson, readText } from "../job.mjs";
-import { calleeOf, first, literal, probeSize, replaceAt } from "../model.mjs";
+import { calleeOf, first, literal, replaceAt, sizeOf } from "../model.mjs";
 import { belongsToTests, CODE } from "../source/layout.mjs";
 
 /** @typedef {import("../model.mjs").Probe} Probe */
@@ -47,7 +47,7 @@ export function fixtureProbes(head, files, recorded) {
     const [target, text] = [first(probe.call), probe.call.items[1]];
     if (probe.alters || !target.file || text?.form !== "literal" || typeof text.value !== "string")
       continue;
-    const rest = probeSize(probe) - text.value.length;
+    const rest = sizeOf(probe.call) - text.value.length;
     const taker = takers.get(calleeOf(probe.call)) ?? { probe, rest, weight: 0 };
     if (rest < taker.rest) Object.assign(taker, { probe, rest });
     taker.weight += join(head.root, target.file) === entry ? 20 : 1;
@@ -55,7 +55,8 @@ export function fixtureProbes(head, files, recorded) {
   }
   const texts = takers.size ? fixtureTexts(head.root, files) : [];
   const [best] = [...takers.values()].sort((a, b) => b.weight - a.weight);
+  const setup = best?.probe.setup.filter((step) => step.form === "export") ?? [];
   return texts.flatMap((text) =>
-    best ? { ...best.probe, call: replaceAt(best.probe.call, [1], literal(text)) } : [],
+    best ? { setup, call: replaceAt(best.probe.call, [1], literal(text)) } : [],
   );
 }

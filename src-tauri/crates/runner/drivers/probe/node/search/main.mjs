@@ -20,6 +20,8 @@ const now = performance.now.bind(performance);
 /** @type {Task} */
 const task = JSON.parse(readFileSync(process.argv[2] ?? "", "utf8"));
 const { exit } = isolate();
+// Most mutants throw, and nobody reads their stacks.
+Error.stackTraceLimit = 2;
 let saved = 0;
 
 /** @param {Search} search @param {boolean} done */
@@ -34,7 +36,7 @@ function save({ pair, findings }, done) {
   );
   /** @type {Progress["reachedLines"]} */
   const reachedLines = {};
-  for (const point of [...head.reached].flatMap((id) => head.points[id] ?? []))
+  for (const point of head.points.filter(({ ran, lines }) => ran && lines.length))
     (reachedLines[point.path] ??= []).push(...point.lines);
   const failures = Object.fromEntries([...base.failures, ...head.failures]);
   /** @type {Progress} */

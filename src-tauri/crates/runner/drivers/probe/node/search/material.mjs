@@ -104,6 +104,8 @@ export class Material {
       const known = this.typesBySlot.get(slot);
       const type = typeOf(value);
       if (known.length && !known.includes(type)) odd += /^(null|undefined)$/.test(type) ? 0.5 : 1;
+      const isEmptyOption = value.value === "" && /\(\d+\./.test(slot);
+      if (isEmptyOption && !this.bySlot.get(slot).some((other) => other.value === "")) odd += 0.75;
       if (value.form === "object")
         odd += 0.1 * Number(!value.items.length && this.keysBySlot.get(slot).length > 0);
       if (value.form === "call") {

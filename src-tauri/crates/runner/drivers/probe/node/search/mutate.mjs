@@ -8,7 +8,7 @@ import { mutateText } from "./text.mjs";
 const { array, calleeOf, code, first, literal, number, object, typeOf, UNDEFINED } = model;
 const NUMBERS = [0, 1, -1, 2, 0.5, -0.5, 1.005, 7, 10, 12, 60, 100, 1000, 2 ** 31, 1e21, NaN];
 const ANYTHING = [literal(""), literal("a"), literal(0), literal(1), literal(true), literal(false)];
-const ZONES = ["America/New_York", "Europe/London", "Asia/Kolkata", "Pacific/Auckland"];
+export const ZONES = ["America/New_York", "Europe/London", "Asia/Kolkata", "Pacific/Auckland"];
 const DAY = 86_400_000;
 
 export class Mutator {
@@ -24,7 +24,7 @@ export class Mutator {
   surroundings(probe, usesDates) {
     const { random } = this;
     if (usesDates && random.chance(0.3)) return { ...probe, zone: random.pick(ZONES) };
-    if (probe.setup.length && random.chance(0.15)) {
+    if (probe.setup.length && random.chance(0.3)) {
       const dropped = random.pick(probe.setup);
       return { ...probe, setup: probe.setup.filter((step) => step !== dropped) };
     }
@@ -184,6 +184,13 @@ export class Mutator {
     const { random, material } = this;
     if (value.items.length && random.chance(0.3))
       return model.withoutItem(value, random.below(value.items.length));
+    const other = random.chance(0.3) && random.any(material.bySlot.get(slot));
+    if (other && other.form === "object") {
+      const entries = [other, value].flatMap(({ keys = [], items }) =>
+        keys.map((key, at) => /** @type {const} */ ([key, items[at] ?? UNDEFINED])),
+      );
+      return object([...new Map(entries)]);
+    }
     const key = random.any(random.chance(0.6) ? material.keysBySlot.get(slot) : material.names);
     if (key === undefined || value.keys?.includes(key)) return value;
     const item = random.any(material.bySlot.get(`${slot}.${key}`)) ?? this.#guess();

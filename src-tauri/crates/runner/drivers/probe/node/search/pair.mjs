@@ -30,6 +30,26 @@ export class Pair {
     return this.base.effort + this.head.effort;
   }
 
+  /**
+   * Where the two runs part ways: the unchanged statements, in functions that a change bears on,
+   * that one side ran more often. Whatever else the input does cancels out.
+   * @param {import("../run/compare.mjs").Difference} difference
+   */
+  divergence({ base, head }) {
+    /** @type {Map<string, number>} */
+    const balance = new Map();
+    /** @param {Side} side @param {import("../run/side.mjs").Run} run @param {Side} other @param {number} sign */
+    const weigh = (side, { hits, counts }, other, sign) =>
+      hits.forEach((id, at) => {
+        const { key = "", owner = "" } = side.points[id] ?? {};
+        if (other.keys.has(key) && (side.affected.has(owner) || other.affected.has(owner)))
+          balance.set(key, (balance.get(key) ?? 0) + sign * (counts[at] ?? 0));
+      });
+    weigh(this.base, base, this.head, -1);
+    weigh(this.head, head, this.base, 1);
+    return [...balance].flatMap(([key, net]) => (net ? `${net > 0 ? "+" : "-"}${key}` : [])).sort();
+  }
+
   forget() {
     this.base.forget();
     this.head.forget();

@@ -6,7 +6,7 @@ import { Corpus } from "./corpus.mjs";
 import { Findings } from "./findings.mjs";
 import { fixtureProbes } from "./fixtures.mjs";
 import { Material } from "./material.mjs";
-import { Mutator } from "./mutate.mjs";
+import { Mutator, ZONES } from "./mutate.mjs";
 import { Pair } from "./pair.mjs";
 import { Random } from "./random.mjs";
 import { lostExports } from "./surface.mjs";
@@ -17,9 +17,13 @@ import { Untested } from "./untested.mjs";
 /** @typedef {import("./findings.mjs").Finding["origin"]} Origin */
 
 const BATCH = 24;
+const MOST_SETUPS = 120;
+const MOST_NEW_SEEDS = 100;
 /** Effort is about two for each quick call. */
 const MOST_EFFORT = 500_000;
 const DRY_EFFORT = 120_000;
+/** A little code is soon exhausted: the search is dry after this much for each point in it. */
+const DRY_EFFORT_PER_POINT = 1500;
 const RELOAD_EFFORT = 15_000;
 const STALL_MS = 1500;
 const LOAD_MS = 10_000;
@@ -57,7 +61,18 @@ export class Search {
     for (const probe of fixtures) material.addSeed(probe);
     await this.#tryAll(fixtures, "head-test", 0.6);
     await this.#tryUntested();
-    for (const lost of (await this.#load(() => lostExports(pair))) ?? [])
+    for (const zone of pair.head.dated ? ZONES : []) {
+      const added = recorded.filter((seed) => seed.isNew).slice(0, MOST_NEW_SEEDS);
+      await this.#tryAll(
+        added.map((seed) => ({ ...seed, zone })),
+        "head-test",
+        0.8,
+      );
+      const moved = this.corpus.someSeeds().map((probe) => ({ ...probe, zone }));
+      await this.#tryAll(moved, "mutant", 0.8);
+    }
+    await this.#tryAll(this.#crossedSetups(), "mutant", 0.85);
+for (const lost of (await this.#load(() => lostExports(pair))) ?? [])
       findings.addLostExport(lost);
     await this.#tryAll(this.#mutants(), "mutant", 1);
   }
@@ -87,28 +102,36 @@ export class Search {
     };
     for (const suggestion of pair.job.suggestions)
       await tryCalls((await this.#load(() => untested.suggested(suggestion))) ?? [], "suggestion");
-    for (const path of pair.head.programs.keys()) {
-      const causes = [pair.head, pair.base].flatMap(({ points }) =>
-        points.flatMap((point) => point.causes),
+    for (const guess of untested.guesses(this.files)) {
+      const calls = (this.hasTime(0.7) && (await this.#load(guess))) || [];
+      await tryCalls(
+        calls.filter((call) => !this.findings.tested.has(calleeOf(call))),
+        "signature",
       );
-      const own = [...causes, ...pair.head.constants.values()].filter(
-        (cause) => cause.path === path,
-      );
-      if (!this.hasTime(0.8) || own.every(({ name }) => pair.tally.has(`${path}#${name}`)))
-        continue;
-      const guesses = (await this.#load(() => untested.guesses(path, this.files))) ?? [];
-      const calls = guesses.flat().filter((call) => !this.findings.tested.has(calleeOf(call)));
-      await tryCalls(calls, "signature");
     }
   }
 
-  /** Each parent gives a batch, as loading the copy for its set-up is the costly part.
+  /** Each way in which any test configures the code, under a few calls that reach the change.
+ * @returns {Generator<Probe>} */
+*#crossedSetups() {
+  const lists = [...this.material.setups.lists.values()];
+  const steps = lists.flatMap((list) => list.filter(({ form }) => form === "call").slice(0, MOST_SETUPS / 2));
+  const seeds = this.corpus.someSeeds().filter((probe) => !probe.alters);
+  for (const step of seeds.length ? steps.slice(0, MOST_SETUPS) : [])
+    for (let round = 0; round < 4; round++) {
+      const probe = this.random.pick(seeds);
+      yield { ...probe, setup: [...probe.setup, step] };
+    }
+}
+
+/** Each parent gives a batch, as loading the copy for its set-up is the costly part.
    * @returns {Generator<Probe>} */
   *#mutants() {
     const { pair, random, mutator } = this;
     const start = pair.effort;
+    const patience = Math.min(DRY_EFFORT, DRY_EFFORT_PER_POINT * (pair.head.points.length + 10));
     let reloaded = (this.#progress = start);
-    while (pair.effort - start < MOST_EFFORT && pair.effort - this.#progress < DRY_EFFORT) {
+    while (pair.effort - start < MOST_EFFORT && pair.effort - this.#progress < patience) {
       let parent = this.corpus.choose();
       if (!parent) return;
       if (pair.effort - reloaded > RELOAD_EFFORT) {
@@ -135,6 +158,7 @@ export class Search {
       const trial = worthwhile.pop();
       if (!trial) return;
       const found = await drive(this.findings.examine(trial, origin), 3 * STALL_MS);
+      if (found && origin === "head-test") this.corpus.intended.push(found.probe);
       if (found?.isNew) {
         this.#progress = this.pair.effort;
         this.corpus.differing.push(found.probe);

@@ -139,12 +139,17 @@ export function valueFor(shape, source, random) {
     object([...shape.fields].map(([name, inner]) => [name, valueFor(inner, source, random)]));
   if (shape.isMethod)
     return { form: "spy", name: shape.name, items: [shape.fields.size ? members() : UNDEFINED] };
-  if (shape.type === "array" || shape.fields.has("[]") || /\[\]|Array/.test(declared ?? "")) {
+  const isText = (declared ?? shape.type) === "string";
+  if (
+    shape.type === "array" ||
+    (shape.fields.has("[]") && !isText) ||
+    /\[\]|Array/.test(declared ?? "")
+  ) {
     const item = field(shape, "[]");
     item.type ??= /string|number/.exec(declared ?? "")?.[0];
     return array(Array.from({ length: 1 + random.below(3) }, () => valueFor(item, source, random)));
   }
-  if (shape.fields.size) return members();
+  if (shape.fields.size && !isText) return members();
   const constant = random.any(shape.constants);
   if (constant !== undefined && random.chance(0.7)) return literal(constant);
   const hinted = NAME_HINTS.find(([pattern]) => pattern.test(shape.name))?.[1];

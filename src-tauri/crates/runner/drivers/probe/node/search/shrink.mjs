@@ -55,7 +55,9 @@ export function* shrink(start, holds) {
         }
     }
     // Plain letters in the place of odd ones leave only the oddities that matter.
-    for (const odd of new Set(text.match(/\p{L}{9,}|[^\s!-~]+|[^\S\n ]/gu))) {
+    for (const odd of new Set(
+      text.match(/\p{L}{3,}(?=[^\p{L}])|(?<=[^\p{L}])\p{L}{3,}|[^\s!-~]+|[^\S\n ]/gu),
+    )) {
       const plainer = text.replaceAll(odd, odd.trim() ? "a" : " ");
       if (yield* put(route, literal(plainer))) text = plainer;
     }

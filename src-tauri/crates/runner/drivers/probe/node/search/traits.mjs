@@ -6,7 +6,7 @@ import { placesIn } from "../model.mjs";
 const TOKEN = /\\u[0-9a-f]{4}|\\.|\p{L}+|\d+/gu;
 
 /** @param {import("../model.mjs").Probe} probe */
-export const textsOf = (probe) =>
+const textsOf = (probe) =>
   placesIn(probe.call).flatMap(({ value }) =>
     value.form === "literal" && typeof value.value === "string" ? [value.value] : [],
   );
@@ -34,19 +34,17 @@ export function outcomeTraits({ kind, before, after }, probe) {
   return [kind, ...(words.length ? words.sort().slice(0, 12) : [trend])];
 }
 
-/** The branches of changed code that ran. @param {Difference} difference
- * @param {import("./pair.mjs").Pair} pair */
-export function pathTraits({ base, head }, pair) {
-  return [
-    ...head.hits.filter((id) => pair.head.points[id]?.causes.length).map((id) => `head ${id}`),
-    ...base.hits.filter((id) => pair.base.points[id]?.causes.length).map((id) => `base ${id}`),
-  ];
-}
+/** The input's texts, with each word as "a". @param {import("../model.mjs").Probe} probe */
+export const formOf = (probe) =>
+  textsOf(probe)
+    .join("\0")
+    .replace(/[a-z\d]+/gi, "a");
 
-/** The kinds of character in the input, and the other values in it.
+/** The characters and pairs of them in the input's form, and the names in it.
  * @param {import("../model.mjs").Probe} probe */
 export function inputTraits(probe) {
-  const marks = textsOf(probe).join("").replace(/[a-z]/gi, "a").replace(/\d/g, "0");
+  const characters = [...formOf(probe)];
+  const marks = characters.flatMap((one, at) => [one, (characters[at - 1] ?? "start") + one]);
   const others = placesIn(probe.call).flatMap(({ value }) =>
     typeof value.value === "string" ? [] : (value.keys ?? value.name ?? []),
   );
@@ -58,4 +56,12 @@ export function overlap(a, b) {
   const inA = new Set(a);
   const shared = b.filter((trait) => inA.has(trait)).length;
   return a.length + b.length ? shared / (a.length + b.length - shared) : 1;
+}
+
+/** The share of `part` that is in `whole`. @param {string[]} part @param {string[]} whole */
+export function coverage(part, whole) {
+  const inWhole = new Set(whole);
+  return part.length
+    ? part.filter((trait) => inWhole.has(trait)).length / part.length
+    : Number(!whole.length);
 }

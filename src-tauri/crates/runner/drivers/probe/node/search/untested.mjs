@@ -1,7 +1,7 @@
-// Calls for changed functions that no test reaches: to them, and to the exports that lead to them.
-import { dirname, join, relative } from "node:path";
+// Calls for what no test runs, among the exports of changed files and of the files that use them.
+import { basename, dirname, join, relative } from "node:path";
 import { call, exported, fromJson } from "../model.mjs";
-import { belongsToTests, CODE } from "../source/layout.mjs";
+import { belongsToTests, CODE, nearestFirst } from "../source/layout.mjs";
 import { shapesOf, valueFor } from "./shapes.mjs";
 
 /**
@@ -9,6 +9,8 @@ import { shapesOf, valueFor } from "./shapes.mjs";
  * @typedef {{ name: string, fn: Function, otherSide?: Function, make: (args: Value[]) => Value }} Callable
  */
 
+const SCRIPTS = /(^|\/)(bin|scripts?|bench\w*|examples?|docs?)\//;
+const MOST_READ = 1500;
 const MOST_IMPORTERS = 8;
 const MOST_CALLABLES = 60;
 const GUESSES = 6;
@@ -20,22 +22,22 @@ export class Untested {
     this.random = random;
   }
 
-  /** @param {string} path */
-  #importersOf(path, /** @type {string[]} */ files) {
+  /** @param {string[]} changed @param {string[]} files */
+  #importersOf(changed, files) {
     const { head } = this.pair;
-    const stem =
-      path
-        .replace(/(\/index)?\.\w+$/, "")
-        .split("/")
-        .at(-1) ?? "";
+    const stems = changed.map((path) => basename(path.replace(/(\/index)?\.\w+$/, "")));
     /** @param {string} file */
     const imports = (file) =>
       [...head.read(file).matchAll(/(?:from|require\()\s*["'](.+?)["']/g)].some(([, from = ""]) => {
-        const found =
-          from.includes(stem) && head.resolver.resolve(from, dirname(join(head.root, file)));
-        return found && relative(head.root, found.file) === path;
+        if (!stems.some((stem) => from.includes(stem))) return false;
+        const found = head.resolver.resolve(from, dirname(join(head.root, file)));
+        return found && changed.includes(relative(head.root, found.file));
       });
-    return files.filter((file) => CODE.test(file) && !belongsToTests(file) && imports(file));
+    /** Loading a script would run it. @param {string} file */
+    const isLibrary = (file) =>
+      CODE.test(file) && !belongsToTests(file) && !SCRIPTS.test(file) && !changed.includes(file);
+    const nearest = nearestFirst(files.filter(isLibrary), changed).slice(0, MOST_READ);
+    return nearest.filter(imports).slice(0, MOST_IMPORTERS);
   }
 
   /** @param {Function} fn @returns {import("../source/syntax.mjs").Node | undefined} */
@@ -91,6 +93,19 @@ export class Untested {
     return found;
   }
 
+  /** Nothing has run it, or nothing has reached its change. @param {Callable} callable */
+  #needsGuesses({ fn }) {
+    const { head, tally } = this.pair;
+    const id = /__probe\((\d+)\)/.exec(Function.prototype.toString.call(fn))?.[1];
+    const entry = head.points[Number(id)];
+    if (!entry) return false;
+    const own = head.points.filter(
+      ({ path, owner }) => path === entry.path && owner === entry.owner,
+    );
+    const causes = own.flatMap((point) => point.causes);
+    return !entry.ran || causes.some(({ path, name }) => !tally.has(`${path}#${name}`));
+  }
+
   /** A function whose parameters changed has a new contract, so only its callers can be compared.
    * @param {Callable} callable */
   #keepsParameters({ fn, otherSide }) {
@@ -105,17 +120,19 @@ export class Untested {
   }
 
   /**
-   * @param {string} path a changed file @param {string[]} files all of the head's
-   * @returns {Value[][]} some guesses for each function
+   * @param {string[]} files all of the head's
+   * @returns {Generator<() => Value[]>} for each file, a task that loads it and makes the calls
    */
-  guesses(path, files) {
-    const paths = [path, ...this.#importersOf(path, files).slice(0, MOST_IMPORTERS)];
-    return paths.flatMap((file) =>
-      this.#callables(file)
-        .filter((callable) => this.#keepsParameters(callable))
-        .slice(0, MOST_CALLABLES)
-        .map(({ fn, make }) => Array.from({ length: GUESSES }, () => make(this.#guess(fn, file)))),
-    );
+  *guesses(files) {
+    const changed = [...this.pair.head.programs.keys()];
+    for (const file of [...changed, ...this.#importersOf(changed, files)])
+      yield () =>
+        this.#callables(file)
+          .filter((callable) => this.#needsGuesses(callable) && this.#keepsParameters(callable))
+          .slice(0, MOST_CALLABLES)
+          .flatMap(({ fn, make }) =>
+            Array.from({ length: GUESSES }, () => make(this.#guess(fn, file))),
+          );
   }
 
   /** @param {import("../job.mjs").Job["suggestions"][number]} suggestion @returns {Value[]} */

@@ -2,7 +2,7 @@
 // of each, live in one process. Dependencies are left to Node.
 import { readFileSync } from "node:fs";
 import { createRequire, isBuiltin } from "node:module";
-import { dirname, extname, join, relative } from "node:path";
+import { dirname, extname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { compileFunction } from "node:vm";
 import { CODE } from "./layout.mjs";
@@ -21,6 +21,19 @@ const PARAMETERS = "exports require module __filename __dirname __meta __probe".
 export function compile(source, filename, mayAwait = false) {
   const body = `return (${mayAwait ? "async " : ""}function(){${source}\n}).call(exports)`;
   return compileFunction(body, PARAMETERS, { filename });
+}
+
+/** @type {Map<string, { native: NodeJS.Require, meta: Record<"url" | "filename" | "dirname", string> }>} */
+const places = new Map();
+
+/** Kept, as a file is loaded many times. @param {string} file */
+function placeOf(file) {
+  const place = places.get(file) ?? {
+    native: createRequire(file),
+    meta: { url: pathToFileURL(file).href, filename: file, dirname: dirname(file) },
+  };
+  places.set(file, place);
+  return place;
 }
 
 export class Modules {
@@ -48,9 +61,15 @@ export class Modules {
       if (path.endsWith(".json")) module.exports = JSON.parse(readFileSync(file, "utf8"));
       else if (!CODE.test(path)) this.assets.add(extname(path));
       else {
-        const folder = dirname(file);
-        const meta = { url: pathToFileURL(file).href, filename: file, dirname: folder };
-        const context = [this.#requireFrom(path), module, file, folder, meta, this.loading.hooks];
+        const { meta } = placeOf(file);
+        const context = [
+          this.#requireFrom(path),
+          module,
+          file,
+          meta.dirname,
+          meta,
+          this.loading.hooks,
+        ];
         module.done = this.loading.compiled(path)(module.exports, ...context);
       }
     } catch (error) {
@@ -64,14 +83,14 @@ export class Modules {
   #requireFrom(from) {
     const { resolver, intercept } = this.loading;
     const file = join(this.root, from);
-    const native = createRequire(file);
+    const { native } = placeOf(file);
     /** @param {string} specifier */
     const load = (specifier) => {
       const found = isBuiltin(specifier) ? undefined : resolver.resolve(specifier, dirname(file));
       if (!found) return native(specifier);
       if (found.alias)
         this.aliases.set(found.alias[0], `.${found.alias[1].slice(this.root.length)}`);
-      return this.load(relative(this.root, found.file));
+      return this.load(found.file.slice(this.root.length + 1));
     };
     /** @param {string} specifier */
     const require = (specifier) =>

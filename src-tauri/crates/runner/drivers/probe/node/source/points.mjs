@@ -11,6 +11,8 @@ import { childrenOf, Edits, givenName, isFunction, walk } from "./syntax.mjs";
  * @property {string} owner the function that it is in, or "" at the top of a module
  * @property {number[]} lines the changed lines that it stands for
  * @property {Cause[]} causes
+ * @property {boolean} ran
+ * @property {string} key the same on both sides, unless its code changed
  */
 
 const LISTS = new Set(["Program", "BlockStatement", "SwitchCase", "StaticBlock"]);
@@ -41,10 +43,16 @@ export function instrument(source, program, path, firstId, constants) {
   const edits = new Edits();
   /** @type {Point[]} */
   const points = [];
+  /** @type {Map<string, number>} */
+  const seen = new Map();
   /** @param {Node} node @param {string} owner */
   const add = (node, owner) => {
     const [from, to] = [node.loc.start.line, node.loc.end.line];
-    points.push({ path, from, to, owner, lines: [], causes: [] });
+    const [start = ""] = source.slice(node.start, Math.min(node.end, node.start + 60)).split("\n");
+    const repeats = (seen.get(owner + start) ?? 0) + 1;
+    seen.set(owner + start, repeats);
+    const key = `${owner} ${repeats} ${start}`;
+    points.push({ path, from, to, owner, key, lines: [], causes: [], ran: false });
     return `__probe(${firstId + points.length - 1})`;
   };
   /** @param {Node} node @param {Node} parent @param {string} owner @param {string} inClass
