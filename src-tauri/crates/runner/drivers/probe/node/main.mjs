@@ -8,7 +8,7 @@ import { coverageOf, describe } from "./report/result.mjs";
 import { Workers } from "./workers.mjs";
 
 /** When each phase must be over, as a share of the time allowed. */
-const [RECORDED, SEARCHED, CONFIRMED] = [0.25, 0.75, 0.97];
+const [RECORDED, SEARCHED_TYPED, SEARCHED, CONFIRMED] = [0.25, 0.65, 0.8, 0.97];
 const MOST_DIFFERENCES = 6;
 const MOST_CONFIRMATIONS = 24;
 /** Once something is shown, a finding needs this share of the best score to be worth reading. */
@@ -66,7 +66,10 @@ async function confirmBest(findings) {
 
 replaceJson(job.out, result);
 const workers = new Workers(job, jobFile);
-const searches = await workers.search(await workers.record(deadline(RECORDED)), deadline(SEARCHED));
+// Each run of a reproducer for TypeScript loads a compiler first.
+const isTyped = job.files.some(({ path }) => /\.([cm]?tsx?|jsx)$/.test(path));
+const seeds = await workers.record(deadline(RECORDED));
+const searches = await workers.search(seeds, deadline(isTyped ? SEARCHED_TYPED : SEARCHED));
 if (searches.length) {
   Object.assign(result, coverageOf(job, searches));
   replaceJson(job.out, result);

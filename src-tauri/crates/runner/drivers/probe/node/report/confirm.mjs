@@ -59,10 +59,7 @@ export class Confirmer {
         ([printed, expected]) => printed?.startsWith("throws ") === expected?.startsWith("throws "),
       );
       const namesCheckout = old.includes(this.job.baseDir) || now.includes(this.job.headDir);
-      if (old === now || !agrees || namesCheckout) return "unsteady";
-      const again = await this.#runBoth(reproducer.source);
-      if (again[0] === old && again[1] === now) return reproducer;
-      return this.msLeft() > 0 ? "unsteady" : "late";
+      return old === now || !agrees || namesCheckout ? "unsteady" : reproducer;
     }
     if (this.msLeft() <= 0) return "late";
     if (known === undefined) this.#loaders.set(key, null);

@@ -90,8 +90,9 @@ export class Ranking {
   /** Takes out the best finding, counting likeness to those already shown against it. */
   next() {
     const weighed = this.waiting.flatMap((entry) => {
-      const like = Math.max(0, ...this.#shown.map((other) => likeness(entry.finding, other)));
-      return like < SAME_CAUSE ? [{ entry, score: entry.score * (1 - 0.6 * like ** 2) }] : [];
+      const likes = this.#shown.map((other) => likeness(entry.finding, other));
+      const score = likes.reduce((left, like) => left * (1 - 0.6 * like ** 3), entry.score);
+      return likes.every((like) => like < SAME_CAUSE) ? [{ entry, score }] : [];
     });
     const [best] = weighed.sort((a, b) => b.score - a.score);
     this.waiting = weighed.map(({ entry }) => entry).filter((entry) => entry !== best?.entry);

@@ -106,17 +106,21 @@ export class Findings {
       );
       // A difference that the tests do not show must not shrink into one that they do.
       const asserted = origin === "head-test" ? new Set() : this.#asserted;
-      const small = yield* shrink(seen.probe, function* (probe) {
-        if (asserted.has(traits + formOf(probe))) return false;
-        if (material.oddness(probe.call) > oddness) return false;
-        const now = (yield* pair.run(probe)).difference;
-        if (now?.kind !== difference.kind) return false;
-        if (!pair.divergence(now).every((key) => parting.has(key))) return false;
-        const kept = outcomeTraits(now, probe);
-        const isKnown = (/** @type {string} */ trait) =>
-          traits.includes(trait) || /^trend/.test(trait);
-        return kept.every(isKnown) && broke.every((trait) => kept.includes(trait));
-      });
+      const small = yield* shrink(
+        seen.probe,
+        function* (probe) {
+          if (asserted.has(traits + formOf(probe))) return false;
+          if (material.oddness(probe.call) > oddness) return false;
+          const now = (yield* pair.run(probe)).difference;
+          if (now?.kind !== difference.kind) return false;
+          if (!pair.divergence(now).every((key) => parting.has(key))) return false;
+          const kept = outcomeTraits(now, probe);
+          const isKnown = (/** @type {string} */ trait) =>
+            traits.includes(trait) || /^trend/.test(trait);
+          return kept.every(isKnown) && broke.every((trait) => kept.includes(trait));
+        },
+        (text) => material.shortTexts.has(text),
+      );
       if (origin === "head-test") this.#asserted.add(traits + formOf(small));
       const trial = yield* pair.run(small, true);
       const isNew = yield* this.#keep(trial, origin);

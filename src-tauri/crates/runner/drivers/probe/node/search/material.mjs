@@ -33,6 +33,8 @@ export class Material {
   patterns = [];
   /** Properties that changed lines read. @type {string[]} */
   names = [];
+  /** Single words, dates and the like that the tests pass. @type {Set<string>} */
+  shortTexts = new Set();
   /** @type {Shelves<Value>} */
   bySlot = new Shelves();
   /** @type {Shelves<Value>} */
@@ -83,6 +85,8 @@ export class Material {
       const type = typeOf(value);
       if (slot) this.typesBySlot.add(slot, type);
       if (slot) for (const key of value.keys ?? []) this.keysBySlot.add(slot, key);
+      if (typeof value.value === "string" && /^\w[\w:.@/+-]{0,24}$/.test(value.value))
+        this.shortTexts.add(value.value);
       if (sizeOf(value) > 1500) continue;
       if (slot) this.bySlot.add(slot, value);
       if (slot || value.type) this.byType.add(type, value);

@@ -72,7 +72,7 @@ export class Search {
       await this.#tryAll(moved, "mutant", 0.8);
     }
     await this.#tryAll(this.#crossedSetups(), "mutant", 0.85);
-for (const lost of (await this.#load(() => lostExports(pair))) ?? [])
+    for (const lost of (await this.#load(() => lostExports(pair))) ?? [])
       findings.addLostExport(lost);
     await this.#tryAll(this.#mutants(), "mutant", 1);
   }
@@ -112,19 +112,21 @@ for (const lost of (await this.#load(() => lostExports(pair))) ?? [])
   }
 
   /** Each way in which any test configures the code, under a few calls that reach the change.
- * @returns {Generator<Probe>} */
-*#crossedSetups() {
-  const lists = [...this.material.setups.lists.values()];
-  const steps = lists.flatMap((list) => list.filter(({ form }) => form === "call").slice(0, MOST_SETUPS / 2));
-  const seeds = this.corpus.someSeeds().filter((probe) => !probe.alters);
-  for (const step of seeds.length ? steps.slice(0, MOST_SETUPS) : [])
-    for (let round = 0; round < 4; round++) {
-      const probe = this.random.pick(seeds);
-      yield { ...probe, setup: [...probe.setup, step] };
-    }
-}
+   * @returns {Generator<Probe>} */
+  *#crossedSetups() {
+    const lists = [...this.material.setups.lists.values()];
+    const steps = lists.flatMap((list) =>
+      list.filter(({ form }) => form === "call").slice(0, MOST_SETUPS / 2),
+    );
+    const seeds = this.corpus.someSeeds().filter((probe) => !probe.alters);
+    for (const step of seeds.length ? steps.slice(0, MOST_SETUPS) : [])
+      for (let round = 0; round < 4; round++) {
+        const probe = this.random.pick(seeds);
+        yield { ...probe, setup: [...probe.setup, step] };
+      }
+  }
 
-/** Each parent gives a batch, as loading the copy for its set-up is the costly part.
+  /** Each parent gives a batch, as loading the copy for its set-up is the costly part.
    * @returns {Generator<Probe>} */
   *#mutants() {
     const { pair, random, mutator } = this;

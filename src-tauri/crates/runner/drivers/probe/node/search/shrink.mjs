@@ -29,9 +29,10 @@ function simpler(value) {
 /**
  * @param {Probe} start
  * @param {(probe: Probe) => Work<boolean>} holds
+ * @param {(text: string) => boolean} isFamiliar such a text reads better than a shorter one
  * @returns {Work<Probe>}
  */
-export function* shrink(start, holds) {
+export function* shrink(start, holds, isFamiliar) {
   let best = start;
   let tries = 0;
   /** @param {Probe} probe @returns {Work<boolean>} */
@@ -71,7 +72,7 @@ export function* shrink(start, holds) {
       yield* accept({ ...best, setup: best.setup.filter((other) => other !== step) });
     for (let at = 0, place; (place = placesIn(best.call)[at]); at++) {
       const { route, value } = place;
-      if (value.form === "literal" && typeof value.value === "string")
+      if (value.form === "literal" && typeof value.value === "string" && !isFamiliar(value.value))
         yield* shrinkText(route, value.value);
       for (const candidate of simpler(value)) {
         if ((!route.length && candidate.form !== "call") || !(yield* put(route, candidate)))

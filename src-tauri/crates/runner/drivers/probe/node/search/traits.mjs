@@ -45,9 +45,11 @@ export const formOf = (probe) =>
 export function inputTraits(probe) {
   const characters = [...formOf(probe)];
   const marks = characters.flatMap((one, at) => [one, (characters[at - 1] ?? "start") + one]);
-  const others = placesIn(probe.call).flatMap(({ value }) =>
-    typeof value.value === "string" ? [] : (value.keys ?? value.name ?? []),
-  );
+  const others = [...probe.setup, probe.call]
+    .flatMap(placesIn)
+    .flatMap(({ value }) =>
+      typeof value.value === "string" ? [] : (value.file ?? value.keys ?? value.name ?? []),
+    );
   return [...new Set([...marks, ...others, ...(probe.zone ? ["zone"] : [])])];
 }
 
