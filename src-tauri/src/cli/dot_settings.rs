@@ -20,8 +20,14 @@ const KINDS: [ActionKind; 5] = [
 /// With no repo named anywhere, it is the current folder.
 pub fn changed(old: &DotSettings, repos: &[PathBuf], args: &SettingsArgs) -> Result<DotSettings> {
     let file = args.settings.as_deref().map(read).transpose()?.unwrap_or_default();
+    let chosen =
+        file.get("rules").map(|rules| rules["postReport"].clone()).filter(|it| !it.is_null());
     let from_file = patch_settings(old, file)?;
     let mut patch = from_flags(args);
+    // Said again, or a GitHub repo among the arguments would turn it to Ask.
+    if let Some(chosen) = chosen.filter(|_| args.rules.post_report.is_none()) {
+        patch.entry("rules").or_insert(Value::Null)["postReport"] = chosen;
+    }
     if !repos.is_empty() {
         patch.insert("repos".into(), repos.iter().map(|repo| absolute(repo)).collect());
     } else if from_file.repos.is_empty() {
@@ -104,6 +110,9 @@ fn read(path: &Path) -> Result<Map<String, Value>> {
 
 /// The dot is watched from other folders later.
 fn absolute(path: &Path) -> String {
+    if let Some(address) = path.to_str().filter(|it| it.contains("://")) {
+        return address.to_owned();
+    }
     std::path::absolute(path).as_deref().unwrap_or(path).to_string_lossy().into_owned()
 }
 
@@ -116,8 +125,11 @@ pub fn rows(settings: &DotSettings) -> Vec<[String; 2]> {
         None => path.to_owned(),
     };
     let (review, tests) = (&settings.review, &settings.tests);
-    let mut rows: Vec<_> =
-        settings.repos.iter().map(|repo| row("Repo", on_branch(&repo.path, &repo.base))).collect();
+    let mut rows: Vec<_> = settings
+        .repos
+        .iter()
+        .map(|repo| row("Repo", on_branch(&repo.place(), &repo.base)))
+        .collect();
     let reviewer = format!(
         "shows from {} and confidence {}, blocks on {}",
         word(json!(review.show_from)),

@@ -13,7 +13,7 @@ use serde_json::json;
 
 use crate::{
     args::{Checking, DotCommand, OneDot, Printing},
-    dot_settings, output, runs, waiting,
+    dot_settings, github, output, runs, waiting,
 };
 
 pub fn run(app: &App, command: DotCommand) -> Result<()> {
@@ -29,6 +29,7 @@ pub fn run(app: &App, command: DotCommand) -> Result<()> {
             let old = find(app, &dot.id)?.dot;
             let settings = dot_settings::changed(&old.settings, &repos, &settings)?;
             app.update_dot(DotUpdate { dot_id: old.id.clone(), settings })?;
+            app.post_progress(true)?;
             show(app, &OneDot { id: old.id, ..dot })
         }
         DotCommand::Pause(dot) => pause(app, dot, true),
@@ -40,6 +41,7 @@ pub fn run(app: &App, command: DotCommand) -> Result<()> {
         DotCommand::Delete(OneDot { id, printing }) => {
             let dot = find(app, &id)?.dot;
             app.delete_dot(DotRef { dot_id: dot.id.clone() })?;
+            app.post_progress(true)?;
             printing.print(&dot, || format!("Deleted {}.", terminal_safe(&dot.settings.name)))
         }
     }
@@ -70,7 +72,7 @@ fn state(status: &DotStatus) -> String {
     match status {
         _ if status.dot.paused => "paused".into(),
         _ if !status.problems.is_empty() => count(status.problems.len(), "problem"),
-        _ if !status.delays.is_empty() => "waits to send".into(),
+        _ if !status.delays.is_empty() => "waiting".into(),
         DotStatus { queued: 0, .. } => "on".into(),
         DotStatus { queued, .. } => format!("{} to finish", count(*queued as usize, "run")),
     }
@@ -86,7 +88,7 @@ fn show(app: &App, OneDot { id, printing }: &OneDot) -> Result<()> {
             ["Drafts waiting".into(), status.waiting_drafts.to_string()],
         ];
         rows.extend(status.problems.iter().map(|problem| ["Problem".into(), problem.to_string()]));
-        rows.extend(status.delays.iter().map(|delay| ["Waits to send".into(), delay.to_string()]));
+        rows.extend(status.delays.iter().map(|delay| ["Waiting".into(), delay.to_string()]));
         let last = status.last_run.iter();
         rows.extend(
             last.map(|run| ["Last run".into(), format!("{:.8} {}", run.run_id, run.result)]),
@@ -98,6 +100,7 @@ fn show(app: &App, OneDot { id, printing }: &OneDot) -> Result<()> {
 
 fn pause(app: &App, OneDot { id, printing }: OneDot, paused: bool) -> Result<()> {
     let dot = app.pause_dot(DotPause { dot_id: id, paused })?;
+    app.post_progress(true)?;
     let done = if paused { "Paused" } else { "Resumed" };
     printing.print(&dot, || format!("{done} {}.", terminal_safe(&dot.settings.name)))
 }
@@ -110,7 +113,9 @@ fn report_runs(
     printing: Printing,
     done: &str,
 ) -> Result<()> {
-    if !checking.no_wait {
+    if checking.no_wait {
+        app.post_progress(true)?;
+    } else {
         waiting::wait_for(app, &queued.run_ids, checking.verbose)?;
     }
     let runs = queued.run_ids.iter().map(|id| app.summary(id)).collect::<Result<Vec<_>>>()?;
@@ -128,12 +133,13 @@ fn report_runs(
             let drafts = count(status.waiting_drafts as usize, "draft");
             parts.push(format!("The Inbox has {drafts} waiting: `localdost inbox list`."));
         }
+        parts.extend(status.delays.iter().map(|why| terminal_safe(&format!("It waits. {why}"))));
         parts.join("\n\n")
     })?;
     let broken = runs.iter().find(|run| run.state == RunState::Broken);
     let problem: Option<Error> = match broken {
         Some(run) => Some(waiting::why_no_result(app, &run.run_id)?),
-        None => status.problems.into_iter().next(),
+        None => status.problems.into_iter().next().or(github::unposted(app, queued)?),
     };
     problem.map_or(Ok(()), Err)
 }

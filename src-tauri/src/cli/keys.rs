@@ -40,7 +40,7 @@ pub fn run(app: &App, command: KeyCommand) -> Result<()> {
     }
 }
 
-fn place(key: &KeyStatus) -> String {
+pub fn place(key: &KeyStatus) -> String {
     match key.source {
         KeySource::Environment => format!("from {}", key.variable),
         KeySource::Keyring => "in the keyring".to_owned(),
@@ -57,7 +57,7 @@ fn told(key: &KeyStatus, what: &str) -> String {
     }
 }
 
-fn read_value(label: &str) -> Result<String> {
+pub fn read_value(label: &str) -> Result<String> {
     let terminal = console::Term::stderr();
     let value = if io::stdin().is_terminal() {
         anstream::eprint!("The key for {label} (it does not show): ");

@@ -6,6 +6,7 @@ mod dot_settings;
 mod dots;
 mod eval;
 mod exchanges;
+mod github;
 mod inbox;
 mod keys;
 mod marks;
@@ -41,6 +42,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Dot(command) => dots::run(&app, command),
         Command::Run(command) => return runs::run(&app, command),
         Command::Inbox(command) => inbox::run(&app, command),
+        Command::Github(command) => github::run(&app, command),
         Command::Key(command) => keys::run(&app, command),
         Command::Doctor(args) => return doctor::run(&app, args),
         Command::Eval(args) => return eval::run(&app, *args),

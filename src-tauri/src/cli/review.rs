@@ -14,7 +14,7 @@ use localdost_domain::{
 
 use crate::{
     args::{Format, ListFormat, ReviewArgs, TestArgs},
-    output,
+    github, output,
     progress::Terminal,
     runs,
 };
@@ -31,23 +31,31 @@ pub fn review(app: &App, args: &ReviewArgs) -> Result<ExitCode> {
     };
     let patch = args.diff.as_deref().map(read_patch).transpose()?;
     let (repo, base) = (args.repo.as_path(), args.base.as_deref());
-    let source = match &patch {
-        Some((name, bytes)) => Source::Patch { name, bytes },
-        None if args.worktree => Source::Worktree { repo, base },
-        None => Source::Commits { repo, base, head: args.head.as_deref() },
+    let (pull, mut tests) = (github::fetch(app, &args.pull)?, test_options(&args.testing));
+    let source = match (&pull, &patch) {
+        (Some(pull), _) => {
+            tests = pull.tests(tests, args.pull.run_untrusted);
+            pull.source()
+        }
+        (_, Some((name, bytes))) => Source::Patch { name, bytes },
+        _ if args.worktree => Source::Worktree { repo, base },
+        _ => Source::Commits { repo, base, head: args.head.as_deref() },
     };
     let job = Job {
         queued: None,
         source,
         description: args.description.as_deref(),
         options,
-        tests: test_options(&args.testing),
+        tests,
         tests_repo: tests_repo(&args.testing),
         junit: args.testing.junit.clone(),
         coverage: args.testing.coverage.clone(),
     };
     let run = Terminal::watch(args.verbose, |terminal| app.run_review(job, terminal))?;
     output::print_run(&run, args.format)?;
+    if args.pull.post {
+        github::post(app, &run)?;
+    }
     Ok(exit_status(&run.review))
 }
 

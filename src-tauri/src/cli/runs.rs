@@ -109,6 +109,7 @@ fn cancel(app: &App, id: &str) -> Result<()> {
         match app.summary(&run_id)?.state {
             state if state.is_active() => thread::sleep(Duration::from_millis(50)),
             RunState::Cancelled if was_active => {
+                app.post_progress(true)?;
                 return output::print(&format!("Cancelled run {run_id}."));
             }
             _ => return output::print(&format!("Run {run_id} had already ended.")),

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::fake::*;
 use crate::world::*;
 
-fn client(fake: &FakeGithub, credentials: Credentials) -> Github {
+pub fn client(fake: &FakeGithub, credentials: Credentials) -> Github {
     let connection = GithubConnection::to(&fake.url).unwrap();
     Github::new(&connection, credentials, fake.repo_url().parse().unwrap())
 }

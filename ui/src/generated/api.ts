@@ -2,7 +2,7 @@
 
 export type ActionKind = "file_defect" | "issue_create" | "ticket_comment" | "run_untrusted" | "post_report";
 
-export type Actor = "window" | "terminal" | "owner" | "phone" | "localdost";
+export type Actor = "window" | "terminal" | "owner" | "phone" | "github" | "localdost";
 
 export type Annotation = { path: string, 
 /**
@@ -371,7 +371,7 @@ queued: number, running: string | null, waitingDrafts: number, lastRun: RunSumma
  */
 problems: Array<ApiError>, 
 /**
- * Why approved drafts have not gone out yet.
+ * Why GitHub cannot be polled just now, and why approved drafts have not gone out yet.
  */
 delays: Array<ApiError>, id: string, paused: boolean, createdAt: string, 
 /**
@@ -801,10 +801,40 @@ export type Gist = {
  */
 owner: string, title: string, kind: Kind, path: string, };
 
+export type GithubAccess = { repo: GithubRepo, 
+/**
+ * Who the comments come from.
+ */
+login: string, 
+/**
+ * Permissions, by their names in GitHub's settings.
+ */
+missing: Array<string>, 
+/**
+ * Without these, a dot still reviews and posts.
+ */
+missingOptional: Array<string>, };
+
+export type GithubRef = { 
+/**
+ * Its address, or `owner/name` on github.com.
+ */
+repo: string, };
+
 /**
  * Stored and shown as its address, such as `https://github.com/acme/shop`.
  */
 export type GithubRepo = string;
+
+export type GithubStatus = { 
+/**
+ * Its token, or its App's private key.
+ */
+key: KeyStatus, webhookSecret: KeyStatus, hasHeardWebhook: boolean, server: string, apiUrl: string, 
+/**
+ * Set in App mode. Without it, a token signs in.
+ */
+appId: number | null, };
 
 /**
  * The comment's first lines, as plain text.
@@ -971,6 +1001,19 @@ export type NewDot = {
  * What is left out takes its default.
  */
 settings: Partial<DotSettings>, };
+
+/**
+ * Not `Debug`, so that no log can print it.
+ */
+export type NewGithub = { server: string, 
+/**
+ * Default: where GitHub has it for that server.
+ */
+apiUrl?: string, appId?: number, 
+/**
+ * A token, or with `appId` the App's private key.
+ */
+secret?: string, webhookSecret?: string, };
 
 /**
  * It has no `Debug`, so that no log can hold it.
@@ -1441,6 +1484,8 @@ unsureSince: number | null,
  */
 waits: number, delay: Delay | null, };
 
+export type ServerRef = { server: string, };
+
 export type Severity = "info" | "low" | "medium" | "high" | "critical";
 
 export type Side = "new" | "old";
@@ -1754,6 +1799,10 @@ export interface Commands {
   pauseDot: { input: DotPause; output: Dot };
   checkDot: { input: DotCheck; output: DotRuns };
   deleteDot: { input: DotRef; output: null };
+  listGithub: { input: Nothing; output: Array<GithubStatus> };
+  connectGithub: { input: NewGithub; output: GithubStatus };
+  disconnectGithub: { input: ServerRef; output: null };
+  testGithub: { input: GithubRef; output: GithubAccess };
   listDrafts: { input: DraftQuery; output: DraftList };
   getDraft: { input: DraftRef; output: DraftPage };
   listDecisions: { input: Page; output: Array<Decision> };

@@ -89,6 +89,11 @@ commands! {
     Owner "checkDot" => check_dot(DotCheck) -> DotRuns;
     Owner "deleteDot" => delete_dot(DotRef) -> ();
 
+    Owner "listGithub" => list_github(Nothing) -> Vec<GithubStatus>;
+    Owner "connectGithub" => connect_github(NewGithub) -> GithubStatus;
+    Owner "disconnectGithub" => disconnect_github(ServerRef) -> ();
+    Owner "testGithub" => test_github(GithubRef) -> GithubAccess;
+
     Any "listDrafts" => list_drafts(DraftQuery) -> DraftList;
     Any "getDraft" => get_draft(DraftRef) -> DraftPage;
     Any "listDecisions" => list_decisions(Page) -> Vec<Decision>;

@@ -44,6 +44,7 @@ impl App {
         checks.extend(TEST_TOOLS.map(|tool| test_tool(&machine, tool)));
         checks.push(keyring());
         checks.extend(self.keys_in_use()?);
+        checks.extend(self.github_checkups()?);
         checks.push(fitness::checkup(model.as_ref(), watcher));
         Ok(checks)
     }

@@ -3,7 +3,7 @@
 use localdost_domain::{FileDiff, ProbeState, Result, Run};
 use localdost_store::QueueEntry;
 
-use crate::{App, inbox, reviews::delivery_of, run_folder::RunFolder};
+use crate::{App, inbox, run_folder::RunFolder};
 
 impl App {
     /// The run stays active, and a dot drafts what the report already calls for.
@@ -24,8 +24,11 @@ impl App {
         if run.review.probes.state == ProbeState::Running {
             run.review.probes.state = ProbeState::Stopped;
             localdost_review::conclude(&mut run.review);
-            run.report =
-                localdost_report::render(&run.review, &run.steps, &delivery_of(&run.review));
+            run.report = localdost_report::render(
+                &run.review,
+                &run.steps,
+                &self.delivery(&run.review.subject, &run.run_id)?,
+            );
             run.readability = localdost_report::readability(&run.report.comment);
             let paths: Vec<_> = run.review.files.iter().map(|it| it.stat.path.clone()).collect();
             self.store.save_run(&run, &self.store.diffs(run_id, &paths)?)?;

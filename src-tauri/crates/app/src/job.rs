@@ -5,7 +5,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use localdost_domain::{Error, Result, ReviewOptions, Scope, Snapshot, TestOptions, TestsRepo};
+use localdost_domain::{
+    Error, PullFacts, Result, ReviewOptions, Scope, Snapshot, TestOptions, TestsRepo,
+};
 use localdost_repo::Repo;
 use localdost_store::QueueEntry;
 
@@ -36,6 +38,7 @@ pub enum Source<'a> {
     Commits { repo: &'a Path, base: Option<&'a str>, head: Option<&'a str> },
     Worktree { repo: &'a Path, base: Option<&'a str> },
     Patch { name: &'a str, bytes: &'a [u8] },
+    Pull { repo: &'a Path, base: &'a str, head: &'a str, facts: &'a PullFacts },
 }
 
 impl<'a> Job<'a> {
@@ -100,6 +103,9 @@ impl<'a> Job<'a> {
         let mut scope = match self.source {
             Source::Commits { repo, base, head } => Repo::open(repo)?.between(base, head),
             Source::Worktree { repo, base } => Repo::open(repo)?.worktree(base),
+            Source::Pull { repo, base, head, .. } => {
+                Repo::open(repo)?.between(Some(base), Some(head))
+            }
             Source::Patch { name, bytes } => localdost_repo::from_patch(name, bytes),
         }?;
         if let Some(description) = self.description.map(str::trim).filter(|it| !it.is_empty()) {
@@ -111,6 +117,9 @@ impl<'a> Job<'a> {
             (subject.base_name, subject.head_name) =
                 (Some(entry.base_name.clone()), Some(entry.branch.clone()));
             (subject.dot_id, subject.after_merge) = (Some(entry.dot_id.clone()), entry.after_merge);
+        }
+        if let Source::Pull { facts, .. } = self.source {
+            facts.describe(&mut scope.change.subject);
         }
         Ok(scope)
     }

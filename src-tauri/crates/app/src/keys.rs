@@ -39,6 +39,7 @@ impl App {
         let models = [("Anthropic", anthropic()), ("OpenAI or a compatible server", openai())];
         let mut keys = Vec::new();
         keys.extend(models.map(|(label, slot)| Key { label: label.to_owned(), slot }));
+        keys.extend(self.github_keys()?);
         Ok(keys)
     }
 
@@ -72,7 +73,7 @@ impl App {
     }
 }
 
-fn status(Key { label, slot }: Key) -> KeyStatus {
+pub(crate) fn status(Key { label, slot }: Key) -> KeyStatus {
     let (source, problem) = match slot.read() {
         _ if slot.in_environment().is_some() => (KeySource::Environment, None),
         Ok(Some(_)) => (KeySource::Keyring, None),

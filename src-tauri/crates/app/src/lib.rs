@@ -43,6 +43,7 @@ use localdost_store::{DiskCache, Store};
 use self::background::Background;
 pub use self::{
     evals::samples_in,
+    github::FetchedPull,
     inbox::{Parcel, Stop},
     job::{Job, Source},
     recorder::Console,

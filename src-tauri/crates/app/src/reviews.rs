@@ -12,14 +12,13 @@ use localdost_domain::{
     Testing, Unwatched, Watcher, words,
 };
 use localdost_repo::Repo;
-use localdost_report::{CheckAgain, Delivery};
 use localdost_review::{Early, Inputs, Memory};
 use localdost_store::Order;
 
 use crate::{
     App, Console, Job, Source,
     api::{FolderRef, ReviewRequest, RunRef},
-    dots, inbox, lens_files, marks,
+    dots, github, inbox, lens_files, marks,
     recorder::Recorder,
 };
 
@@ -139,10 +138,12 @@ impl App {
         if !review.behavior_changes.is_empty() {
             self.store.view(|ledger| marks::note_intended(ledger, &mut review))?;
         }
+        github::note_fork(&mut review);
+        let delivery = self.delivery(&review.subject, &prepared.run_id())?;
         let timings = [&prepared.steps, steps.done()].concat();
         let report = steps.run(
             "Report",
-            || localdost_report::render(&review, &timings, &delivery_of(&review)),
+            || localdost_report::render(&review, &timings, &delivery),
             |report| report.check.title.clone(),
         );
         let readability = steps.run(
@@ -224,6 +225,10 @@ impl App {
             tests_repo: request.tests_repo,
             ..Job::new(source)
         };
+        self.start_review(job)
+    }
+
+    fn start_review(&self, job: Job<'_>) -> Result<RunRef> {
         let prepared = self.enqueue(job)?;
         let run_id = prepared.run_id();
         self.start(prepared);
@@ -245,6 +250,9 @@ impl App {
         let Some((dot, branch)) = dot.filter(watches).zip(subject.head_name.as_deref()) else {
             return Ok(None);
         };
+        if let Some(pull) = subject.pull.as_ref().filter(|_| !subject.after_merge) {
+            return Ok(self.check_pull(&dot, Some(&pull.repo), pull.number)?.pop());
+        }
         if let Some(run) = self.store.run(run_id)?.filter(|_| subject.after_merge)
             && let Some(again) =
                 self.store.change(|ledger| dots::repeat(ledger, &dot, &run.review, false))?
@@ -268,6 +276,18 @@ impl App {
         if let Some(run_id) = self.check_again_by_dot(&run_id, &subject)? {
             return Ok(RunRef { run_id });
         }
+        if let Some(pull) = subject.pull.as_ref().filter(|_| !subject.after_merge) {
+            let fetched = self.fetch_pull(&pull.repo, pull.number)?;
+            // The consent was for the code as it was then.
+            let tests =
+                fetched.tests(TestOptions { allow_unsandboxed: false, ..test_options }, false);
+            return self.start_review(Job {
+                options,
+                tests,
+                tests_repo,
+                ..Job::new(fetched.source())
+            });
+        }
         let repo = subject.repo_path.ok_or_else(|| {
             Error::bad_input(
                 "This run reviewed a saved patch, which cannot have changed.",
@@ -286,12 +306,6 @@ impl App {
             tests_repo,
         })
     }
-}
-
-pub(crate) fn delivery_of(review: &Review) -> Delivery {
-    let check_again =
-        if review.subject.dot_id.is_some() { CheckAgain::Push } else { CheckAgain::Locally };
-    Delivery { check_again, ..Delivery::default() }
 }
 
 fn describe_scope(scope: &Result<Scope>) -> String {

@@ -1,6 +1,6 @@
 //! A dot's settings, changed by a JSON object that names only some of them.
 
-use localdost_domain::{DotSettings, Error, Result};
+use localdost_domain::{DotSettings, Error, Result, Rule};
 use serde_json::{Map, Value, json};
 
 use crate::commands::decode;
@@ -28,9 +28,18 @@ pub fn patch_settings(old: &DotSettings, mut patch: Map<String, Value>) -> Resul
     }
     let (mut merged, patch) = (json!(old), Value::Object(patch));
     merge(&mut merged, &patch);
-    let settings = decode(merged)?;
+    let mut settings: DotSettings = decode(merged)?;
     refuse_unknown(&patch, &json!(settings), "")?;
+    // The default, Allow, is for reports that stay on this machine.
+    let is_chosen = !patch["rules"]["postReport"].is_null() || has_github(old);
+    if has_github(&settings) && !is_chosen && settings.rules.post_report == Rule::Allow {
+        settings.rules.post_report = Rule::Ask;
+    }
     Ok(settings)
+}
+
+fn has_github(settings: &DotSettings) -> bool {
+    settings.repos.iter().any(|repo| repo.github.is_some() || repo.path.contains("://"))
 }
 
 fn merge(old: &mut Value, patch: &Value) {

@@ -45,6 +45,13 @@ pub struct DotRepo {
     pub base: Option<String>,
 }
 
+impl DotRepo {
+    /// Its address on GitHub, or else its path.
+    pub fn place(&self) -> String {
+        self.github.as_ref().map_or_else(|| self.path.clone(), GithubRepo::to_string)
+    }
+}
+
 /// End-to-end tests that are kept apart from the code.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct TestsRepo {

@@ -205,6 +205,8 @@ pub enum Actor {
     Owner,
     /// The HTTP API, with the limited token.
     Phone,
+    /// A person who ticked a box in the comment.
+    Github,
     /// A rule, or a later push.
     Localdost,
 }

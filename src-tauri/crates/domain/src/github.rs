@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Error, Result};
+use crate::{Error, Result, Subject};
 
 pub const GITHUB_COM: &str = "https://github.com";
 
@@ -28,6 +28,17 @@ pub struct Pull {
     pub url: String,
     /// Its commits come from another repo, so anyone may have written them.
     pub fork: bool,
+}
+
+/// What GitHub says of a PR that its commits do not. The text is masked.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PullFacts {
+    pub pull: Pull,
+    pub head_name: String,
+    pub base_name: String,
+    pub title: String,
+    pub description: String,
 }
 
 /// All of a connection but its secrets, which are in the keyring.
@@ -121,6 +132,39 @@ impl Pull {
     pub fn key(&self) -> String {
         format!("{}#{}", self.repo, self.number)
     }
+
+    /// What stands for a PR among a dot's branches. No real branch has a colon in its name.
+    pub fn branch_for(number: u32) -> String {
+        format!("pull:{number}")
+    }
+
+    pub fn number_in(branch: &str) -> Option<u32> {
+        branch.strip_prefix("pull:")?.parse().ok()
+    }
+}
+
+impl PullFacts {
+    pub fn of(subject: &Subject) -> Option<Self> {
+        let Subject { pull, head_name, base_name, title, description, .. } = subject.clone();
+        Some(Self { pull: pull?, head_name: head_name?, base_name: base_name?, title, description })
+    }
+
+    /// A PR with no description keeps its commit messages.
+    pub fn describe(&self, subject: &mut Subject) {
+        let Self { pull, head_name, base_name, title, description } = self.clone();
+        (subject.head_name, subject.base_name) = (Some(head_name), Some(base_name));
+        (subject.pull, subject.title) = (Some(pull), title);
+        if !description.is_empty() && !subject.described_by_user {
+            subject.description = description;
+        }
+    }
+}
+
+impl Subject {
+    /// Once it is merged, its code is the repo's own.
+    pub fn is_from_fork(&self) -> bool {
+        !self.after_merge && self.pull.as_ref().is_some_and(|pull| pull.fork)
+    }
 }
 
 impl GithubConnection {
@@ -141,6 +185,15 @@ impl GithubConnection {
             _ => format!("{server}/api/v3"),
         };
         Ok(Self { server, api_url, app_id: None })
+    }
+
+    pub fn validate(&self) -> Result<()> {
+        split(&self.api_url).map(drop).ok_or_else(|| {
+            Error::bad_input(
+                "apiUrl is no plain web address.",
+                "Give one like https://github.example.com/api/v3, with no password in it.",
+            )
+        })
     }
 
     pub fn host(&self) -> &str {

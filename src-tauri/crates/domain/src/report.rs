@@ -39,6 +39,18 @@ pub struct CheckText {
     pub annotations: Vec<Annotation>,
 }
 
+impl CheckText {
+    /// For a check that carries no report.
+    pub fn brief(title: &str, summary: &str) -> Self {
+        Self {
+            title: title.into(),
+            summary: summary.into(),
+            text: String::new(),
+            annotations: Vec::new(),
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Annotation {
     pub path: String,

@@ -11,6 +11,7 @@ mod compare;
 mod disk;
 mod errors;
 mod export;
+mod fetch;
 mod fixes;
 mod hunks;
 mod mask;
@@ -26,6 +27,7 @@ mod text;
 mod trees;
 mod worktree;
 
+pub use fetch::Fetch;
 pub use fixes::{LineOrigin, LoggedCommit};
 pub use mask::mask;
 pub use new_repo::NewRepo;

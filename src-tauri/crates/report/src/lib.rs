@@ -17,6 +17,7 @@ mod readability;
 mod sarif;
 mod sections;
 pub mod ste;
+pub mod sticky;
 mod tasks;
 mod terminal;
 #[cfg(test)]

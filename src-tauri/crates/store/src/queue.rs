@@ -1,6 +1,6 @@
 //! The runs that dots have yet to finish.
 
-use localdost_domain::{Error, Result, RunState, RunSummary};
+use localdost_domain::{Error, PullFacts, Result, RunState, RunSummary};
 use rusqlite::Transaction;
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +10,7 @@ use crate::{
     runs::{summary_of, with_run},
 };
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct QueueEntry {
     pub run_id: String,
@@ -25,6 +25,11 @@ pub struct QueueEntry {
     pub after_merge: bool,
     /// A person has allowed this commit to run with no sandbox.
     pub consented: bool,
+    #[serde(default)]
+    pub pull: Option<PullFacts>,
+    /// A person has allowed this commit of a fork to run.
+    #[serde(default)]
+    pub trusted: bool,
     /// A process has started on it.
     pub taken: bool,
     /// How often a crash has cut it off.

@@ -17,7 +17,7 @@ pub enum DotCommand {
     Show(OneDot),
     /// Add a dot, and check its newest branches
     Add {
-        /// The local clones to watch [default: the current folder]
+        /// Local clones, or addresses of GitHub repos [default: the current folder]
         #[arg(value_name = "REPO")]
         repos: Vec<PathBuf>,
         #[command(flatten)]
@@ -45,7 +45,7 @@ pub enum DotCommand {
     Check {
         #[command(flatten)]
         dot: OneDot,
-        /// Check this branch, even if it has not moved
+        /// Check this branch, or the pull request of this number or address, even if it has not moved
         #[arg(long)]
         branch: Option<String>,
         #[command(flatten)]
@@ -144,10 +144,10 @@ pub struct RuleArgs {
     /// Add new evidence to a defect that was sent [default: ask]
     #[arg(long, value_name = "RULE", value_parser = named::<Rule>(&RULES))]
     pub ticket_comment: Option<Rule>,
-    /// Run a change's tests where no sandbox works [default: ask]
+    /// Run a fork's tests, and any tests where no sandbox works [default: ask]
     #[arg(long, value_name = "RULE", value_parser = named::<Rule>(&RULES))]
     pub run_untrusted: Option<Rule>,
-    /// Post a run's report [default: allow]
+    /// Post a run's report [default: allow, or ask for a GitHub repo]
     #[arg(long, value_name = "RULE", value_parser = named::<Rule>(&RULES))]
     pub post_report: Option<Rule>,
 }

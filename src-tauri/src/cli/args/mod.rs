@@ -2,6 +2,7 @@
 
 mod dot;
 mod eval;
+mod github;
 mod inbox;
 mod model;
 mod run;
@@ -16,7 +17,7 @@ use clap::{
 use localdost_domain::{Severity, TestOptions, TestScope};
 use serde::de::DeserializeOwned;
 
-pub use self::{dot::*, eval::*, inbox::*, model::*, run::*, serve::*};
+pub use self::{dot::*, eval::*, github::*, inbox::*, model::*, run::*, serve::*};
 
 const EXIT_STATUS: &str = "Exit status: 0 nothing failed, 1 the check failed, 2 the command could \
     not do its job, 3 the review is incomplete.";
@@ -31,7 +32,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Review two revisions, uncommitted work or a saved patch
+    /// Review two revisions, uncommitted work, a saved patch or a pull request
     #[command(after_help = EXIT_STATUS)]
     Review(Box<ReviewArgs>),
     /// Make a sample shop repo and review its branches
@@ -39,7 +40,7 @@ pub enum Command {
         #[arg(long, value_enum, default_value_t)]
         format: ListFormat,
     },
-    /// Add and manage dots, which check each branch of a clone that moves
+    /// Add and manage dots, which check each branch or pull request that moves
     #[command(subcommand)]
     Dot(DotCommand),
     /// List, show and mark runs
@@ -53,6 +54,9 @@ pub enum Command {
     Eval(Box<EvalArgs>),
     /// Run the dots, the HTTP API and the UI, with no window
     Serve(ServeArgs),
+    /// Connect GitHub, and test the connection
+    #[command(subcommand)]
+    Github(GithubCommand),
     /// Save, remove and list the keys of models and other services
     #[command(subcommand)]
     Key(KeyCommand),
@@ -109,6 +113,8 @@ pub struct ReviewArgs {
     pub min_confidence: Option<f64>,
     #[command(flatten)]
     pub testing: TestArgs,
+    #[command(flatten)]
+    pub pull: PullArgs,
     #[command(flatten)]
     pub model: ModelArgs,
     #[command(flatten)]

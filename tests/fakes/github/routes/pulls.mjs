@@ -34,6 +34,14 @@ export const controls = {
     return pull;
   },
 
+  /** Fills the list with copies of the newest PR. */
+  closedPulls(state, { repo, from, count }) {
+    const { pulls } = state.repos[repo];
+    for (let number = from; number < from + count; number++) {
+      pulls.push({ ...pulls.at(-1), number, state: "closed" });
+    }
+  },
+
   /** For a PR whose commits have just been pushed to main. */
   merge(state, { repo, number }) {
     const merge_commit_sha = git(state.repos[repo], "rev-parse", "main");

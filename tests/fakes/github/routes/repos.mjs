@@ -18,7 +18,7 @@ export const controls = {
   /** Returns the path of its bare repo, to push to. */
   addRepo(state, { name, ...rest }) {
     const path = join(state.folder, `${name}.git`);
-    execFileSync("git", ["init", "-q", "--bare", "-b", "main", path]);
+    execFileSync("git", ["init", "-q", "--bare", "-b", "main", path], { stdio: "ignore" });
     state.repos[name] = {
       name,
       path,
@@ -31,6 +31,10 @@ export const controls = {
       ...rest,
     };
     return path;
+  },
+
+  access(state, { repo, login, permission }) {
+    state.repos[repo].access[login] = permission;
   },
 
   /** Returns its id and its private key. */

@@ -13,8 +13,9 @@ import { dotState } from "./dotState";
 function summary(dot: DotStatus): string {
   if (dot.paused) return "It checks nothing until it is resumed.";
   if (dot.queued > 0) return `${count(dot.queued, "run")} to finish.`;
-  if (dot.problems.length > 0) return "It tries again every few seconds.";
-  return "It checks each branch that moves.";
+  if (dot.problems.length > 0) return "It keeps trying.";
+  const onGithub = dot.repos.some((repo) => repo.github);
+  return onGithub ? "It checks each pull request that moves." : "It checks each branch that moves.";
 }
 
 export function DotHeader({ dot, isOwner }: { dot: DotStatus; isOwner: boolean }) {

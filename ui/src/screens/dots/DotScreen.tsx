@@ -4,6 +4,7 @@ import type { Dot, Overview, TestScope } from "../../generated/api";
 import { count, visible } from "../../lib/format";
 import { CommandError } from "../../platform";
 import { RUNS, href, inboxRoute, type DotRoute } from "../../shell/routes";
+import { withoutScheme } from "../github/queries";
 import { RunList } from "../runs/RunList";
 import { DotHeader } from "./DotHeader";
 import "./dots.css";
@@ -46,7 +47,7 @@ export function DotScreen({ route, overview }: { route: DotRoute; overview: Over
       <section className="stack" aria-labelledby="dot-runs">
         <h2 id="dot-runs">Runs</h2>
         <RunList route={route} dots={[]}>
-          A run starts when a branch of this dot's repos moves.
+          A run starts when a branch or a pull request of this dot's repos moves.
         </RunList>
       </section>
     </div>
@@ -59,10 +60,20 @@ function Repos({ dot }: { dot: Dot }) {
     <section className="stack" aria-labelledby="dot-repos">
       <h2 id="dot-repos">Repos</h2>
       <ul className="rows padded grow">
-        {dot.repos.map(({ path, base }) => (
+        {dot.repos.map(({ path, github, base }) => (
           <li key={path}>
-            <code>{visible(path)}</code>
-            <p className="muted small">Changes go into {branch(base)}</p>
+            {github ? (
+              <a href={github} target="_blank" rel="noreferrer">
+                {withoutScheme(github)}
+              </a>
+            ) : (
+              <code>{visible(path)}</code>
+            )}
+            <p className="muted small">
+              {github
+                ? `Pull requests into ${visible(base ?? "any branch")}`
+                : `Changes go into ${branch(base)}`}
+            </p>
           </li>
         ))}
         {dot.testsRepo && (

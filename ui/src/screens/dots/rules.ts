@@ -17,7 +17,11 @@ export const RULE_KINDS: { kind: keyof Rules; label: string; help: string }[] = 
   {
     kind: "runUntrusted",
     label: "Run untrusted code",
-    help: "For running a branch's tests where no sandbox works.",
+    help: "For the tests of a fork's PR, and for any tests where no sandbox works.",
   },
-  { kind: "postReport", label: "Post reports", help: "For the report of each run." },
+  {
+    kind: "postReport",
+    label: "Post reports",
+    help: "For the report of each run: on GitHub, its comment and its check.",
+  },
 ];

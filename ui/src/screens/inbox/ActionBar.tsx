@@ -52,7 +52,7 @@ export function ActionBar({ targets, actions, busy }: Props) {
       )}
       {untrusted > 0 ? (
         <span className="tone-warning small">
-          This runs the code of {count(untrusted, "change")} with no sandbox.
+          This runs the untrusted code of {count(untrusted, "change")}.
         </span>
       ) : (
         <span className="key-hints muted small">J and K move · X selects · Z undoes</span>

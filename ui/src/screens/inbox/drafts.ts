@@ -56,6 +56,7 @@ export const ACTORS: Record<Actor, string> = {
   terminal: "in the terminal",
   owner: "with the owner's token",
   phone: "with the phone token",
+  github: "on GitHub",
   localdost: "by localdost",
 };
 

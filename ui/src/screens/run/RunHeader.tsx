@@ -7,6 +7,7 @@ import { forgetRun, useChange, useOverview } from "../../lib/queries";
 import { isActive } from "../../lib/tone";
 import { go, redirect } from "../../shell/navigation";
 import { RUNS, runRoute } from "../../shell/routes";
+import { PullLink } from "../github/PullLink";
 import { useLiveContext } from "./marks/context";
 import { PushPicker } from "./marks/pushes";
 
@@ -41,8 +42,11 @@ export function RunHeader({ runId, subject, startedAt, tookMs, live }: Props) {
         <div className="grow">
           <h1>{visible(subject.title)}</h1>
           <p className="muted">
-            {subjectLine({ ...subject, repoName: placeOf(subject.repoName, context?.dotName) })} ·{" "}
-            <Ago timestamp={startedAt} />
+            {subject.pull && <PullLink pull={subject.pull} />}
+            {subjectLine({
+              ...subject,
+              repoName: placeOf(subject.repoName, context?.dotName),
+            })} · <Ago timestamp={startedAt} />
             {tookMs !== undefined && ` · took ${duration(tookMs)}`}
           </p>
         </div>

@@ -103,6 +103,7 @@ function RunRow({ run }: { run: RunSummary }) {
           {run.shownRisks > 0 && <Badge tone="warning">{count(run.shownRisks, "risk")}</Badge>}
         </span>
         <span className="run-row-subject muted small truncate">
+          {run.pull && `PR #${run.pull.number} · `}
           {subjectLine(run)} · {count(run.fileCount, "file")} · <Ago timestamp={run.startedAt} />
         </span>
         <span className="muted small truncate">{visible(run.result)}</span>

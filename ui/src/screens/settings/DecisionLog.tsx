@@ -16,6 +16,7 @@ const BY: Record<Actor, string> = {
   terminal: "In the terminal",
   owner: "With the owner token",
   phone: "With the phone token",
+  github: "On GitHub",
   localdost: "By localdost",
 };
 

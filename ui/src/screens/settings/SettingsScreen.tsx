@@ -5,6 +5,7 @@ import type { Overview } from "../../generated/api";
 import { capitalize, visible } from "../../lib/format";
 import { ALT_KEY, SEARCH_KEYS } from "../../shell/shortcuts";
 import { THEMES, chooseTheme, useChosenTheme } from "../../shell/theme";
+import { GithubConnections } from "../github/GithubConnections";
 import { Models } from "../models/Models";
 import { DecisionLog } from "./DecisionLog";
 import "./settings.css";
@@ -67,6 +68,11 @@ export function SettingsScreen({ overview }: { overview: Overview }) {
           </li>
         )}
       </ul>
+      {overview.isOwner && (
+        <Part title="Connections">
+          <GithubConnections overview={overview} />
+        </Part>
+      )}
       {overview.isOwner && (
         <Part title="Models">
           <Models />

@@ -32,7 +32,7 @@ export function Welcome({ isOwner }: { isOwner: boolean }) {
         <section className="card">
           <h2>Watch a repo of your own</h2>
           <p className="muted">
-            Add a dot: a watcher that checks each branch of a git clone when it moves. It starts
+            Add a dot: a watcher that checks each branch or pull request when it moves. It starts
             with your newest branches.
           </p>
           <button

@@ -22,7 +22,7 @@ pub struct DotStatus {
     pub last_run: Option<RunSummary>,
     /// Why a repo cannot be watched just now.
     pub problems: Vec<Error>,
-    /// Why approved drafts have not gone out yet.
+    /// Why GitHub cannot be polled just now, and why approved drafts have not gone out yet.
     pub delays: Vec<Error>,
 }
 

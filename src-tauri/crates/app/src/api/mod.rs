@@ -2,6 +2,7 @@
 
 mod dots;
 mod evals;
+mod github;
 mod inbox;
 mod marks;
 mod models;
@@ -9,4 +10,4 @@ mod runs;
 
 pub use localdost_store::{DraftQuery, RunQuery, RunStatus};
 
-pub use self::{dots::*, evals::*, inbox::*, marks::*, models::*, runs::*};
+pub use self::{dots::*, evals::*, github::*, inbox::*, marks::*, models::*, runs::*};

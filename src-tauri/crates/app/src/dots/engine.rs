@@ -1,6 +1,6 @@
 //! Keeps the dots going while the window or the server is open.
 
-use std::{fs::File, thread, time::Duration};
+use std::{fs::File, mem, thread, time::Duration};
 
 use localdost_domain::{Error, Result};
 
@@ -28,8 +28,18 @@ impl App {
         // A slow service must not hold up the looking.
         self.in_background(|app| {
             while !app.background.is_closing() {
+                let _ = app.post_progress(false);
                 let _ = app.send_due();
                 thread::sleep(TICK);
+            }
+        });
+        self.in_background(|app| {
+            while !app.background.is_closing() {
+                let dots = app.store.view(|ledger| ledger.dots()).unwrap_or_default();
+                for dot in dots.iter().filter(|dot| !dot.paused) {
+                    let _ = app.poll(dot, false);
+                }
+                thread::sleep(2 * TICK);
             }
         });
         self.in_background(|app| {
@@ -43,9 +53,11 @@ impl App {
 
     /// Returns when the queue is empty, whichever process does the work.
     pub fn work_off(&self, console: &dyn Console) -> Result<()> {
+        let mut is_asked = true;
         while !console.is_cancelled() {
+            self.post_progress(mem::take(&mut is_asked))?;
             match self.take_a_turn(Some(console))? {
-                Turn::Idle => return self.send_due(),
+                Turn::Idle => return self.send_due().and_then(|()| self.post_progress(false)),
                 Turn::Busy => thread::sleep(TICK),
                 Turn::Worked => {}
             }

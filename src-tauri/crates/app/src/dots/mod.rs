@@ -14,8 +14,11 @@ use localdost_domain::{
 use localdost_store::{DraftQuery, Ledger, RunQuery};
 use serde_json::Value;
 
-pub(crate) use self::watch::repeat;
-use crate::{App, api::*, commands::decode, inbox, now};
+pub(crate) use self::{
+    queue::{MOST_QUEUED, drop_runs, enqueue},
+    watch::{FIRST_BRANCHES, repeat},
+};
+use crate::{App, api::*, commands::decode, github, inbox, now};
 
 const PAUSED: &str = "Its dot is paused. It waits again when the dot resumes.";
 
@@ -48,18 +51,24 @@ impl App {
     }
 
     pub fn add_dot(&self, NewDot { settings }: NewDot) -> Result<DotRuns> {
-        let dot = new_dot(settings::checked(settings, None)?);
+        let dot = new_dot(settings::checked(self.with_own_clones(settings, None)?, None)?);
         self.store.change(|ledger| {
             settings::check_name(&dot, &ledger.dots()?)?;
             ledger.put_dot(&dot)
         })?;
         // A process that watches may queue them first, so they are read back.
         self.look_at(&dot)?;
+        // A first fetch can take minutes. The window and the server do it in the background.
+        if self.actor == Actor::Terminal {
+            self.poll(&dot, true)?;
+            self.look_at(&dot)?;
+        }
         self.queued_runs(dot.id)
     }
 
     pub fn update_dot(&self, DotUpdate { dot_id, settings }: DotUpdate) -> Result<Dot> {
         let before = self.store.view(|ledger| find(ledger, &dot_id))?;
+        let settings = self.with_own_clones(settings, Some(&before.settings))?;
         let settings = settings::checked(settings, Some(&before.settings))?;
         self.store.change(|ledger| {
             let dot = Dot { settings, ..find(ledger, &before.id)? };
@@ -70,7 +79,8 @@ impl App {
                 it.dot_id == dot.id && !is_watched(&it.repo)
             })?;
             for mut draft in ledger.drafts(&drafts_in(&inbox::UNSENT, Some(&dot.id)))? {
-                draft.destination = inbox::destination(draft.kind, Some(&dot));
+                draft.destination = github::destination(&draft, Some(&dot))
+                    .unwrap_or_else(|| inbox::destination(draft.kind, Some(&dot)));
                 draft.dot_name = Some(dot.settings.name.clone());
                 ledger.put_draft(&draft)?;
             }
@@ -158,17 +168,27 @@ impl App {
             let message = format!("The dot {} is paused.", dot.settings.name);
             return Err(Error::bad_input(message, "Resume it, and it checks what has moved."));
         }
+        if let Some((repo, number)) = branch.as_ref().and_then(|it| github::named_pull(&dot, it)) {
+            let run_ids = self.check_pull(&dot, repo.as_ref(), number)?;
+            return Ok(DotRuns { run_ids, dot_id: dot.id });
+        }
         if let Some(branch) = branch {
             return Ok(DotRuns {
                 run_ids: self.check_branches(&dot, None, &[&branch])?,
                 dot_id: dot.id,
             });
         }
+        self.poll(&dot, true)?;
         let mut problems = self.look_at(&dot)?;
-        if problems.len() == dot.settings.repos.len() {
+        problems.extend(self.store.view(|ledger| github::waits(ledger, &dot))?);
+        let (all_failed, queued) =
+            (problems.len() >= dot.settings.repos.len(), self.queued_runs(dot.id)?);
+        // Of a repo's PRs, some may have been fetched.
+        let has_pulls = dot.settings.repos.iter().any(|repo| repo.github.is_some());
+        if all_failed && (queued.run_ids.is_empty() || !has_pulls) {
             return Err(problems.swap_remove(0));
         }
-        self.queued_runs(dot.id)
+        Ok(queued)
     }
 
     fn queued_runs(&self, dot_id: String) -> Result<DotRuns> {
@@ -205,7 +225,7 @@ fn status(ledger: &Ledger<'_>, dot: Dot) -> Result<DotStatus> {
     let mut queue = ledger.queue()?;
     queue.retain(|entry| entry.dot_id == dot.id && entry.dropped.is_none());
     let newest = RunQuery { limit: 1, dot_id: Some(dot.id.clone()), ..RunQuery::default() };
-    let mut delays: Vec<Error> = Vec::new();
+    let mut delays = github::waits(ledger, &dot)?;
     for draft in ledger.drafts(&drafts_in(&[DraftState::Approved], Some(&dot.id)))? {
         delays.extend(draft.sending.delay.map(|it| it.reason).filter(|it| !delays.contains(it)));
     }

@@ -7,7 +7,7 @@ use localdost_domain::{Dot, Origin, Result, RunState, RunSummary, Subject};
 use localdost_store::{Ledger, Order, QueueEntry};
 
 /// A branch that finds it full stays unseen, and so gets its turn later.
-pub(super) const MOST_QUEUED: usize = 50;
+pub(crate) const MOST_QUEUED: usize = 50;
 
 /// Each replaces an older run of its PR. Returns their runs' ids.
 pub(crate) fn enqueue(
@@ -23,12 +23,14 @@ pub(crate) fn enqueue(
         let replaced = drop_runs(ledger, "Replaced by a newer run", is_same)?;
         // The merges that the older run would have checked are still unchecked.
         if let Some(older) = replaced.into_iter().find(|it| it.after_merge && entry.after_merge) {
+            entry.pull.iter_mut().for_each(|it| it.base_name.clone_from(&older.base_name));
             (entry.base, entry.base_name) = (older.base, older.base_name);
         }
         entry.run_id = uuid::Uuid::new_v4().to_string();
         // The list of runs has the newest on top, and that should be the next in line.
         let started_at = now - SignedDuration::from_millis(place);
-        let (subject, settings) = (subject(&entry), &dot.settings);
+        let (mut subject, settings) = (subject(&entry), &dot.settings);
+        entry.pull.iter().for_each(|facts| facts.describe(&mut subject));
         let summary = RunSummary::queued(
             &entry.run_id,
             format!("{started_at:.3}"),
@@ -67,7 +69,7 @@ fn subject(entry: &QueueEntry) -> Subject {
 }
 
 /// One that is under way stays in the queue until its process has stopped it.
-pub(super) fn drop_runs(
+pub(crate) fn drop_runs(
     ledger: &Ledger<'_>,
     result: &str,
     is_unwanted: impl Fn(&QueueEntry) -> bool,

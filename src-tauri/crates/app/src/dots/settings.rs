@@ -21,7 +21,7 @@ pub(super) fn checked(
     let mut repos: Vec<DotRepo> = Vec::new();
     for mut repo in settings.repos {
         repo.base = repo.base.filter(|base| !base.trim().is_empty());
-        if !before.is_some_and(|before| before.repos.contains(&repo)) {
+        if repo.github.is_none() && !before.is_some_and(|before| before.repos.contains(&repo)) {
             repo.path = own_path(&repo.path)?;
             Branches::read(&repo)?;
         }
@@ -31,11 +31,17 @@ pub(super) fn checked(
     }
     settings.repos = repos;
     let first = settings.repos.first().ok_or_else(|| {
-        Error::bad_input("repos is empty, so the dot has nothing to watch.", "Add a local clone.")
+        Error::bad_input(
+            "repos is empty, so the dot has nothing to watch.",
+            "Add a local clone or a GitHub repo.",
+        )
     })?;
     settings.name = settings.name.split_whitespace().collect::<Vec<_>>().join(" ");
     if settings.name.is_empty() {
-        settings.name = Repo::open(Path::new(&first.path))?.info()?.name;
+        settings.name = match &first.github {
+            Some(github) => github.name.clone(),
+            None => Repo::open(Path::new(&first.path))?.info()?.name,
+        };
     } else if settings.name.chars().count() > LONGEST_NAME {
         return Err(Error::bad_input(
             "name is too long.",

@@ -2,15 +2,15 @@
 
 use std::{collections::BTreeMap, path::Path};
 
-use localdost_domain::{BranchTip, Dot, DotRepo, Error, Result, Review};
+use localdost_domain::{BranchTip, Dot, DotRepo, Error, Pull, PullFacts, Result, Review};
 use localdost_repo::Repo;
 use localdost_store::{Ledger, QueueEntry};
 
 use super::queue::{self, MOST_QUEUED};
-use crate::App;
+use crate::{App, github};
 
 /// A clone may have hundreds of old branches. The others are checked when they move.
-const FIRST_BRANCHES: usize = 5;
+pub(crate) const FIRST_BRANCHES: usize = 5;
 
 pub(super) struct Branches {
     clone: Repo,
@@ -60,7 +60,6 @@ impl Branches {
             (self.default.commit.clone(), self.default.name.clone())
         };
         (!self.clone.contains(&base, &tip.commit)).then(|| QueueEntry {
-            run_id: String::new(),
             dot_id: dot.id.clone(),
             repo: self.path.clone(),
             branch: tip.name.clone(),
@@ -69,10 +68,7 @@ impl Branches {
             head: tip.commit.clone(),
             title: tip.title.clone(),
             after_merge,
-            consented: false,
-            taken: false,
-            crashes: 0,
-            dropped: None,
+            ..QueueEntry::default()
         })
     }
 
@@ -121,6 +117,13 @@ impl App {
     }
 
     fn look_in(&self, dot: &Dot, repo: &DotRepo) -> Result<()> {
+        if let Some(address) = &repo.github {
+            // It is polled apart, as the network may be slow.
+            return self
+                .store
+                .view(|ledger| github::problem(ledger, dot, address))?
+                .map_or(Ok(()), Err);
+        }
         let seen = self.store.view(|ledger| ledger.branches(&dot.id, &repo.path))?;
         let branches = Branches::read(repo)?;
         let moved = branches.moved(dot, &seen);
@@ -163,7 +166,8 @@ impl App {
         names: &[&str],
     ) -> Result<Vec<String>> {
         let mut entries = Vec::new();
-        for repo in dot.settings.repos.iter().filter(|it| only.is_none_or(|path| path == it.path)) {
+        let local = dot.settings.repos.iter().filter(|it| it.github.is_none());
+        for repo in local.filter(|it| only.is_none_or(|path| path == it.path)) {
             let branches = Branches::read(repo)?;
             let seen = self.store.view(|ledger| ledger.branches(&dot.id, &repo.path))?;
             for tip in names.iter().filter_map(|name| named(&branches.tips, name)) {
@@ -194,21 +198,23 @@ pub(crate) fn repeat(
     consented: bool,
 ) -> Result<Option<String>> {
     let subject = review.subject.clone();
+    let pull = subject.pull.as_ref().filter(|_| !subject.after_merge);
+    let branch = pull.map(|it| Pull::branch_for(it.number)).or(subject.head_name);
     let entry = || {
         Some(QueueEntry {
-            run_id: String::new(),
             dot_id: dot.id.clone(),
             repo: subject.repo_path?,
-            branch: subject.head_name?,
+            branch: branch?,
             base_name: subject.base_name?,
             base: review.base.clone()?,
             head: review.head.clone()?,
             title: subject.title,
             after_merge: subject.after_merge,
-            consented,
-            taken: false,
-            crashes: 0,
-            dropped: None,
+            pull: PullFacts::of(&review.subject),
+            trusted: consented,
+            // Consent for a fork's code is no consent to run it with no sandbox.
+            consented: consented && !github::is_held_fork(review),
+            ..QueueEntry::default()
         })
     };
     // It must not replace the run of a newer push.

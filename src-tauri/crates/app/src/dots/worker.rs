@@ -4,7 +4,8 @@
 use std::{path::Path, sync::OnceLock};
 
 use localdost_domain::{
-    Dot, Error, Exchange, Result, Rule, Run, RunState, Step, TestOptions, TestResult, Watcher,
+    Dot, Error, Exchange, Result, Rule, Run, RunState, Step, TestOptions, TestResult, TestScope,
+    Watcher,
 };
 use localdost_store::{Ledger, QueueEntry};
 
@@ -63,14 +64,21 @@ impl App {
         let Some((dot, summary)) = found.filter(|(_, run)| run.state == RunState::Queued) else {
             return Ok(Ending::Ended(None));
         };
-        let (base, head) = (Some(entry.base.as_str()), Some(entry.head.as_str()));
+        let (repo, base, head) = (Path::new(&entry.repo), entry.base.as_str(), entry.head.as_str());
+        let source = match &entry.pull {
+            Some(facts) => Source::Pull { repo, base, head, facts },
+            None => Source::Commits { repo, base: Some(base), head: Some(head) },
+        };
         let allow_unsandboxed = entry.consented || dot.settings.rules.run_untrusted == Rule::Allow;
+        let is_fork = !entry.after_merge && entry.pull.as_ref().is_some_and(|it| it.pull.fork);
+        let may_run = !is_fork || entry.trusted || allow_unsandboxed;
+        let scope = if may_run { dot.settings.tests.scope } else { TestScope::None };
         let job = Job {
             options: dot.settings.review.clone(),
-            tests: TestOptions { allow_unsandboxed, ..dot.settings.tests.clone() },
+            tests: TestOptions { scope, allow_unsandboxed, ..dot.settings.tests.clone() },
             tests_repo: dot.settings.tests_repo.clone(),
             queued: Some(Queued { entry, started_at: &summary.started_at }),
-            ..Job::new(Source::Commits { repo: Path::new(&entry.repo), base, head })
+            ..Job::new(source)
         };
         let console = Unattended { console, no_sandbox: OnceLock::new() };
         let prepared =

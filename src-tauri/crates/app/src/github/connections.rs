@@ -3,12 +3,13 @@
 use std::env;
 
 use localdost_connect::{
+    fault::Fault,
     github::{Credentials, Github},
     secrets::Slot,
 };
 use localdost_domain::{Error, GITHUB_COM, GithubConnection, GithubRepo, Result};
 
-use crate::App;
+use crate::{App, inbox::Stop, keys::Key};
 
 impl App {
     /// With no credentials for its server, the client can still read a public repo.
@@ -18,6 +19,16 @@ impl App {
             None => (GithubConnection::to(&repo.server)?, Credentials::None),
         };
         Ok(Github::new(&connection, credentials, repo.clone()))
+    }
+
+    /// For whatever writes.
+    pub fn signed_in(&self, repo: &GithubRepo) -> Result<Github> {
+        Some(self.github(repo)?).filter(Github::is_signed_in).ok_or_else(|| not_connected(repo, ""))
+    }
+
+    /// For `localdost key`.
+    pub(crate) fn github_keys(&self) -> Result<Vec<Key>> {
+        Ok(self.connections()?.iter().flat_map(keys).collect())
     }
 
     fn connection_to(&self, server: &str) -> Result<Option<GithubConnection>> {
@@ -50,6 +61,29 @@ fn from_environment() -> Result<GithubConnection> {
     Ok(GithubConnection { api_url: api_url.unwrap_or(usual.api_url), app_id, server: usual.server })
 }
 
+/// GitHub answers 404 for all that the caller may not see.
+pub(super) fn unseen(github: &Github, fault: Fault) -> Stop {
+    let repo = &github.repo;
+    match fault.status() {
+        Some(401 | 404) if !github.is_signed_in() => {
+            not_connected(repo, &format!("{repo} shows nothing of that name to the public, and "))
+                .into()
+        }
+        Some(404) => Stop::Failed(Error::bad_input(
+            format!("{repo}, or what was asked of it, was not found."),
+            "Check the address, and that the token or the App may see this repo.",
+        )),
+        _ => fault.into(),
+    }
+}
+
+pub(super) fn keys(connection: &GithubConnection) -> [Key; 2] {
+    let (host, is_app) = (connection.host(), connection.app_id.is_some());
+    let label = format!("{} on {host}", if is_app { "The GitHub App" } else { "GitHub" });
+    let webhooks = Key { label: format!("Webhooks from {host}"), slot: webhook_slot(connection) };
+    [Key { label, slot: slot(connection) }, webhooks]
+}
+
 /// Of its token, or in App mode of its private key.
 pub(super) fn slot(connection: &GithubConnection) -> Slot {
     let is_usual = from_environment().is_ok_and(|it| it.server == connection.server);
@@ -61,10 +95,24 @@ pub(super) fn slot(connection: &GithubConnection) -> Slot {
     Slot { account: format!("{kind}:{}", connection.host()), variable }
 }
 
-pub(super) fn credentials(connection: &GithubConnection) -> Result<Credentials> {
-    Ok(match (slot(connection).read()?, connection.app_id) {
-        (None, _) => Credentials::None,
-        (Some(token), None) => Credentials::Token(token),
-        (Some(private_key), Some(id)) => Credentials::App { id, private_key },
-    })
+pub(super) fn webhook_slot(connection: &GithubConnection) -> Slot {
+    let account = format!("github-webhook:{}", connection.host());
+    Slot { account, variable: "GITHUB_WEBHOOK_SECRET" }
+}
+
+fn credentials(connection: &GithubConnection) -> Result<Credentials> {
+    let secret = slot(connection).read()?;
+    Ok(secret.map_or(Credentials::None, |secret| Credentials::of(connection, secret)))
+}
+
+fn not_connected(repo: &GithubRepo, cause: &str) -> Error {
+    let flag = if repo.server == GITHUB_COM {
+        String::new()
+    } else {
+        format!(" --server {}", repo.server)
+    };
+    Error::bad_input(
+        format!("{cause}{} is not connected.", repo.server),
+        format!("Connect GitHub in Settings, or run `localdost github connect{flag}`."),
+    )
 }

@@ -73,15 +73,6 @@ pub(super) async fn require_token(
     response
 }
 
-/// No dot has a webhook secret, so no signature is valid.
-pub(super) async fn refuse_webhook() -> Response {
-    refusal(
-        StatusCode::UNAUTHORIZED,
-        "The signature cannot be checked: no dot has a webhook secret.",
-        "Dots watch local clones. Fetch into the clone, and its dot checks what has moved.",
-    )
-}
-
 /// A value that is no text counts as empty, which nothing accepts.
 fn header_text(request: &Request, name: HeaderName) -> Option<&str> {
     request.headers().get(name).map(|value| value.to_str().unwrap_or_default())

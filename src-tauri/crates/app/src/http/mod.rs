@@ -8,6 +8,7 @@ mod site;
 mod tested;
 mod tokens;
 mod ui;
+mod webhook;
 
 use std::{
     io,
@@ -63,6 +64,7 @@ impl Server {
         let listener = TcpListener::bind(options.address).map_err(refused)?;
         let address = listener.local_addr().map_err(refused)?;
         let site = Site::new(address, options.public_url.as_deref())?;
+        app.set_public_url(options.public_url.is_some().then(|| site.public_url()))?;
         let tokens = Tokens::open(&app.data_dir, options.renew_tokens)?;
         Ok(Self {
             listener,
@@ -105,7 +107,7 @@ fn router(shared: &Arc<Shared>) -> Router {
         .layer(middleware::from_fn_with_state(Arc::clone(shared), guard::require_token));
     Router::new()
         .nest("/api", api)
-        .route("/webhooks/github", post(guard::refuse_webhook))
+        .route("/webhooks/github", post(webhook::receive))
         .fallback(ui::file)
         .layer(middleware::from_fn_with_state(Arc::clone(shared), guard::require_own_site))
         .with_state(Arc::clone(shared))

@@ -13,6 +13,8 @@ use super::{
     states::{add, destination, expire, folder, new_draft, reopen},
 };
 
+use crate::github;
+
 const BY: Actor = Actor::Localdost;
 
 pub(crate) fn after_run(
@@ -36,8 +38,8 @@ pub(crate) fn after_run(
         outdate(ledger, draft, run)?;
     }
     let report = report(dot, run).map(|it| renew(ledger, &mut own, it)).transpose()?.flatten();
-    for draft in [report, no_sandbox.map(|reason| consent(dot, run, &reason))].into_iter().flatten()
-    {
+    let consents = [github::fork_consent(dot, run), no_sandbox.map(|it| consent(dot, run, &it))];
+    for draft in report.into_iter().chain(consents.into_iter().flatten()) {
         let is_repeat =
             |it: &Draft| it.finding_ids == draft.finding_ids && it.state != DraftState::Expired;
         let is_settled = |it: &&Draft| {
@@ -228,18 +230,20 @@ fn objections(run: &Run) -> Vec<String> {
 
 /// `None` when it has nowhere to go but the run's own page, and nobody needs to see it first.
 fn report(dot: &Dot, run: &Run) -> Option<Draft> {
+    let draft = report_draft(Some(dot), run);
+    let is_posted = draft.pull.is_some() && !dot.settings.demo_mode;
+    let is_seen_first = draft.note.is_some() || draft.rule == Rule::Ask;
+    (is_posted || is_seen_first || folder(Some(dot)).is_some()).then_some(draft)
+}
+
+pub(crate) fn report_draft(dot: Option<&Dot>, run: &Run) -> Draft {
     let objections = objections(run);
     let held = (!objections.is_empty())
         .then(|| format!("The safety review holds it. {}", objections.join(" ")));
     let (subject, head) = (&run.review.subject, run.review.head.as_deref().unwrap_or_default());
     let title = format!("Report on {}: {}", subject.title, run.report.check.title);
-    let draft = new_draft(ActionKind::PostReport, title, &format!("report-{head}"), run, Some(dot));
-    let is_needed = held.is_some() || draft.rule == Rule::Ask || folder(Some(dot)).is_some();
-    is_needed.then(|| Draft {
-        body: Some(mask(&run.report.comment).into_owned()),
-        note: held,
-        ..draft
-    })
+    let draft = new_draft(ActionKind::PostReport, title, &format!("report-{head}"), run, dot);
+    Draft { body: Some(mask(&run.report.comment).into_owned()), note: held, ..draft }
 }
 
 fn consent(dot: &Dot, run: &Run, reason: &str) -> Draft {

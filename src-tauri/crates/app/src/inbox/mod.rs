@@ -16,8 +16,9 @@ use localdost_store::Ledger;
 
 use self::states::record;
 pub(crate) use self::{
-    after_run::{after_run, note_reports},
+    after_run::{after_run, note_reports, report_draft},
     defects::{Fate, READING_LABEL, excerpt, fate, labels},
+    outcome::millis_now,
     states::{UNSENT, add, destination, expire, new_draft, reopen},
 };
 pub use self::{outcome::Stop, send::Parcel};

@@ -1,5 +1,6 @@
 //! How a try at sending ends, and what that makes of its draft.
 
+use localdost_connect::fault::{Fault, FaultKind};
 use localdost_domain::{Actor, Delay, Draft, DraftState, Error, IssueLink, Result, Sending};
 use localdost_store::Ledger;
 
@@ -33,6 +34,17 @@ pub enum Stop {
 impl From<Error> for Stop {
     fn from(error: Error) -> Self {
         Self::Failed(error)
+    }
+}
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Self {
+        let until = fault.until().map(|it| it.as_millisecond());
+        match fault.kind {
+            FaultKind::OutcomeUnknown(_) => Self::Unsure { reason: fault.into(), until },
+            _ if fault.is_passing() => Self::Wait { reason: fault.into(), until },
+            _ => Self::Failed(fault.into()),
+        }
     }
 }
 

@@ -110,7 +110,9 @@ impl App {
     /// No transaction is open here, so it may use the network.
     fn deliver(&self, parcel: &Parcel<'_>) -> Result<Receipt, Stop> {
         let file = folder(parcel.dot()).map(|folder| self.save(parcel, Path::new(folder)));
-        Ok(Receipt { place: file.transpose()?, issue: None })
+        let is_report = parcel.draft.kind == ActionKind::PostReport;
+        let posted = is_report.then(|| self.post_report(parcel)).transpose()?.flatten();
+        Ok(Receipt { place: posted.or(file.transpose()?), issue: None })
     }
 
     fn run_consented(&self, Parcel { draft, dot, .. }: &Parcel<'_>) -> Result<()> {

@@ -5,7 +5,7 @@ use localdost_domain::{
 };
 use localdost_store::Ledger;
 
-use crate::{now, short_id};
+use crate::{github, now, short_id};
 
 pub(crate) const UNSENT: [DraftState; 5] = [
     DraftState::Waiting,
@@ -51,7 +51,7 @@ pub(crate) fn new_draft(
     dot: Option<&Dot>,
 ) -> Draft {
     let subject = run.review.subject.clone();
-    Draft {
+    let draft = Draft {
         id: short_id(),
         kind,
         state: DraftState::Waiting,
@@ -80,6 +80,10 @@ pub(crate) fn new_draft(
         finding_ids: vec![finding_id.to_owned()],
         created_at: now(),
         updated_at: now(),
+    };
+    Draft {
+        destination: github::destination(&draft, dot).unwrap_or(draft.destination.clone()),
+        ..draft
     }
 }
 

@@ -15,6 +15,14 @@ use crate::{App, api::*, inbox, now};
 
 impl App {
     pub fn mark(&self, new: NewMark) -> Result<RunContext> {
+        let run_id = new.run_id.clone();
+        self.set_mark(new)?;
+        self.send_due()?;
+        self.run_context(RunRef { run_id })
+    }
+
+    /// It sends nothing, so whatever is sending can call it.
+    pub(crate) fn set_mark(&self, new: NewMark) -> Result<()> {
         let run = self.run(&new.run_id)?;
         let finding = Finding::find(&run, &new.finding_id, new.verdict)?;
         let diffs = self.store.diffs(&run.run_id, &finding.paths(&run))?;
@@ -74,9 +82,7 @@ impl App {
                 }
                 Verdict::NotARisk | Verdict::Blocked => Ok(()),
             }
-        })?;
-        self.send_due()?;
-        self.run_context(RunRef { run_id: run.run_id })
+        })
     }
 
     /// Takes back the mark that shows on this run, on whichever push it was made.

@@ -7,6 +7,7 @@ use std::{
 
 use http::Method;
 use jiff::{SignedDuration, Timestamp};
+use localdost_domain::GithubConnection;
 use octocrab::{EncodingKey, auth::create_jwt};
 use serde::Deserialize;
 use serde_json::json;
@@ -43,6 +44,14 @@ pub struct Installation {
 }
 
 impl Credentials {
+    /// `secret` is the token, or in App mode the private key.
+    pub fn of(connection: &GithubConnection, secret: SecretString) -> Self {
+        match connection.app_id {
+            Some(id) => Self::App { id, private_key: secret },
+            None => Self::Token(secret),
+        }
+    }
+
     /// Finds what is wrong with no call.
     pub fn validate(&self) -> Result<()> {
         match self {

@@ -4,10 +4,15 @@
 //! `pulls/12` is `/repos/OWNER/NAME/pulls/12`. Each call names the permission that it needs, so
 //! that a refusal can name it too.
 
+mod access;
 mod auth;
+mod checks;
+mod comments;
 mod pace;
+mod pulls;
 mod reply;
 mod transport;
+pub mod webhook;
 
 use http::Method;
 use localdost_domain::{GithubConnection, GithubRepo};
@@ -15,7 +20,14 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use self::transport::Request;
-pub use self::{auth::Credentials, reply::Reply};
+pub use self::{
+    access::OPTIONAL,
+    auth::Credentials,
+    checks::{CHECK_NAME, CheckState, CommitCheck},
+    comments::{Comment, Revision, User},
+    pulls::{Changed, PullRequest},
+    reply::Reply,
+};
 use crate::fault::{Fault, FaultKind};
 
 const SERVICE: &str = "GitHub";
@@ -83,11 +95,20 @@ impl Github {
 
     /// The rows of all pages. A page may be a list, or an object that holds one list.
     pub fn get_all<T: DeserializeOwned>(&self, path: &str, needs: &str) -> Result<Vec<T>> {
-        let (mut page, mut rows) =
-            (self.call(&self.request(Method::GET, path, needs))?, Vec::new());
+        self.rows_from(self.call(&self.request(Method::GET, path, needs))?, needs, |_| true)
+    }
+
+    fn rows_from<T: DeserializeOwned>(
+        &self,
+        mut page: Reply,
+        needs: &str,
+        goes_on: impl Fn(&T) -> bool,
+    ) -> Result<Vec<T>> {
+        let mut rows = Vec::new();
         for _ in 0..MOST_PAGES {
             rows.extend(page.rows()?);
-            match self.next_page(&page, needs)? {
+            let next = rows.last().is_none_or(&goes_on).then(|| self.next_page(&page, needs));
+            match next.transpose()?.flatten() {
                 Some(next) => page = next,
                 None => return Ok(rows),
             }

@@ -16,20 +16,21 @@ const fn shape(prefixes: &'static [&str], punctuation: &'static str, length: usi
     Shape { prefixes, punctuation, length }
 }
 
-const SHAPES: [Shape; 13] = [
-    shape(&["AKIA", "ASIA"], "", 16),                         // AWS
-    shape(&["AIza", "ya29.", "GOCSPX-"], "_-", 24),           // Google
-    shape(&["dop_v1_"], "", 40),                              // DigitalOcean
-    shape(&["ghp_", "gho_", "ghu_", "ghs_", "ghr_"], "", 20), // GitHub
-    shape(&["github_pat_"], "_", 22),                         // GitHub
-    shape(&["glpat-", "glrt-", "gldt-"], "_-", 20),           // GitLab
+const SHAPES: [Shape; 14] = [
+    shape(&["AKIA", "ASIA"], "", 16),                 // AWS
+    shape(&["AIza", "ya29.", "GOCSPX-"], "_-", 24),   // Google
+    shape(&["dop_v1_"], "", 40),                      // DigitalOcean
+    shape(&["ghp_", "gho_", "ghu_", "ghr_"], "", 20), // GitHub
+    shape(&["ghs_"], "._-", 20),                      // GitHub: ghs_APPID_JWT too
+    shape(&["github_pat_"], "_", 22),                 // GitHub
+    shape(&["glpat-", "glrt-", "gldt-"], "_-", 20),   // GitLab
     shape(&["xoxb-", "xoxp-", "xoxa-", "xoxs-", "xapp-"], "-", 10), // Slack
     shape(&["sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_"], "", 16), // Stripe
-    shape(&["sk-"], "_-", 20),                                // OpenAI, Anthropic
-    shape(&["npm_", "hf_"], "", 30),                          // npm, Hugging Face
-    shape(&["pypi-AgE"], "_-", 40),                           // PyPI
-    shape(&["SG."], "._-", 60),                               // SendGrid
-    shape(&["lin_api_", "ATATT3"], "_-=", 30),                // Linear, Atlassian
+    shape(&["sk-"], "_-", 20),                        // OpenAI, Anthropic
+    shape(&["npm_", "hf_"], "", 30),                  // npm, Hugging Face
+    shape(&["pypi-AgE"], "_-", 40),                   // PyPI
+    shape(&["SG."], "._-", 60),                       // SendGrid
+    shape(&["lin_api_", "ATATT3"], "_-=", 30),        // Linear, Atlassian
 ];
 
 pub(super) fn prefixes() -> impl Iterator<Item = &'static str> {
@@ -47,6 +48,7 @@ pub(super) fn prefixed(text: &str, hit: Range<usize>) -> Option<Range<usize>> {
         "sk-" => body.split(['-', '_']).any(|part| {
             part.len() >= 20 || (part.len() >= 8 && has_digit(part) && has_both_cases(part))
         }),
+        "ghs_" => has_digit(body) || has_both_cases(body) || body.chars().all(char::is_alphabetic),
         _ => true,
     };
     (starts_word(text, hit.start) && body.len() >= shape.length && is_plausible)

@@ -25,6 +25,7 @@ fn tokens_are_known_by_their_shape() {
     }
     assert_masked("id §.", &format!("AKIA{}", random(16).to_uppercase()));
     assert_masked("Got §.", &format!("eyJ{0}.eyJ{0}.{0}", random(400)));
+    assert_masked("Got § back", &format!("ghs_1234_eyJ{0}.eyJ{0}.{0}-_{0}", random(150)));
     assert_masked("Authorization: Bearer §\n", &random(20));
     assert_masked("'Authorization': 'Basic §'", &random(20));
     assert_masked("https://hooks.slack.com/services/§", &format!("T0/B0/{}", random(24)));

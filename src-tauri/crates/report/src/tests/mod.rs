@@ -7,6 +7,7 @@ mod outputs;
 mod readability;
 mod samples;
 mod ste;
+mod sticky;
 
 use localdost_domain::{Report, Review};
 use proptest::{prelude::*, test_runner::RngSeed};

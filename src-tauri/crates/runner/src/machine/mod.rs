@@ -103,7 +103,8 @@ impl Machine {
     /// Runs one of the user's own programs, outside the sandbox and away from any repo.
     pub fn ask(&self, program: &Path, args: &[&str]) -> Option<String> {
         let mut command = Command::new(program);
-        command.args(args).env_clear().envs(&self.variables).current_dir("/");
+        let variables = self.variables.iter().filter(|(name, _)| !name.starts_with("GITHUB_"));
+        command.args(args).env_clear().envs(variables).current_dir("/");
         let watch = process::Watch {
             timeout: LONGEST_QUESTION,
             memory_mb: u32::MAX,

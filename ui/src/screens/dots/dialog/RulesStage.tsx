@@ -16,7 +16,8 @@ export function RulesStage({ form, change }: StageProps) {
               <strong>{label}</strong>
               {kind === "runUntrusted" && form.rules[kind] === "allow" ? (
                 <p className="small tone-warning">
-                  Where no sandbox works, any branch's code runs with your rights.
+                  A fork's code runs unasked. Where no sandbox works, any code runs with your
+                  rights.
                 </p>
               ) : (
                 <p className="small muted">{help}</p>

@@ -1,5 +1,5 @@
 // The dot dialog's state. Numbers stay text while they are typed, so that no input is lost.
-import type { DotSettings, ReviewOptions, TestOptions } from "../../../generated/api";
+import type { DotRepo, DotSettings, ReviewOptions, TestOptions } from "../../../generated/api";
 import { isTokenCount, modelProblems, refusedModelField } from "../../models/choice";
 import { toChoice, toModelForm, type ModelForm } from "../../models/choice";
 import { DAY_SECONDS } from "../../new-review/TestFields";
@@ -15,7 +15,8 @@ export interface Clone {
 
 export interface DotForm {
   name: string;
-  repos: (Clone & { key: number })[];
+  /** For a GitHub repo, `path` is its address. */
+  repos: (Clone & { key: number; onGithub?: boolean })[];
   review: ReviewOptions;
   minConfidence: string;
   maxPromptKb: string;
@@ -48,10 +49,16 @@ export const repoField = (key: number) => `repo-${key}`;
 
 export function toForm(settings: DotSettings, folder = ""): DotForm {
   const { name, review, tests, testsRepo, tracker, rules, demoMode } = settings;
-  const repos = settings.repos.length > 0 ? settings.repos : [{ path: folder, base: null }];
+  const repos: DotRepo[] =
+    settings.repos.length > 0 ? settings.repos : [{ path: folder, base: null }];
   return {
     name,
-    repos: repos.map(({ path, base }, key) => ({ key, path, branch: base ?? "" })),
+    repos: repos.map(({ path, github, base }, key) => ({
+      key,
+      path: github ?? path,
+      branch: base ?? "",
+      onGithub: github !== undefined,
+    })),
     review,
     minConfidence: String(review.minConfidence),
     maxPromptKb: String(review.maxPromptKb),
@@ -74,8 +81,11 @@ export function toSettings(form: DotForm): DotSettings {
   return {
     name: form.name.trim(),
     repos: form.repos
-      .map(({ path, branch }) => ({ path: path.trim(), base: branch || null }))
-      .filter(({ path }) => path !== ""),
+      .filter(({ path }) => path.trim() !== "")
+      .map(({ path, branch, onGithub }) => ({
+        ...(onGithub ? { path: "", github: path.trim() } : { path: path.trim() }),
+        base: branch.trim() || null,
+      })),
     review: {
       ...form.review,
       minConfidence: Number(form.minConfidence),
@@ -110,9 +120,13 @@ export function problemsOf(form: DotForm): Problem[] {
     if (!holds) problems.push({ stage, field, message });
   };
   const paths = form.repos.map(({ path }) => path.trim());
-  form.repos.forEach(({ key, path }, index) => {
+  form.repos.forEach(({ key, path, onGithub }, index) => {
     const field = repoField(key);
-    need(index > 0 || paths.some(Boolean), "Repos", field, "Give the folder of a git clone.");
+    const wanted = onGithub
+      ? "Give the repo's address, or owner/name."
+      : "Give the folder of a git clone.";
+    const isAddress = /^((https?:\/\/[^/@\s]+\/)?[\w.-]+\/[\w.-]+\/?)?$/.test(path.trim());
+    need((index > 0 || paths.some(Boolean)) && (!onGithub || isAddress), "Repos", field, wanted);
     const isNew = path.trim() === "" || paths.indexOf(path.trim()) === index;
     need(isNew, "Repos", field, "This repo is in the list already. Remove one of the two.");
   });
