@@ -45,6 +45,7 @@ class Amplifier:
                 self.members.update(dict.fromkeys(bound(member), member))
         self.known = {"self", "cls"}
         self.unknown: set[str] = set()
+        self.clock: list[Step] = []
 
     def examples(self) -> list[str]:
         tables = [self.parameters(it) for it in self.decorators if last_name(it) == "parametrize"]
@@ -56,11 +57,15 @@ class Amplifier:
                 start += [it for it in steps if "super" not in it.reads]
         cases = [[it for row in rows for it in row] for rows in islice(product(*tables), 400)]
         found: list[str] = []
+        stopped: list[str] = []
         bodies = self.bodies(self.test.body)
         for case, body in islice(product(spread(cases), bodies), MOST_CASES * 2):
             steps = without(case + start + body, self.unknown | self.rewriter.lost)
+            # Stopping the clock costs as much as a hundred calls, so one case will do.
             found += examples(steps, self.lookup)
-        return list(dict.fromkeys(found))
+            if self.clock and not stopped:
+                stopped = examples(self.clock + steps, self.lookup)[-1:]
+        return list(dict.fromkeys(stopped + found))
 
     def lookup(self, name: str) -> list[Step]:
         member = self.members.get(name[len("self_") :]) if name.startswith("self_") else None
@@ -127,7 +132,7 @@ class Amplifier:
                 self.known.add(target)
                 found += steps_of(f"{target} = enter({source})" if target else f"enter({source})")
             elif name in ("freeze_time", "travel"):
-                found += steps_of(f"enter({source})")
+                self.clock += steps_of(f"enter({source})")
         return found
 
     def fixtures(self, user: Def) -> list[Step]:

@@ -46,7 +46,7 @@ def causes(
         for it in ranked[start : start + at_once]:
             overlay = {job.hunks[it].path: undone(job.hunks[it], *sides)}
             workers[it] = Worker(replace(pool.setups[1], overlay=overlay))
-            workers[it].send(([(d.example.source, USUAL_STEPS) for d in open_ones], True))
+            workers[it].send(([(d.example.source, USUAL_STEPS) for d in open_ones], True, deadline))
         for hunk, worker in workers.items():
             with suppress(NoAnswer):
                 worker.receive(deadline)

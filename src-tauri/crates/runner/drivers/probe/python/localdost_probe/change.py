@@ -10,6 +10,9 @@ from .checkout import Checkout
 from .index import Function, Index
 from .text import DEFS, Text, bound, declarations, is_docstring, last_name, lines_of, mentioned
 
+BUILT_IN: dict[str, tuple[type, ...]] = {it.__name__: (it,) for it in (str, bytes, bool, dict, set)}
+BUILT_IN.update(int=(int,), float=(int, float), list=(list, tuple), tuple=(list, tuple))
+
 
 @dataclass
 class Watched:
@@ -23,6 +26,16 @@ class Watched:
     reads: dict[int, list[tuple[str, str]]] = field(default_factory=dict)
     # The changed lines that have run once the line has.
     stands_for: dict[int, set[int]] = field(default_factory=dict)
+    # The types that each parameter is declared to take, by the function's first line.
+    declared: dict[int, dict[str, tuple[type, ...]]] = field(default_factory=dict)
+
+
+def declared_types(annotation: str) -> tuple[type, ...]:
+    """Empty unless the annotation names built-in types alone."""
+    outer = re.sub(r"(?i)\b(list|dict|tuple|set)\[[^][]*\]", r"\1", annotation)
+    names = set(re.findall(r"\w+\b(?!\.)", outer.lower())) - {"optional", "union", "none"}
+    is_known = names <= BUILT_IN.keys()
+    return tuple(kind for it in sorted(names) for kind in BUILT_IN[it]) if is_known else ()
 
 
 def own_lines(node: ast.stmt) -> range:
@@ -113,7 +126,11 @@ class Side:
     ) -> None:
         watched = self.watched.setdefault(function.path, Watched())
         if function not in self.functions:
-            watched.around.update(lines_of(function.node))
+            lines_around = lines_of(function.node)
+            watched.around.update(lines_around)
+            types = {it.name: declared_types(it.annotation) for it in function.parameters}
+            if any(types.values()):
+                watched.declared[lines_around.start] = {k: it for k, it in types.items() if it}
             tables = [it for it in function.text.tree.body if isinstance(it, ast.Assign)]
             for near in [function.node, *(it for it in tables if bound(it) & function.mentions)]:
                 self.near_constants += constants_in(near, set(lines_of(near)))[:60]

@@ -22,7 +22,8 @@ SYMPTOMS = {
     "object": re.compile(r"<[\w.]+ object|<(class|function|bound) "),
     "error": re.compile(r"[a-z]Error\b|Traceback"),
 }
-PRIVATE = re.compile(r"(?:\.|import )_[A-Za-z]\w*\b(?!\.| import)|\bpatch\b")
+PATCH = re.compile(r"\bpatch\b|\.setattr\(")
+PRIVATE = re.compile(r"(?:\.|import )_[A-Za-z]\w*\b(?!\.| import)")
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,7 @@ class Difference:
 
     @cached_property
     def is_internal(self) -> bool:
-        return bool(PRIVATE.search(self.example.source))
+        return bool(PRIVATE.search(self.example.source) or PATCH.search(self.example.source))
 
 
 def compare(example: Example, base: Outcome, head: Outcome) -> Difference | None:

@@ -42,6 +42,7 @@ def probe(job: Job) -> None:
         seeds = Seeds(job, base, head), Seeds(job, head, base)
         old, new = ([*it.from_docs(), *it.from_tests()] for it in seeds)
         if is_loaded(job, pool, report):
+            job.share_out_the_rest()
             explore(job, report, seeds, families(old, new, seeds[1].edited_since(seeds[0])))
         report.write(is_finished=True)
     finally:
@@ -78,7 +79,7 @@ def explore(job: Job, report: Report, seeds: tuple[Seeds, Seeds], written: list[
     sow_recorded(search, seeds, sow_written(search, written))
     sow_guesses(search, seeds[0], report.head)
     report.write()
-    search.breed(0.62)
+    search.breed(0.66)
     report.write()
     Publisher(job, report, search, subjects).publish()
 

@@ -80,11 +80,12 @@ class Executor:
         except StandInUsed as missing:
             outcome.stopped = f"missing {missing}"
         except BaseException:
-            outcome.stopped = "refused"
+            outcome.stopped = "ended"
         if self.guard.has_refused:
             outcome.stopped = "refused"
         outcome.reached, outcome.hunks = frozenset(tracer.visits), frozenset(tracer.hunks)
         outcome.ways, outcome.entry = frozenset(tracer.ways), tracer.entry
+        outcome.is_mistyped = tracer.is_mistyped
         # An import is paid for only once.
         outcome.steps = tracer.steps if len(sys.modules) == modules else min(tracer.steps, 2000)
         return outcome

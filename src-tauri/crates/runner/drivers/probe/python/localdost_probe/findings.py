@@ -13,6 +13,7 @@ from .report import Report
 from .reproducer import FILE_NAME, holds, reproducer
 from .search import Search
 from .shrink import focused, shrink
+from .text import is_private
 from .wording import called_name, input_line, title
 
 # The name and the hunk that each example of the public surface is about.
@@ -33,7 +34,11 @@ def confirmed(found: list[Difference], pool: Pool, deadline: float) -> list[Diff
     kept = []
     for it, one, other in zip(found, first, second):
         again = compare(it.example, *one)
-        if again and [side.lines for side in one] == [side.lines for side in other]:
+        if (
+            again
+            and "late" not in [side.stopped for side in other]
+            and [side.lines for side in one] == [side.lines for side in other]
+        ):
             kept.append(again)
     return kept
 
@@ -71,18 +76,30 @@ class Publisher:
                 break
             twins = [other for other in shown if sort(other) == sort(it)]
             is_repeat = any(it.is_like(other) for other in twins)
+            # The sign of trouble has been shown, and this is the same way without it.
+            is_repeat |= any(
+                other.symptoms and (cause[other], other.kind) == (cause[it], it.kind)
+                for other in shown
+                if other.head.reached == it.head.reached
+            )
             if not is_repeat and self.show(self.smallest(it), cause[it], score):
                 shown.append(it)
 
     def candidates(self) -> list[Difference]:
         """Goes on down the list where noise had taken the first places."""
-        every = list(self.search.findings.values())
+        every = [it for it in self.search.findings.values() if not self.is_private_matter(it)]
         ranked = [it for it, _ in varied(every, self.ranking.score, likely_groups, MOST_TRIED)]
         found: list[Difference] = []
         while ranked and len(found) < MOST_CONFIRMED * 2 // 3:
             batch, ranked = ranked[:MOST_CONFIRMED], ranked[MOST_CONFIRMED:]
             found += confirmed(batch, self.pool, self.job.deadline(0.75 if found else 0.85))
         return found
+
+    def is_private_matter(self, found: Difference) -> bool:
+        """What a private helper returns matters only as far as it shows through its callers."""
+        has_callers = bool(found.head.hunks) and found.head.hunks <= self.search.public_hunks
+        is_helper = is_private(found.head.entry.rpartition(".")[2])
+        return has_callers and is_helper and found.kind != "new-error"
 
     def smallest(self, found: Difference) -> Difference:
         def is_alike(it: Difference) -> bool:

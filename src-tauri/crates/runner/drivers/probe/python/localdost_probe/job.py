@@ -47,6 +47,7 @@ class Job:
         self.out: str = job["out"]
         self.seed: int = job["seed"]
         self.seconds: float = job["seconds"]
+        self.ends: float = self.started + self.seconds
         self.workers: int = job["workers"]
         self.files = [changed_file(it) for it in job["files"]]
         self.tests: list[str] = job.get("tests", [])
@@ -58,7 +59,11 @@ class Job:
 
     def deadline(self, share: float) -> float:
         """The moment at which that share of the time is used up."""
-        return self.started + self.seconds * share
+        return self.started + (self.ends - self.started) * share
+
+    def share_out_the_rest(self) -> None:
+        """However long the start took, each stage gets its part of what is left."""
+        self.started = min(time.monotonic(), self.ends)
 
     def is_past(self, share: float) -> bool:
         return time.monotonic() > self.deadline(share)

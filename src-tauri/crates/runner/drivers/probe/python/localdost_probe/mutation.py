@@ -36,6 +36,7 @@ class Mutator:
         ]
         self.seen: dict[str, list[str]] = {}
         self.keywords: dict[str, list[str]] = {}
+        self.call_weights: dict[str, int] = {}
         self.moves: list[Callable[[Sites], Variation | None]] = [
             *[self.vary_value] * 10,
             *[self.splice] * 3,
@@ -105,7 +106,15 @@ class Mutator:
 
     def pick_call(self, sites: Sites) -> ast.Call | None:
         own = [it for it in sites.calls if last_name(it) not in PROVIDED]
-        return self.random.choice(own) if own else None
+        weights = [self.call_weight(last_name(it)) for it in own]
+        return self.random.choices(own, weights)[0] if own else None
+
+    def call_weight(self, name: str) -> int:
+        """Calls of the project's code matter more than others, and those of changed code most."""
+        if name not in self.call_weights:
+            is_changed = any(it.called_as.lower() == name.lower() for it in self.changed)
+            self.call_weights[name] = 12 if is_changed else 4 if self.index.signature(name) else 1
+        return self.call_weights[name]
 
     def options(self, name: str) -> list[tuple[Parameter, Function | None]]:
         function = self.index.signature(name)

@@ -29,7 +29,8 @@ class Loaded:
 
 @dataclass
 class Outcome:
-    # Empty for a run that ended by itself. Otherwise "slow", "refused" or "missing NAME".
+    # Empty for a run that came to its end.
+    # Otherwise "slow", "late", "ended", "refused" or "missing NAME".
     stopped: str = ""
     lines: list[str] = field(default_factory=list)
     error: str = ""
@@ -45,6 +46,8 @@ class Outcome:
     reached: frozenset[tuple[str, int]] = frozenset()
     hunks: frozenset[int] = frozenset()
     ways: frozenset[int] = frozenset()
-    # The function through which the example first came to a changed line.
+    # Whether a changed function got an argument that its annotation rules out.
+    is_mistyped: bool = False
+    # The function through which the example last came to a new changed line.
     entry: str = ""
     steps: int = 0

@@ -116,22 +116,23 @@ class Pool:
         """The base's and the head's outcome for each example, or none if the time runs out."""
         if not batch or time.monotonic() > deadline:
             return []
-        # A batch that is under way may finish a little late, which saves loading again.
-        deadline += self.job.seconds * 0.04
+        # Workers cut a batch short by themselves. Ending one means loading all over again.
+        last_call = max(self.job.deadline(0.8), deadline + self.job.seconds * 0.04)
         try:
-            self.await_loading(deadline)
+            self.await_loading(last_call)
             size = -(-len(batch) // len(self.pairs))
             for number, pair in enumerate(self.pairs):
                 for worker in pair:
-                    worker.send((batch[number * size : (number + 1) * size], is_isolated))
+                    worker.send((batch[number * size : (number + 1) * size], is_isolated, deadline))
             if meanwhile:
                 meanwhile()
-            answers = [[it.receive(deadline) for it in pair] for pair in self.pairs]
+            answers = [[it.receive(last_call) for it in pair] for pair in self.pairs]
         except NoAnswer:
             self.close()
             return []
-        self.calls += len(batch)
-        return [both for base, head in answers for both in zip(base, head)]
+        results = [both for base, head in answers for both in zip(base, head)]
+        self.calls += sum("late" not in (base.stopped, head.stopped) for base, head in results)
+        return results
 
     def close(self) -> None:
         for pair in self.pairs:

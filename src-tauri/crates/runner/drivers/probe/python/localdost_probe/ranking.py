@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import Callable, Hashable
 
-from .difference import Difference
+from .difference import SYMPTOMS, Difference
 
 BY_KIND = {
     "new-error": 0.85,
@@ -53,6 +53,9 @@ class Ranking:
         score *= 1 - 0.65 * self.likeness(found)
         if found.example.origin == "new":
             score *= 0.7
+        if SYMPTOMS["object"].search(found.before):
+            # The old code made nonsense of this input too.
+            score *= 0.4
         if found.is_internal:
             score *= 0.6
         # A long example is hard to judge, and more often an artefact.

@@ -14,6 +14,7 @@ from .search import Search
 from .text import lines_of
 
 OBSTACLES = {
+    "ended": "Each call that reached it was broken off.",
     "slow": "Each call that reached it took too long.",
     "refused": "It writes files, starts programs or uses the network, which a probe may not do.",
 }
@@ -89,4 +90,6 @@ class Report:
             if obstacle:
                 package = obstacle.partition(" ")[2]
                 return OBSTACLES.get(obstacle, f"It needs {package}, which is not installed.")
+        if not self.search or self.search.is_cut_short:
+            return "The time ran out before an input reached its changed lines."
         return "No input was found that reaches its changed lines and that the old code accepts."

@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 from random import Random
 
-from .difference import Difference, Example, compare
+from .difference import PRIVATE, Difference, Example, compare
 from .execution import SHOWN
 from .job import Job
 from .mutation import Mutator
 from .outcome import Outcome
 from .pool import USUAL_STEPS, Pool
 from .sites import last_shown
+from .sweep import sweep
 from .text import parsed
 
 BATCH = 120
 MOST_FINDINGS = 3000
+MOST_SWEPT = 1200
+SWEEP_STEPS = 20_000
 # In place of a hunk, for parents that reach none but make a useful object, or differ all the same.
 MAKES_OBJECT, UNTRACED = -1, -2
 # What a run costs beside its own steps.
@@ -44,14 +48,17 @@ class Search:
         self.findings: dict[object, Difference] = {}
         self.intended: list[Difference] = []
         self.follow_ups: list[Example] = []
+        self.swept: list[Example] = []
         self.old_errors: set[str] = set()
         self.quickest: dict[frozenset[tuple[str, int]], int] = {}
         # How many runs that could be compared came to each changed line of the head.
         self.reached: Counter[frozenset[tuple[str, int]]] = Counter()
         self.reached_hunks: set[int] = set()
+        self.public_hunks: set[int] = set()
         # Why runs that came to a line could not be compared.
         self.obstacles: dict[tuple[str, int], str] = {}
         self.steps = self.last_news = 0
+        self.is_cut_short = False
         self.useful_classes = {it.owner.name for it in mutator.methods if it.owner}
 
     def sow(self, examples: list[Example], share: float) -> dict[str, Outcome]:
@@ -63,7 +70,9 @@ class Search:
                 break
             batch = fresh[start : start + BATCH // 2]
             runs = [(it.source, USUAL_STEPS // 2) for it in batch]
-            for example, (base, head) in zip(batch, self.pool.run(runs, self.job.deadline(share))):
+            results = self.pool.run(runs, self.job.deadline(share))
+            self.is_cut_short |= not results or results[-1][1].stopped == "late"
+            for example, (base, head) in zip(batch, results):
                 outcomes[example.source] = base if head.error else head
                 self.note(example, base, head)
         self.steps = self.last_news = 0
@@ -82,6 +91,7 @@ class Search:
 
     def breed(self, share: float) -> None:
         most = self.job.seconds * STEPS_PER_SECOND
+        self.swept = self.sweeps()
         # The next batch is bred while the workers run this one.
         ahead = [self.offspring()]
         while self.steps < most and self.steps - self.last_news < self.patience():
@@ -95,9 +105,25 @@ class Search:
                 return
             for (example, parent, _), (base, head) in zip(batch, results):
                 self.note(example, base, head)
+                if "slow" in (base.stopped, head.stopped):
+                    self.steps += 30_000
                 if parent and (base.stopped or head.stopped):
                     parent.weight /= 3
-                    self.steps += 30_000
+
+    def sweeps(self) -> list[Example]:
+        """Of the best parent for each way through the changed lines, each hunk in its turn."""
+        turns = []
+        for parents in (it for hunk, it in sorted(self.parents.items()) if hunk != MAKES_OBJECT):
+            best = {it.outcome.reached: it for it in sorted(parents, key=lambda it: it.weight)}
+            turns.append(sorted(best.values(), key=lambda it: -it.weight)[:4])
+        found: list[Example] = []
+        for parent in dict.fromkeys(it for turn in zip_longest(*turns) for it in turn if it):
+            for source, oddness in sweep(parent.example.source, self.mutator):
+                source = self.mutator.guesser.with_imports(source)
+                found.append(Example(source, "mutant", parent.example.oddness + oddness))
+            if len(found) > MOST_SWEPT:
+                break
+        return found
 
     def patience(self) -> float:
         """A change with few ways through it has less to hide."""
@@ -107,6 +133,8 @@ class Search:
         batch: list[tuple[Example, Parent | None, int]]
         batch = [(it, None, USUAL_STEPS) for it in self.follow_ups if self.is_new(it.source)]
         self.follow_ups = []
+        swept, self.swept = self.swept[: BATCH // 2], self.swept[BATCH // 2 :]
+        batch += [(it, None, SWEEP_STEPS) for it in swept if self.is_new(it.source)]
         hunks = sorted(self.parents)
         counts = Counter(self.random.choices(hunks, k=BATCH) if hunks else [])
         for hunk, count in counts.items():
@@ -122,10 +150,12 @@ class Search:
 
     def note(self, example: Example, base: Outcome, head: Outcome) -> None:
         self.steps += OVERHEAD + max(base.steps, head.steps)
+        if base.is_mistyped and example.origin == "mutant":
+            example = replace(example, oddness=max(example.oddness, 3))
         difference = compare(example, base, head)
         is_news = bool(difference and self.keep(difference))
         if base.stopped or head.stopped:
-            for line in head.reached:
+            for line in head.reached if "late" not in (base.stopped, head.stopped) else ():
                 self.obstacles.setdefault(line, head.stopped or base.stopped)
             return
         is_valid = not base.error or base.is_deliberate
@@ -135,6 +165,8 @@ class Search:
         if is_valid:
             self.reached[head.reached] += 1
             self.reached_hunks |= base.hunks | head.hunks
+            if not head.hunks <= self.public_hunks and not PRIVATE.search(example.source):
+                self.public_hunks |= head.hunks
         if not difference and not base.used_chance:
             self.follow_state(example, base, head)
         ways = {*head.ways, *(it + 1 for it in base.ways)}
@@ -158,6 +190,10 @@ class Search:
         if new_ways or is_news or is_seed or is_quick:
             weight = (3 if new_ways or is_news else 1) * 0.4**cost * (0.5 if base.error else 1)
             weight /= (1 + head.steps / 1500) * (1 + len(example.source) / 400)
+            weight /= 1 + 10 * ("freeze_time" in example.source)
+            if not new_ways and not is_news:
+                # Hundreds of tests that go the same way must not drown out the rare ones.
+                weight /= 1 + self.reached[head.reached] / 10
             parent = Parent(example, base if base.classes else head, weight)
             for hunk in hunks:
                 self.parents.setdefault(hunk, []).append(parent)

@@ -42,14 +42,14 @@ def sow_written(search: Search, written: list[Family]) -> set[str]:
     # The last example of a family is its fullest, and tells whether the others are worth a run.
     firsts = [it[-1] for it in written]
     added = [it for family in written for it in family if it.origin != "old"]
-    outcomes = search.sow(added[:150] + firsts, 0.3)
+    outcomes = search.sow(added[:150] + firsts, 0.25)
     ran = [(it, outcomes[it[-1].source]) for it in written if it[-1].source in outcomes]
-    near = [family for family, it in ran if it.ways or it.error or it.stopped == "refused"]
+    near = [family for family, it in ran if it.ways or it.error]
     near.sort(key=lambda it: not outcomes[it[-1].source].hunks)
-    outcomes.update(search.sow(in_turns(near), 0.35))
+    outcomes.update(search.sow(in_turns(near), 0.28))
     if search.has_unreached():
         far = [family for family, it in ran if not it.stopped]
-        outcomes.update(search.sow(in_turns(far), 0.35))
+        outcomes.update(search.sow(in_turns(far), 0.3))
     unsettled = {source for source, it in outcomes.items() if not is_settled(it)}
     return {it.source for family, _ in ran for it in family} - unsettled
 

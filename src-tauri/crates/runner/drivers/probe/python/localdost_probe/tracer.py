@@ -40,6 +40,7 @@ class Tracer:
         self.hunks: set[int] = set()
         self.ways: set[int] = set()
         self.entry = ""
+        self.is_mistyped = False
 
     def on_call(self, frame: FrameType, event: str, _: Any) -> Callable[..., Any] | None:
         self.steps += 1
@@ -51,8 +52,11 @@ class Tracer:
             return None
         path, watched = file
         previous = frame.f_lineno
-        if previous == code.co_firstlineno and previous in watched.hunks:
-            self.reach(frame, path, watched, previous)
+        if previous == code.co_firstlineno:
+            if previous in watched.declared and not self.hits:
+                self.check_types(frame.f_locals, watched.declared[previous])
+            if previous in watched.hunks:
+                self.reach(frame, path, watched, previous)
 
         def on_line(frame: FrameType, event: str, _: Any) -> Callable[..., Any]:
             nonlocal previous
@@ -69,13 +73,20 @@ class Tracer:
 
         return on_line
 
+    def check_types(self, given: dict[str, Any], declared: dict[str, tuple[type, ...]]) -> None:
+        for name, types in declared.items():
+            # None gets past annotations every day.
+            if given.get(name) is not None and not issubclass(type(given[name]), types):
+                self.is_mistyped = True
+
     def reach(self, frame: FrameType, path: str, watched: Watched, line: int) -> None:
         self.hits += 1
         visits = self.visits[path, line] = self.visits.get((path, line), 0) + 1
         if visits > 3:
             return
         self.hunks |= watched.hunks[line]
-        self.entry = self.entry or self.outermost(frame)
+        if visits == 1:
+            self.entry = self.outermost(frame)
         self.ways.add(hash((path, line, visits)))
         variables = frame.f_locals
         for name, attribute in watched.reads[line]:

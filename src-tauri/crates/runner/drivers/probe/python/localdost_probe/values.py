@@ -36,6 +36,11 @@ SHAPES = {
 }
 
 
+def opted_out(items: str, special: str) -> str:
+    """A special method that is set to None declares its operation unavailable."""
+    return f"type('Items', (), {{'__iter__': lambda _: iter({items}), {special!r}: None}})()"
+
+
 class Values:
     def __init__(self, random: Random, changed: list[object], near: list[object]) -> None:
         self.random = random
@@ -61,7 +66,10 @@ class Values:
             new, oddness = self.number(int(value))
             return repr(str(10 ** int(new[4:])) if new.startswith("10**") else new), oddness
         if isinstance(value, str):
-            return self.shaped(source) if roll < 0.13 else (repr(self.string(value)), 0)
+            if roll < 0.13:
+                return self.shaped(source)[0], 1
+            # A format that is cut or padded at random is seldom a valid one.
+            return repr(self.string(value)), int(bool(re.search(r"%[\w.(]", value)))
         if isinstance(value, bytes):
             return repr(self.string(value.decode("latin-1")).encode()), 0
         if isinstance(node, (ast.List, ast.Tuple, ast.Set)):
@@ -80,13 +88,11 @@ class Values:
             return f"({source} + dt.timedelta({unit}={self.number(1)[0]}))", 0
         if name == "range":
             return f"list({source})", 0
-        return self.random.choice([self.shaped(source), (f"[{source}]", 2), (f"str({source})", 2)])
+        return self.shaped(source) if self.random.random() < 0.7 else (f"[{source}]", 2)
 
     def shaped(self, source: str) -> Variation:
         if self.specials and self.random.random() < 0.3:
-            # A special method that is set to None declares the operation unavailable.
-            members = f"'__iter__': lambda _: iter({source}), {self.random.choice(self.specials)!r}"
-            return f"type('Items', (), {{{members}: None}})()", 1
+            return opted_out(source, self.random.choice(self.specials)), 1
         shape = self.random.choice([*SHAPES, "iter({})", "iter({})"])
         return shape.format(source), SHAPES[shape]
 

@@ -8,6 +8,7 @@ import os
 import re
 import signal
 import sys
+import time
 import warnings
 from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
@@ -28,15 +29,16 @@ def serve(channel: Connection) -> None:
     channel.send(load(setup))
     tried: set[str] = set()
     while True:
-        batch, is_isolated = channel.recv()
+        batch, is_isolated, deadline = channel.recv()
         for source, _ in batch:
             preload(source, tried)
         gc.freeze()
         outcomes: list[Outcome] = []
-        while len(outcomes) < len(batch):
+        deadline = max(deadline, time.monotonic() + 0.5)
+        while len(outcomes) < len(batch) and time.monotonic() < deadline:
             rest = batch[len(outcomes) :]
-            outcomes += run_forked(setup, rest[:1] if is_isolated else rest)
-        channel.send(outcomes)
+            outcomes += run_forked(setup, rest[:1] if is_isolated else rest, deadline)
+        channel.send(outcomes + [Outcome(stopped="late")] * (len(batch) - len(outcomes)))
 
 
 def preload(source: str, tried: set[str]) -> None:
@@ -49,7 +51,7 @@ def preload(source: str, tried: set[str]) -> None:
                 exec(line, {})
 
 
-def run_forked(setup: Setup, batch: Batch) -> list[Outcome]:
+def run_forked(setup: Setup, batch: Batch, deadline: float) -> list[Outcome]:
     """Ends early, with a last outcome that says so, if an example takes the fork with it."""
     reader, writer = Pipe(duplex=False)
     child = os.fork()
@@ -73,6 +75,9 @@ def run_forked(setup: Setup, batch: Batch) -> list[Outcome]:
             outcome, added = reader.recv()
             outcomes.append(outcome)
             late_imports += added
+            # An example that was broken off may have left its patches in place.
+            if time.monotonic() > deadline or outcome.stopped == "slow":
+                batch = batch[: len(outcomes)]
     reader.close()
     with suppress(OSError):
         os.kill(child, signal.SIGKILL)
