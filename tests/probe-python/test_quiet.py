@@ -79,3 +79,23 @@ def test_calls_that_end_or_stall_their_process_cost_only_themselves(project):
     found = project.probe({"jobs.py": source}, {"jobs.py": [("size + 1", "size - 1")]})
     before, after = map(float, project.reproduce(found["differences"][0]))
     assert before == after + 2
+
+
+def test_the_place_of_a_checkout_is_no_difference(project):
+    files = {
+        "place.py": """
+            def backwards():
+                return __file__[::-1]
+
+            def one():
+                return 1
+        """,
+        "test_place.py": """
+            from place import backwards
+
+            def test_backwards():
+                assert backwards()
+        """,
+    }
+    answer = project.probe(files, {"place.py": [("return 1", "return 2")]})
+    assert [it["input"] for it in answer["differences"]] == ["one()"]

@@ -65,6 +65,22 @@ def causes(
     return {it: cause(it) for it in found}
 
 
+def due_to_change(found: list[Difference], job: Job, pool: Pool, base: Side) -> list[Difference]:
+    """One that ran no changed line must go away when the whole change is undone."""
+    doubtful = [it for it in found if not it.hunks and it.kind != "surface"]
+    undid: set[Difference] = set()
+    if doubtful:
+        overlay = {it.path: base.checkout.source(it.old_path) for it in job.files if it.old_path}
+        worker, deadline = Worker(replace(pool.setups[1], overlay=overlay)), job.deadline(0.85)
+        worker.send(([(it.example.source, USUAL_STEPS) for it in doubtful], True, deadline))
+        with suppress(NoAnswer):
+            worker.receive(deadline)
+            outcomes = zip(doubtful, worker.receive(deadline))
+            undid = {it for it, outcome in outcomes if effect(it, outcome) == 2}
+        worker.close()
+    return [it for it in found if it not in doubtful or it in undid]
+
+
 def effect(difference: Difference, outcome: Outcome) -> int:
     if outcome.stopped or outcome.error in ("NameError", "UnboundLocalError", "ImportError"):
         return 0

@@ -82,6 +82,7 @@ def explore(job: Job, report: Report, seeds: tuple[Seeds, Seeds], written: list[
     search.breed(0.66)
     report.write()
     Publisher(job, report, search, subjects).publish()
+    report.has_unconfirmed = bool(search.findings) and not report.differences and job.is_past(0.85)
 
 
 def nearest_hunk(file: ChangedFile, old_line: int) -> int:

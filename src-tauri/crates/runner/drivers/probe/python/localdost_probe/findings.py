@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Dict, Hashable, Tuple
 
-from .causes import causes
+from .causes import causes, due_to_change
 from .difference import Difference, compare
 from .job import Job
 from .pool import USUAL_STEPS, Pool
@@ -22,7 +22,7 @@ Subjects = Dict[str, Tuple[str, int]]
 MOST_TRIED = 96
 MOST_CONFIRMED = 24
 MOST_SHOWN = 6
-LEAST_SCORE = 0.1
+LEAST_SCORE = 0.05
 # Beside a likely regression, far less likely ones only distract.
 LEAST_SHARE_OF_BEST = 0.45
 
@@ -57,7 +57,7 @@ class Publisher:
 
     def publish(self) -> None:
         job, differences = self.job, self.report.differences
-        found = self.candidates()
+        found = due_to_change(self.candidates(), job, self.pool, self.report.base)
         cause = causes(found, job, self.pool, (self.report.base, self.report.head))
         for it in found:
             if it.example.source in self.subjects:

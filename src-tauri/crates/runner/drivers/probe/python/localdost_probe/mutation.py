@@ -13,7 +13,7 @@ from .index import Function, Parameter
 from .outcome import Outcome
 from .sites import CONTAINERS, Sites, last_shown, sites_of
 from .steps import PROVIDED
-from .text import free, is_private, last_name
+from .text import IMPORTS, bound, free, is_private, last_name
 from .values import ZONES, Values, Variation
 
 MOST_PER_SLOT = 200
@@ -228,7 +228,12 @@ class Mutator:
 
     def swap_method(self, sites: Sites) -> Variation | None:
         """Tries a changed method on an object that the example uses in some other way."""
+        imports = [it for it in sites.text.tree.body if isinstance(it, IMPORTS)]
+        modules = {name for it in imports for name in bound(it)}
         calls = [it for it in sites.calls if isinstance(it.func, ast.Attribute)]
+        calls = [
+            it for it in calls if getattr(getattr(it.func, "value", it), "id", "") not in modules
+        ]
         methods = [it for it in self.changed if it.owner and it.node.name != "__init__"]
         methods = [it for it in methods if not is_private(it.node.name)]
         if not calls or not methods:

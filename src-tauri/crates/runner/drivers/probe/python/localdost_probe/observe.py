@@ -56,6 +56,8 @@ class Observer:
         """Leaves out what varies from run to run."""
         line = line.replace(self.scratch, "<temp>").replace(self.root, "<root>")
         line = re.sub(r"(?<=<temp>/)tmp\w{8}| at 0x[0-9a-fA-F]+| id='\d+'", "", line)
+        # An address in some other spelling.
+        line = re.sub(r"(?<![\w-])(0x)?(?!\d{12})[57f][0-9a-f]{11}\b", "<address>", line)
         return line.replace("\n", "\\n")
 
     def wait(self, awaitable: Any) -> Any:

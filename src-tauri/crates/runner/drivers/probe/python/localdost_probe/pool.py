@@ -43,7 +43,8 @@ def setup_of(job: Job, side: Side) -> Setup:
 
 def environment() -> dict[str, str]:
     # Compiled files make each later start quick. They are removed at the end.
-    return {key: it for key, it in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
+    dropped = ("PYTHONDONTWRITEBYTECODE", "PWD", "OLDPWD")
+    return {key: it for key, it in os.environ.items() if key not in dropped}
 
 
 def end(process: subprocess.Popen[bytes]) -> None:

@@ -27,6 +27,7 @@ class Report:
         self.search: Search | None = None
         self.failures: list[dict[str, str]] = [{}, {}]
         self.problem: str | None = None
+        self.has_unconfirmed = False
 
     def write(self, is_finished: bool = False) -> None:
         probed, not_probed = [], []
@@ -41,6 +42,9 @@ class Report:
                     probed.append({**entry, "calls": calls})
                 else:
                     not_probed.append({**entry, "reason": self.function_reason(file, function)})
+        if self.has_unconfirmed:
+            reason = "The time ran out before a possible difference could be confirmed."
+            not_probed.append({"path": self.job.files[0].path, "function": None, "reason": reason})
         answer = {
             "differences": self.differences,
             "probed": probed,
