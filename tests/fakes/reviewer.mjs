@@ -25,7 +25,7 @@ function risk(path, line, title) {
       expected: "The total is 40.",
     },
     source: "reviewer",
-    kind: "money",
+    kind: /password/.test(title) ? "security" : "money",
     severity: "high",
     confidence: 0.9,
   };

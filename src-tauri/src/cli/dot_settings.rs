@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use crate::args::SettingsArgs;
 
-const NONE: &str = "none";
+pub const NONE: &str = "none";
 const KINDS: [ActionKind; 5] = [
     ActionKind::FileDefect,
     ActionKind::IssueCreate,
@@ -34,6 +34,7 @@ pub fn changed(old: &DotSettings, repos: &[PathBuf], args: &SettingsArgs) -> Res
         patch.insert("repos".into(), json!([absolute(Path::new("."))]));
     }
     let mut settings = patch_settings(&from_file, patch)?;
+    settings.tracker = crate::trackers::changed(settings.tracker, &args.tracker)?;
     if let Some(base) = &args.base {
         settings.repos.iter_mut().for_each(|repo| repo.base = Some(base.clone()));
     }
@@ -55,17 +56,12 @@ fn from_flags(args: &SettingsArgs) -> Map<String, Value> {
         Some(NONE) => Value::Null,
         _ => json!({ "path": absolute(path) }),
     };
-    let tracker = |path: &PathBuf| match path.to_str() {
-        Some(NONE) => json!(Tracker::None),
-        _ => json!(Tracker::Folder { path: absolute(path) }),
-    };
     let rules = &args.rules;
     let (model, reviewer) = (&args.model, &args.reviewer);
     let or_reset = |given: Option<Value>| given.or(args.reset_model.then_some(Value::Null));
     let flags = [
         ("name", args.name.clone().map(Value::from)),
         ("testsRepo", args.tests_repo.as_ref().map(tests_repo)),
-        ("tracker", args.tracker_folder.as_ref().map(tracker)),
         ("demoMode", args.demo_mode.map(Value::from)),
         ("tests.scope", args.tests.map(|scope| json!(scope))),
         ("tests.budgetSeconds", args.budget.map(Value::from)),
@@ -109,7 +105,7 @@ fn read(path: &Path) -> Result<Map<String, Value>> {
 }
 
 /// The dot is watched from other folders later.
-fn absolute(path: &Path) -> String {
+pub fn absolute(path: &Path) -> String {
     if let Some(address) = path.to_str().filter(|it| it.contains("://")) {
         return address.to_owned();
     }
@@ -149,8 +145,12 @@ pub fn rows(settings: &DotSettings) -> Vec<[String; 2]> {
     let tests_repo = settings.tests_repo.as_ref();
     rows.extend(tests_repo.map(|repo| row("Tests repo", on_branch(&repo.path, &repo.branch))));
     rows.push(match &settings.tracker {
+        Tracker::None if settings.repos.iter().any(|repo| repo.github.is_some()) => {
+            row("Tracker", "none: a GitHub repo's defects become its issues".into())
+        }
         Tracker::None => row("Tracker", "none: approved defects stay in the app".into()),
         Tracker::Folder { path } => row("Tracker", format!("the folder {path}")),
+        service => row("Tracker", service.place().unwrap_or_default()),
     });
     rows.extend(settings.demo_mode.then(|| row("Demo mode", "nothing leaves the app".into())));
     rows.extend(KINDS.map(|kind| row(kind.label(), word(json!(settings.rules.of(kind))))));

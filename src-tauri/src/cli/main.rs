@@ -15,6 +15,7 @@ mod progress;
 mod review;
 mod runs;
 mod serve;
+mod trackers;
 mod waiting;
 
 use std::process::ExitCode;
@@ -44,6 +45,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Inbox(command) => inbox::run(&app, command),
         Command::Github(command) => github::run(&app, command),
         Command::Key(command) => keys::run(&app, command),
+        Command::Tracker(command) => trackers::run(&app, command),
         Command::Doctor(args) => return doctor::run(&app, args),
         Command::Eval(args) => return eval::run(&app, *args),
         Command::Serve(args) => serve::serve(&app, &args),

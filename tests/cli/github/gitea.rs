@@ -113,7 +113,7 @@ impl Drop for Gitea {
 }
 
 #[test]
-fn a_pr_gets_one_comment_and_a_status_keeps_its_tick() {
+fn a_pr_gets_one_comment_a_status_and_one_issue_and_keeps_its_tick() {
     let Some(program) = env::var_os("LOCALDOST_GITEA").map(PathBuf::from) else {
         // Past the test runner, which would hide it.
         let note = b"SKIPPED: the test against Gitea. Set LOCALDOST_GITEA to its program.\n";
@@ -176,7 +176,17 @@ fn a_pr_gets_one_comment_and_a_status_keeps_its_tick() {
         || served.call("POST /api/commands/getRunContext", run.clone()).is(200)["marks"].clone();
     eventually("the tick became a pass", || each(&marks(), "verdict") == ["pass"]);
 
+    let defect = served.get("/api/inbox?kind=issue_create")[0]["id"].clone();
+    let approve = format!("POST /api/inbox/{}/approve", text(&defect));
+    let filed = served.call(&approve, json!({})).is(200);
+    served.call(&approve, json!({})).is(200);
+
     cart.touch();
     cart.git(&["push", "-q", &remote, "topic"]);
-    assert_has(text(&result_is("failure")["body"]), "- [x]");
+    let third = result_is("failure");
+    assert_has(text(&third["body"]), "- [x]");
+    assert_has(text(&third["body"]), text(&filed["issue"]["url"]));
+    let [issue] = &gitea.list("issues?type=issues")[..] else { panic!("there is not one issue") };
+    assert_eq!(issue["html_url"], filed["sentTo"]);
+    assert!(each(&issue["labels"], "name").contains(&"localdost"));
 }

@@ -134,7 +134,7 @@ report: string | null,
 /**
  * Of a behavior change with the same cause.
  */
-reproducer: Reproducer | null, };
+reproducer: Reproducer | null, filed: FiledAs | null, };
 
 /**
  * A mistake of the review that a tester pointed out.
@@ -222,12 +222,36 @@ summary: string,
  */
 text: string, annotations: Array<Annotation>, };
 
+export type Choice = { 
+/**
+ * What the settings take.
+ */
+value: string, label: string, };
+
 /**
  * A changed line. `path` is the file's `path` in the change, on either side.
  */
 export type Citation = { path: string, line: number, side: Side, };
 
 export type Conclusion = "success" | "neutral" | "failure";
+
+export type ConnectedTracker = { key: KeyStatus, 
+/**
+ * False when only environment variables describe it.
+ */
+stored: boolean, service: TrackerService, 
+/**
+ * Jira's site, or Linear's API.
+ */
+url: string, 
+/**
+ * The account on Jira Cloud. Data Center has none.
+ */
+email: string | null, 
+/**
+ * Where a scoped token of Jira Cloud works, in place of the site.
+ */
+gateway: string | null, };
 
 export type Content = "text" | "binary" | "symlink" | "submodule" | "too-large" | "missing";
 
@@ -443,6 +467,14 @@ sentTo: string | null,
  * The issue that a defect became, or that a comment goes to.
  */
 issue: IssueLink | null, sending: Sending, 
+/**
+ * The same for each repeat of one test's failure. Its issue carries it.
+ */
+signature: string | null, 
+/**
+ * It tells of a way to attack the product.
+ */
+isSecurity: boolean, 
 /**
  * For a comment: the defect's draft.
  */
@@ -701,6 +733,19 @@ export type FileDiff = { path: string, hunks: Array<Hunk>, };
 
 export type FileStatus = "added" | "modified" | "deleted" | "renamed" | "copied";
 
+/**
+ * The issue that a tracker has for a bug.
+ */
+export type FiledAs = { 
+/**
+ * The issue is open, and this run is new evidence for it.
+ */
+isRepeat: boolean, 
+/**
+ * As [`crate::Ticket::key`].
+ */
+key: string, url: string, };
+
 export type Find = { found: boolean, foundBeforeVerifier: boolean, 
 /**
  * A shown risk cites its lines, whatever that risk says.
@@ -815,6 +860,8 @@ missing: Array<string>,
  */
 missingOptional: Array<string>, };
 
+export type GithubIssues = { repo: GithubRepo, labels: Array<string>, };
+
 export type GithubRef = { 
 /**
  * Its address, or `owner/name` on github.com.
@@ -861,6 +908,28 @@ export type IssueLink = {
  */
 key: string, url: string, };
 
+export type JiraProject = { 
+/**
+ * The address of a connected site.
+ */
+site: string, 
+/**
+ * Its key, such as `SHOP`.
+ */
+project: string, 
+/**
+ * A name or an id. Default: Bug.
+ */
+issueType: string | null, 
+/**
+ * Values for further fields, by the field's id or name.
+ */
+fields: { [key in string]: string }, 
+/**
+ * For each issue, beside the defect's own.
+ */
+labels: Array<string>, };
+
 export type KeyRef = { name: string, };
 
 export type KeySource = "environment" | "keyring" | "none" | "unknown";
@@ -881,6 +950,12 @@ problem: string | null, };
 export type Kind = "security" | "auth" | "money" | "migration" | "route_changed" | "response_shape" | "concurrency" | "dates" | "feature_flag" | "ui_state" | "validation_changed" | "robustness" | "selector_drift" | "test" | "other";
 
 export type LensUse = { name: string, description: string, };
+
+export type LinearTeam = { 
+/**
+ * Its key, such as `ENG`.
+ */
+team: string, projectName: string | null, labels: Array<string>, };
 
 export type LiveQuery = { runId: string, 
 /**
@@ -1034,6 +1109,20 @@ note?: string,
  */
 screenshot?: string, };
 
+export type NewTrackerConnection = { service: TrackerService, 
+/**
+ * Linear has a default.
+ */
+url?: string, 
+/**
+ * For Jira Cloud. Without it, the site is taken for Data Center.
+ */
+email?: string, 
+/**
+ * Default: the one that is saved, or in the environment.
+ */
+token?: string, };
+
 export type NotProbed = { path: string, 
 /**
  * `None` for the whole file.
@@ -1172,6 +1261,15 @@ branches: Array<string>, defaultBranch: string | null, currentBranch: string | n
 bare: boolean, };
 
 export type Reproducer = { fileName: string, source: string, command: Array<string>, };
+
+/**
+ * One that Jira has no default for, and that localdost does not fill in.
+ */
+export type RequiredField = { id: string, name: string, 
+/**
+ * Empty when it takes any text.
+ */
+choices: Array<Choice>, };
 
 export type ResultPair = { beforeId: string, afterId: string, };
 
@@ -1476,6 +1574,10 @@ reason: string, };
  */
 export type Sending = { 
 /**
+ * A rule approved it, and no person has.
+ */
+byRule: boolean, 
+/**
  * A write began then, and no reply has said how it ended.
  */
 unsureSince: number | null, 
@@ -1736,10 +1838,27 @@ estimated: boolean, };
 
 export type ToolMode = "none" | "read";
 
+export type Tracker = { "kind": "none" } | { "kind": "folder", path: string, } | { "kind": "jira" } & JiraProject | { "kind": "linear" } & LinearTeam | { "kind": "github" } & GithubIssues;
+
 /**
- * Where approved defects go.
+ * What a service offers for a dot's tracker, as far as its settings are filled in.
  */
-export type Tracker = { "kind": "none" } | { "kind": "folder", path: string, };
+export type TrackerChoices = { teams: Array<Choice>, projects: Array<Choice>, issueTypes: Array<Choice>, requiredFields: Array<RequiredField>, };
+
+export type TrackerConnectionRef = { url: string, };
+
+export type TrackerQuery = { tracker: Tracker, };
+
+export type TrackerService = "jira" | "linear";
+
+/**
+ * A test that passed. One that fails is an error.
+ */
+export type TrackerTest = { 
+/**
+ * A whole sentence.
+ */
+result: string, };
 
 export type Trial = { name: string, passed: boolean, detail: string, ms: number, };
 
@@ -1809,6 +1928,12 @@ export interface Commands {
   exportDefects: { input: ExportQuery; output: Export };
   decideDrafts: { input: DraftDecision; output: Decided };
   editDraft: { input: DraftEdit; output: DraftPage };
+  listTrackerConnections: { input: Nothing; output: Array<ConnectedTracker> };
+  connectTracker: { input: NewTrackerConnection; output: TrackerTest };
+  testTrackerConnection: { input: TrackerConnectionRef; output: TrackerTest };
+  disconnectTracker: { input: TrackerConnectionRef; output: null };
+  getTrackerChoices: { input: TrackerQuery; output: TrackerChoices };
+  testTracker: { input: TrackerQuery; output: TrackerTest };
   testModel: { input: ModelChoice; output: Fitness };
   listKeys: { input: Nothing; output: Array<KeyStatus> };
   saveKey: { input: NewKey; output: KeyStatus };

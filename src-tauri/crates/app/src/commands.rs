@@ -3,6 +3,7 @@
 
 use localdost_domain::{
     Actor, Decision, Dot, Error, Exchange, FileDiff, Fitness, RepoInfo, Result, ReviewOptions,
+    TrackerChoices,
 };
 use localdost_eval::{EvalChanges, EvalResult};
 use localdost_store::LiveRun;
@@ -100,6 +101,13 @@ commands! {
     Any "exportDefects" => export_defects(ExportQuery) -> Export;
     Any "decideDrafts" => decide_drafts(DraftDecision) -> Decided;
     Owner "editDraft" => edit_draft(DraftEdit) -> DraftPage;
+
+    Owner "listTrackerConnections" => list_tracker_connections(Nothing) -> Vec<ConnectedTracker>;
+    Owner "connectTracker" => connect_tracker(NewTrackerConnection) -> TrackerTest;
+    Owner "testTrackerConnection" => test_tracker_connection(TrackerConnectionRef) -> TrackerTest;
+    Owner "disconnectTracker" => disconnect_tracker(TrackerConnectionRef) -> ();
+    Owner "getTrackerChoices" => tracker_choices(TrackerQuery) -> TrackerChoices;
+    Owner "testTracker" => test_tracker(TrackerQuery) -> TrackerTest;
 
     Owner "testModel" => test_model(ModelChoice) -> Fitness;
     Owner "listKeys" => list_keys(Nothing) -> Vec<KeyStatus>;

@@ -45,6 +45,7 @@ impl App {
         checks.push(keyring());
         checks.extend(self.keys_in_use()?);
         checks.extend(self.github_checkups()?);
+        checks.extend(self.tracker_checkups()?);
         checks.push(fitness::checkup(model.as_ref(), watcher));
         Ok(checks)
     }

@@ -40,6 +40,7 @@ impl App {
         let mut keys = Vec::new();
         keys.extend(models.map(|(label, slot)| Key { label: label.to_owned(), slot }));
         keys.extend(self.github_keys()?);
+        keys.extend(self.tracker_keys()?);
         Ok(keys)
     }
 
@@ -83,7 +84,7 @@ pub(crate) fn status(Key { label, slot }: Key) -> KeyStatus {
     KeyStatus { name: slot.account, label, variable: slot.variable.to_owned(), source, problem }
 }
 
-fn checked(value: &str) -> Result<SecretString> {
+pub(crate) fn checked(value: &str) -> Result<SecretString> {
     let value = value.trim();
     let is_pem = value.starts_with("-----BEGIN ");
     let belongs = |c: char| c.is_ascii_graphic() || (is_pem && c.is_ascii_whitespace());

@@ -29,6 +29,7 @@ mod runs;
 mod settings_patch;
 #[cfg(test)]
 mod tests;
+mod trackers;
 
 use std::{
     fs::{self, File},
@@ -44,7 +45,6 @@ use self::background::Background;
 pub use self::{
     evals::samples_in,
     github::FetchedPull,
-    inbox::{Parcel, Stop},
     job::{Job, Source},
     recorder::Console,
     reviews::FIRST_STEP,

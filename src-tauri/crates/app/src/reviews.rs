@@ -18,7 +18,7 @@ use localdost_store::Order;
 use crate::{
     App, Console, Job, Source,
     api::{FolderRef, ReviewRequest, RunRef},
-    dots, github, inbox, lens_files, marks,
+    dots, github, lens_files, marks,
     recorder::Recorder,
 };
 
@@ -32,6 +32,8 @@ pub(crate) struct Prepared {
     coverage: Vec<PathBuf>,
     /// The name and the files of the Tests repo.
     outside: Option<(String, Box<dyn Snapshot>)>,
+    /// What could not be read beside the change.
+    notes: Vec<String>,
     steps: Vec<Step>,
     took: Duration,
 }
@@ -59,7 +61,8 @@ impl App {
         let outside = job.outside_tests()?;
         let (started_at, clock) = (crate::now(), Instant::now());
         let mut steps = Steps::new(console.map_or(&Unwatched as &dyn Watcher, |console| console));
-        let scope = steps.run(FIRST_STEP, || job.scope(), describe_scope)?;
+        let mut scope = steps.run(FIRST_STEP, || job.scope(), describe_scope)?;
+        let notes = self.link_tickets(&mut scope.change.subject, &mut steps)?;
         let (subject, steps) = (scope.change.subject.clone(), steps.done().to_vec());
         let (run_id, started_at) = match job.queued {
             Some(queued) => (queued.entry.run_id.clone(), queued.started_at.to_owned()),
@@ -72,7 +75,16 @@ impl App {
         let Job { options, tests: test_options, tests_repo, junit, coverage, .. } = job;
         let order = Order { subject, options, test_options, tests_repo };
         let recorder = Recorder::new(self, summary, order, steps.clone());
-        Ok(Prepared { recorder, scope, junit, coverage, outside, steps, took: clock.elapsed() })
+        Ok(Prepared {
+            recorder,
+            scope,
+            junit,
+            coverage,
+            outside,
+            notes,
+            steps,
+            took: clock.elapsed(),
+        })
     }
 
     pub(crate) fn carry_out(
@@ -132,8 +144,9 @@ impl App {
     ) -> Result<Run> {
         let mut review =
             Review { tests_repo: prepared.recorder.order.tests_repo.clone(), ..review };
+        review.notes.extend_from_slice(&prepared.notes);
         if !review.bugs.is_empty() {
-            self.store.view(|ledger| inbox::note_reports(ledger, &mut review))?;
+            self.note_reports(&mut review)?;
         }
         if !review.behavior_changes.is_empty() {
             self.store.view(|ledger| marks::note_intended(ledger, &mut review))?;

@@ -2,5 +2,8 @@
 
 pub mod fault;
 pub mod github;
+pub mod jira;
+pub mod linear;
 pub mod runtime;
 pub mod secrets;
+pub mod tracker;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{ActionKind, GithubRepo, ReviewOptions, TestOptions};
+use crate::{ActionKind, GithubRepo, ReviewOptions, TestOptions, Tracker};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -59,17 +59,6 @@ pub struct TestsRepo {
     /// Default: the clone's default branch.
     #[serde(default)]
     pub branch: Option<String>,
-}
-
-/// Where approved defects go.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(tag = "kind", rename_all = "kebab-case")]
-pub enum Tracker {
-    /// They stay in the app.
-    #[default]
-    None,
-    /// Each also becomes a Markdown file there, and so does each report.
-    Folder { path: String },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -49,6 +49,12 @@ pub struct Draft {
     pub issue: Option<IssueLink>,
     #[serde(default)]
     pub sending: Sending,
+    /// The same for each repeat of one test's failure. Its issue carries it.
+    #[serde(default)]
+    pub signature: Option<String>,
+    /// It tells of a way to attack the product.
+    #[serde(default)]
+    pub is_security: bool,
     /// For a comment: the defect's draft.
     pub parent_id: Option<String>,
     /// What it is about, within its PR: the ids of a finding on each push.
@@ -75,6 +81,8 @@ pub struct IssueLink {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Sending {
+    /// A rule approved it, and no person has.
+    pub by_rule: bool,
     /// A write began then, and no reply has said how it ended.
     pub unsure_since: Option<i64>,
     /// How often in a row it had to wait.

@@ -6,7 +6,7 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{DiffLine, Side};
+use crate::{DiffLine, IssueLink, Side};
 
 #[derive(
     Debug,
@@ -269,6 +269,18 @@ pub struct Bug {
     /// Of a behavior change with the same cause.
     #[serde(default)]
     pub reproducer: Option<Reproducer>,
+    #[serde(default)]
+    pub filed: Option<FiledAs>,
+}
+
+/// The issue that a tracker has for a bug.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct FiledAs {
+    #[serde(flatten)]
+    pub issue: IssueLink,
+    /// The issue is open, and this run is new evidence for it.
+    pub is_repeat: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -23,6 +23,7 @@ mod source;
 mod steps;
 mod test_run;
 mod testing;
+mod tracker;
 mod watcher;
 pub mod words;
 
@@ -46,4 +47,5 @@ pub use source::*;
 pub use steps::*;
 pub use test_run::*;
 pub use testing::*;
+pub use tracker::*;
 pub use watcher::*;

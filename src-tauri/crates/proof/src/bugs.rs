@@ -117,6 +117,7 @@ fn bug(group: &[Judged<'_>]) -> Option<Bug> {
         evidence: Evidence::Test,
         report: None,
         reproducer: None,
+        filed: None,
         output: if failure.output.contains(&failure.message) {
             failure.output.clone()
         } else {

@@ -1,6 +1,6 @@
 //! A defect as Markdown, and a list of them as Markdown or CSV.
 
-use localdost_domain::{Basis, Defect, Draft, words::shorten};
+use localdost_domain::{Basis, Defect, Draft, Question, words::shorten};
 
 use crate::{
     escape, location,
@@ -8,6 +8,7 @@ use crate::{
 };
 
 const MOST_OUTPUT_LINES: usize = 60;
+const MOST_QUESTIONS: usize = 30;
 
 /// The body that is sent, without the title.
 pub fn draft_markdown(draft: &Draft) -> String {
@@ -23,6 +24,16 @@ pub fn draft_markdown(draft: &Draft) -> String {
     ];
     let parts = parts.iter().filter(|(_, body)| !body.trim().is_empty());
     parts.map(|(heading, body)| format!("### {heading}\n\n{}\n\n", body.trim_end())).collect()
+}
+
+/// The body of a comment that asks a ticket's readers.
+pub fn questions_markdown(questions: &[Question], draft: &Draft) -> String {
+    let item = |question: &Question| format!("- {}\n", escape::text(&shorten(&question.text, 500)));
+    let items: String = questions.iter().take(MOST_QUESTIONS).map(item).collect();
+    format!(
+        "The review of this change left these questions open:\n\n{items}\nFrom {}.\n",
+        origin(draft)
+    )
 }
 
 /// One of several lines keeps them.
@@ -74,6 +85,10 @@ fn evidence(defect: &Defect) -> String {
 
 fn origin(draft: &Draft) -> String {
     let mut text = escape::text(&draft.repo_name);
+    let pull = draft.pull.as_ref().and_then(|pull| {
+        escape::link_as(&format!("{}#{}", pull.repo.full_name(), pull.number), &pull.url)
+    });
+    text.extend(pull.map(|link| format!(", pull request {link}")));
     text.extend(draft.branch.as_ref().map(|branch| format!(", branch {}", escape::code(branch))));
     text.extend(
         draft.head.as_ref().map(|head| format!(", commit {}", escape::code(&format!("{head:.7}")))),

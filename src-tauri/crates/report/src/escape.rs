@@ -137,6 +137,15 @@ pub fn marker(kind: &'static str, id: &str) -> String {
 
 /// A link, when `url` is a web address of a sane length.
 pub fn link(label: &'static str, url: &str) -> Option<String> {
+    linked(label, url)
+}
+
+/// As [`link`], with a label that others wrote.
+pub fn link_as(label: &str, url: &str) -> Option<String> {
+    linked(&text(label), url)
+}
+
+fn linked(label: &str, url: &str) -> Option<String> {
     const ENDS_A_LINK: &AsciiSet =
         &CONTROLS.add(b' ').add(b'(').add(b')').add(b'<').add(b'>').add(b'\\').add(b'`');
     let is_web = url.starts_with("https://") || url.starts_with("http://");

@@ -26,7 +26,7 @@ mod wording;
 
 pub use comment::COMMENT_MARKER;
 pub use consistency::wrong_counts;
-pub use defect::{defects_csv, draft_document, draft_markdown};
+pub use defect::{defects_csv, draft_document, draft_markdown, questions_markdown};
 pub use escape::{terminal_safe, text as plain_markdown};
 pub use html::safe_html;
 use localdost_domain::{Report, Review, Step, TestCounts};

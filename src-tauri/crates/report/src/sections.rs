@@ -132,14 +132,20 @@ fn bug(bug: &Bug) -> Item {
         bullet(&format!("What happened: {}", bug.actual)),
     ];
     lines.extend(proof(bug).map(|proof| format!("- {proof}")));
-    lines.extend(bug.report.as_deref().map(bullet));
+    lines.extend(report_line(bug));
     Item { title: bold(&title), lines, marker: None }
+}
+
+fn report_line(bug: &Bug) -> Option<String> {
+    let line = bullet(bug.report.as_deref()?);
+    let link = bug.filed.as_ref().and_then(|it| escape::link_as(&it.issue.key, &it.issue.url));
+    Some(link.map_or(line.clone(), |link| format!("{} as {link}.", line.trim_end_matches('.'))))
 }
 
 /// Its steps and its expected result are among the things to try.
 fn risk_with_a_report(bug: &Bug) -> Item {
     let lines = [bullet(&bug.actual), format!("- {NOT_REPRODUCED}")].into_iter();
-    let lines = lines.chain(bug.report.as_deref().map(bullet)).collect();
+    let lines = lines.chain(report_line(bug)).collect();
     Item { title: bold(&bug.title), lines, marker: None }
 }
 

@@ -11,6 +11,7 @@ pub(crate) struct Context<'a> {
     pub impact: &'a Impact,
     /// The head's code map. A saved patch has none.
     pub map: Option<&'a CodeMap<'a>>,
+    /// With the text of the linked tickets.
     pub description: &'a str,
 }
 

@@ -19,6 +19,7 @@ mod test_data;
 mod testing;
 #[cfg(test)]
 mod tests;
+mod tickets;
 
 use localdost_codemap::CodeMap;
 use localdost_domain::{
@@ -90,8 +91,8 @@ pub fn review(inputs: &Inputs<'_>, steps: &mut Steps<'_>) -> Result<Review> {
         },
         |(_, impact)| format!("{} placed", count(impact.files.len(), "file")),
     );
-    let context =
-        Context { files: &files, impact: &impact, map, description: &change.subject.description };
+    let intent = tickets::intent(&change.subject);
+    let context = Context { files: &files, impact: &impact, map, description: &intent };
 
     let (lenses, mut leads) = steps.run(
         "Signals and lenses",
@@ -163,7 +164,11 @@ pub fn review(inputs: &Inputs<'_>, steps: &mut Steps<'_>) -> Result<Review> {
             suggestions: Vec::new(),
             test_options: inputs.testing.options.clone(),
             tests_repo: None,
-            tests_at_risk: untouched_tests::tests_at_risk(&context, &leads),
+            tests_at_risk: tickets::with_outdated_tests(
+                scope,
+                &context,
+                untouched_tests::tests_at_risk(&context, &leads),
+            ),
             test_gaps: untouched_tests::gaps(&context),
             signals: leads.iter().map(rules::signal).collect(),
             lenses: lenses.in_use(&leads),

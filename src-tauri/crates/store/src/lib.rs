@@ -27,3 +27,4 @@ pub use runs::Store;
 
 #[cfg(test)]
 mod tests;
+mod trackers;

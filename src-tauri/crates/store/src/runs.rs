@@ -14,6 +14,7 @@ pub(crate) const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/store/001_runs.sql"),
     include_str!("../migrations/store/002_dots.sql"),
     include_str!("../migrations/store/003_github.sql"),
+    include_str!("../migrations/store/004_trackers.sql"),
 ];
 
 /// Wherever a method takes a run's id, a start of it that no other id has will do.

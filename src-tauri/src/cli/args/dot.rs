@@ -114,13 +114,12 @@ pub struct SettingsArgs {
     /// The lowest confidence that shows, from 0 to 1 [default: 0.6]
     #[arg(long, value_name = "NUMBER")]
     pub min_confidence: Option<f64>,
-    /// Write each approved defect and report to this folder as Markdown, or `none`
-    #[arg(long, value_name = "DIR")]
-    pub tracker_folder: Option<PathBuf>,
     /// Let nothing leave the app, whatever the tracker
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "true")]
     pub demo_mode: Option<bool>,
+    #[command(flatten)]
+    pub tracker: super::TrackerArgs,
     #[command(flatten)]
     pub rules: RuleArgs,
     #[command(flatten)]
@@ -141,7 +140,7 @@ pub struct RuleArgs {
     /// Create an issue for a failed test [default: ask]
     #[arg(long, value_name = "RULE", value_parser = named::<Rule>(&RULES))]
     pub issue_create: Option<Rule>,
-    /// Add new evidence to a defect that was sent [default: ask]
+    /// Add new evidence to a filed defect, or questions to a linked ticket [default: ask]
     #[arg(long, value_name = "RULE", value_parser = named::<Rule>(&RULES))]
     pub ticket_comment: Option<Rule>,
     /// Run a fork's tests, and any tests where no sandbox works [default: ask]

@@ -7,6 +7,7 @@ mod inbox;
 mod model;
 mod run;
 mod serve;
+mod tracker;
 
 use std::path::PathBuf;
 
@@ -17,7 +18,7 @@ use clap::{
 use localdost_domain::{Severity, TestOptions, TestScope};
 use serde::de::DeserializeOwned;
 
-pub use self::{dot::*, eval::*, github::*, inbox::*, model::*, run::*, serve::*};
+pub use self::{dot::*, eval::*, github::*, inbox::*, model::*, run::*, serve::*, tracker::*};
 
 const EXIT_STATUS: &str = "Exit status: 0 nothing failed, 1 the check failed, 2 the command could \
     not do its job, 3 the review is incomplete.";
@@ -60,6 +61,9 @@ pub enum Command {
     /// Save, remove and list the keys of models and other services
     #[command(subcommand)]
     Key(KeyCommand),
+    /// Connect to Jira or Linear, and test a connection or a dot's tracker
+    #[command(subcommand)]
+    Tracker(TrackerCommand),
     /// Say what works on this machine and how to mend the rest, and test a model
     Doctor(DoctorArgs),
 }

@@ -6,6 +6,7 @@ import { CommandError } from "../../platform";
 import { RUNS, href, inboxRoute, type DotRoute } from "../../shell/routes";
 import { withoutScheme } from "../github/queries";
 import { RunList } from "../runs/RunList";
+import { describeTracker } from "../trackers/describe";
 import { DotHeader } from "./DotHeader";
 import "./dots.css";
 import { RULE_CHOICES, RULE_KINDS } from "./rules";
@@ -31,6 +32,15 @@ export function DotScreen({ route, overview }: { route: DotRoute; overview: Over
       <DotHeader dot={dot} isOwner={overview.isOwner} />
       {dot.problems.map((problem) => (
         <ErrorNotice key={problem.message} error={CommandError.from(problem)} />
+      ))}
+      {dot.delays.map(({ message, hint }) => (
+        <div key={message} className="notice tone-warning" role="status">
+          <Icon name="warning" />
+          <p>
+            <strong>Work waits. {visible(message)}</strong>{" "}
+            <span className="notice-text">{hint}</span>
+          </p>
+        </div>
       ))}
       {dot.waitingDrafts > 0 && (
         <a className="notice tone-warning" href={href(inboxRoute())}>
@@ -88,16 +98,13 @@ function Repos({ dot }: { dot: Dot }) {
 }
 
 function Setup({ dot }: { dot: Dot }) {
-  const { review, tracker } = dot;
+  const { review } = dot;
   const blocks = review.blockOn ? `, and the check fails from ${review.blockOn}` : "";
   const facts = [
     ["Review", review.enabled ? `Risks show from ${review.showFrom}${blocks}` : "Off"],
     ...(review.model ? [["Model", visible(review.model)]] : []),
     ["Tests", SCOPES[dot.tests.scope]],
-    [
-      "Tracker",
-      tracker.kind === "folder" ? visible(tracker.path) : "None: defects stay in the app",
-    ],
+    ["Tracker", visible(describeTracker(dot))],
     ...RULE_CHOICES.map(({ value, label }) => {
       const kinds = RULE_KINDS.filter(({ kind }) => dot.rules[kind] === value);
       return [label, kinds.map((kind) => kind.label).join(", ")];

@@ -12,7 +12,7 @@ export const RULE_KINDS: { kind: keyof Rules; label: string; help: string }[] = 
   {
     kind: "ticketComment",
     label: "Comment on tickets",
-    help: "For new evidence on a defect that was sent.",
+    help: "For new evidence on a filed defect, and questions on a linked ticket.",
   },
   {
     kind: "runUntrusted",

@@ -22,7 +22,9 @@ export function ActionBar({ targets, actions, busy }: Props) {
       ? `Send${size} again`
       : only && !clear
         ? KINDS[only.kind].approve
-        : `Approve${size}`;
+        : clear
+          ? `Approve${size}`
+          : "Try now";
   return (
     <div className="action-bar row wrap" role="group" aria-label="Decide" aria-busy={busy}>
       {approve && (

@@ -6,7 +6,7 @@ import type { Draft } from "../../generated/api";
 import { number, visible } from "../../lib/format";
 import { href, inboxRoute } from "../../shell/routes";
 import { Pager } from "../runs/Pager";
-import { BASES, KINDS, STATES, type Tray } from "./drafts";
+import { BASES, KINDS, stateOf, type Tray } from "./drafts";
 import { useEdits } from "./edits";
 
 interface Selection {
@@ -70,7 +70,7 @@ function Row(props: { draft: Draft; isCurrent: boolean; selection: Selection }) 
   }, [isCurrent]);
 
   const basis = draft.defect && BASES[draft.defect.basis];
-  const state = STATES[draft.state];
+  const state = stateOf(draft);
   const place = [draft.dotName ?? draft.repoName, draft.branch].filter(Boolean).join(" · ");
   return (
     <li className="draft-row">
@@ -92,6 +92,7 @@ function Row(props: { draft: Draft; isCurrent: boolean; selection: Selection }) 
         <span className="row wrap">
           {draft.state !== "waiting" && <Badge tone={state.tone}>{state.label}</Badge>}
           {basis && <Badge tone={basis.tone}>{basis.label}</Badge>}
+          {draft.issue && <Badge>{visible(draft.issue.key)}</Badge>}
           {isEdited && <Badge tone="warning">Edit not saved</Badge>}
           <span className="muted small">
             <Ago timestamp={draft.createdAt} />

@@ -4,16 +4,18 @@ import { Badge } from "../../components/Badge";
 import { CopyButton } from "../../components/CopyButton";
 import { Icon } from "../../components/Icon";
 import { ErrorNotice, ErrorState, LoadingState } from "../../components/States";
-import type { Decision, Draft, DraftPage } from "../../generated/api";
+import type { Decision, DraftPage } from "../../generated/api";
 import { capitalize, visible, visibleLines } from "../../lib/format";
 import { SEVERITY_TONE } from "../../lib/tone";
 import { href, inboxRoute, runRoute } from "../../shell/routes";
 import { Preview } from "../run/comment/Preview";
 import { PastedScreenshot } from "../run/marks/PastedScreenshot";
-import { ACTORS, BASES, KINDS, STATES, isOpen, mayDecide } from "./drafts";
+import { IssueAnchor } from "../trackers/IssueAnchor";
+import { ACTORS, BASES, KINDS, isOpen, mayDecide } from "./drafts";
 import { EditForm } from "./EditForm";
 import { useEdits } from "./edits";
 import type { useDraft } from "./queries";
+import { Standing } from "./Standing";
 
 interface Props {
   query: ReturnType<typeof useDraft>;
@@ -73,6 +75,7 @@ function Opened({ page, isOwner }: { page: DraftPage; isOwner: boolean }) {
             ))}
             <a href={href(runRoute(draft.runId))}>Open the run →</a>
             {draft.parentId && <a href={href(inboxRoute(draft.parentId))}>Open the defect →</a>}
+            {draft.issue && draft.state !== "sent" && <IssueAnchor issue={draft.issue} />}
             <span className="row draft-tools">
               <button className="button" onClick={() => setShowMarkdown(!showMarkdown)}>
                 {showMarkdown ? "Show preview" : "Show Markdown"}
@@ -88,28 +91,6 @@ function Opened({ page, isOwner }: { page: DraftPage; isOwner: boolean }) {
       {defect?.screenshot && <PastedScreenshot id={defect.screenshot} />}
       <History history={history} />
     </article>
-  );
-}
-
-/** What became of the draft, or why it is held. */
-function Standing({ draft: { kind, state, note, sentTo } }: { draft: Draft }) {
-  if (state === "waiting" && note === null) return null;
-  const { label, tone } = STATES[state];
-  const kept =
-    kind === "run_untrusted"
-      ? "Its commit has a new run."
-      : "It is kept in the app, and nowhere else.";
-  return (
-    <div className={`notice standing tone-${tone}`}>
-      <p className="lines">
-        {state !== "waiting" && <strong>{label}. </strong>}
-        <span className="notice-text">
-          {state === "approved" && "It goes out in a moment. "}
-          {note && `${visibleLines(note)} `}
-          {state === "sent" && (sentTo ? `It is in ${visible(sentTo)}` : kept)}
-        </span>
-      </p>
-    </div>
   );
 }
 

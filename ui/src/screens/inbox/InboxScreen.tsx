@@ -7,7 +7,7 @@ import { inboxRoute, parseRoute } from "../../shell/routes";
 import { ActionBar, type Actions } from "./ActionBar";
 import { DraftList } from "./DraftList";
 import { DraftPane } from "./DraftPane";
-import { isOpen, mayDecide, nextAfter, trayOf } from "./drafts";
+import { delayOf, isOpen, mayDecide, nextAfter, trayOf } from "./drafts";
 import { fieldsOf, keepEdit, useEdits } from "./edits";
 import "./inbox.css";
 import { InboxHead, SEARCH_ID } from "./InboxHead";
@@ -94,6 +94,9 @@ export function InboxScreen({ draftId }: { draftId?: string }) {
   if (selected.length > 0) actions.clear = () => setTicked([]);
   else if (draft && isFree(draft) && isOwner && draft.kind !== "run_untrusted") {
     actions.edit = () => keepEdit(draft.id, { before: fieldsOf(draft), now: fieldsOf(draft) });
+  } else if (draft && delayOf(draft)) {
+    if (!delayOf(draft)?.isBinding) actions.approve = () => decide("approve", [draft.id]);
+    actions.reject = () => setRejecting([draft]);
   } else if (draft && mayDecide(draft, isOwner) && ["approved", "rejected"].includes(draft.state)) {
     actions.undo = () => decide("undo", [draft.id]);
   }

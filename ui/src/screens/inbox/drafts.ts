@@ -1,4 +1,4 @@
-import type { ActionKind, Actor, Basis, Draft, DraftState } from "../../generated/api";
+import type { ActionKind, Actor, Basis, Delay, Draft, DraftState } from "../../generated/api";
 import type { Tone } from "../../lib/tone";
 
 export const TRAYS = ["waiting", "not-sent", "done"] as const;
@@ -50,6 +50,15 @@ export const STATES: Record<DraftState, Label> = {
   rejected: { label: "Rejected", tone: "neutral" },
   expired: { label: "Expired", tone: "neutral" },
 };
+
+/** Set while an approved draft waits for its service. */
+export function delayOf({ state, sending }: Draft): Delay | null {
+  return state === "approved" ? sending.delay : null;
+}
+
+export function stateOf(draft: Draft): Label {
+  return delayOf(draft) ? { label: "Waits to send", tone: "warning" } : STATES[draft.state];
+}
 
 export const ACTORS: Record<Actor, string> = {
   window: "in the app",

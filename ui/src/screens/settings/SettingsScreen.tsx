@@ -7,6 +7,7 @@ import { ALT_KEY, SEARCH_KEYS } from "../../shell/shortcuts";
 import { THEMES, chooseTheme, useChosenTheme } from "../../shell/theme";
 import { GithubConnections } from "../github/GithubConnections";
 import { Models } from "../models/Models";
+import { TrackerConnections } from "../trackers/TrackerConnections";
 import { DecisionLog } from "./DecisionLog";
 import "./settings.css";
 
@@ -71,6 +72,11 @@ export function SettingsScreen({ overview }: { overview: Overview }) {
       {overview.isOwner && (
         <Part title="Connections">
           <GithubConnections overview={overview} />
+        </Part>
+      )}
+      {overview.isOwner && (
+        <Part title="Trackers">
+          <TrackerConnections />
         </Part>
       )}
       {overview.isOwner && (

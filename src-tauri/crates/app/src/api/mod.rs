@@ -7,7 +7,8 @@ mod inbox;
 mod marks;
 mod models;
 mod runs;
+mod trackers;
 
 pub use localdost_store::{DraftQuery, RunQuery, RunStatus};
 
-pub use self::{dots::*, evals::*, github::*, inbox::*, marks::*, models::*, runs::*};
+pub use self::{dots::*, evals::*, github::*, inbox::*, marks::*, models::*, runs::*, trackers::*};

@@ -51,6 +51,7 @@ impl App {
     }
 
     pub fn add_dot(&self, NewDot { settings }: NewDot) -> Result<DotRuns> {
+        let settings = self.with_jira_site(settings)?;
         let dot = new_dot(settings::checked(self.with_own_clones(settings, None)?, None)?);
         self.store.change(|ledger| {
             settings::check_name(&dot, &ledger.dots()?)?;
@@ -67,6 +68,7 @@ impl App {
     }
 
     pub fn update_dot(&self, DotUpdate { dot_id, settings }: DotUpdate) -> Result<Dot> {
+        let settings = self.with_jira_site(settings)?;
         let before = self.store.view(|ledger| find(ledger, &dot_id))?;
         let settings = self.with_own_clones(settings, Some(&before.settings))?;
         let settings = settings::checked(settings, Some(&before.settings))?;
@@ -79,9 +81,9 @@ impl App {
                 it.dot_id == dot.id && !is_watched(&it.repo)
             })?;
             for mut draft in ledger.drafts(&drafts_in(&inbox::UNSENT, Some(&dot.id)))? {
-                draft.destination = github::destination(&draft, Some(&dot))
-                    .unwrap_or_else(|| inbox::destination(draft.kind, Some(&dot)));
+                draft.destination = inbox::destination(&draft, Some(&dot));
                 draft.dot_name = Some(dot.settings.name.clone());
+                inbox::check_it_can_move(&draft, &before, &dot)?;
                 ledger.put_draft(&draft)?;
             }
             Ok(dot)

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use localdost_domain::{Dot, DotRepo, DotSettings, Error, Result, Tracker};
+use localdost_domain::{Dot, DotRepo, DotSettings, Error, Result};
 use localdost_repo::Repo;
 
 use super::watch::Branches;
@@ -58,12 +58,7 @@ pub(super) fn checked(
             base: tests.branch.clone(),
         })?;
     }
-    if let Tracker::Folder { path } = &settings.tracker
-        && !Path::new(path).is_absolute()
-    {
-        let message = format!("tracker.path is {path:?}, which is not a whole path.");
-        return Err(Error::bad_input(message, "Give the folder's path from the root."));
-    }
+    settings.tracker = crate::trackers::checked(settings.tracker)?;
     Ok(settings)
 }
 

@@ -9,6 +9,7 @@ use localdost_report::{plain_markdown, wrong_counts};
 use localdost_store::Ledger;
 
 use super::{
+    comments,
     defects::{self, Fate},
     states::{add, destination, expire, folder, new_draft, reopen},
 };
@@ -30,6 +31,7 @@ pub(crate) fn after_run(
     }
     let mut own = ledger.drafts_of_repo(run.review.subject.repo_path.as_deref())?;
     own.retain(|draft| belongs(draft, &run.pr()));
+    waiting += usize::from(comments::ask_questions(ledger, dot, run, &mut own)?);
     // A report that waits for its service must not go out after a newer one.
     let is_unsent = |it: &Draft| {
         it.state.is_open() || it.kind == ActionKind::PostReport && it.delay().is_some()
@@ -80,7 +82,7 @@ fn belongs(draft: &Draft, pr: &str) -> bool {
     draft.pr == pr || draft.merged_into.as_deref() == Some(pr)
 }
 
-enum Known {
+pub(super) enum Known {
     /// The PR has a draft of this bug, or the branch that it merges had.
     Here(Draft),
     /// Another PR's defect was filed for the same failure.
@@ -90,7 +92,20 @@ enum Known {
     New,
 }
 
-fn known(ledger: &Ledger<'_>, review: &Review, bug: &Bug) -> Result<Known> {
+impl Known {
+    /// Where a service has the defects, only an issue that is open there takes a comment.
+    pub fn given(self, bug: &Bug, dot: &Dot, review: &Review) -> Self {
+        let has_no_issue = bug.filed.is_none()
+            && dot.defect_service(review.subject.repo_path.as_deref()).is_some();
+        match self {
+            Self::Filed(_) if has_no_issue => Self::New,
+            Self::Here(draft) if has_no_issue && !draft.kind.is_defect() => Self::New,
+            known => known,
+        }
+    }
+}
+
+pub(super) fn known(ledger: &Ledger<'_>, review: &Review, bug: &Bug) -> Result<Known> {
     let pr = review.subject.pr().unwrap_or_default();
     let marks = ledger.marks(&pr)?;
     let is_intended = |test_id: &String| {
@@ -110,9 +125,12 @@ fn known(ledger: &Ledger<'_>, review: &Review, bug: &Bug) -> Result<Known> {
     let has_id = |draft: &Draft| draft.finding_ids.contains(&bug.id);
     let same: Vec<&Draft> =
         drafts.iter().filter(|it| has_id(it) || defects::shares_a_test(it, bug, review)).collect();
-    let here = same.iter().filter(|it| belongs(it, &pr)).min_by_key(|it| !has_id(it));
+    let here = same
+        .iter()
+        .filter(|it| belongs(it, &pr))
+        .min_by_key(|it| (!it.kind.is_defect(), !has_id(it)));
     let mut elsewhere = same.iter().filter(|it| it.kind.is_defect() && has_id(it));
-    let filed = elsewhere.clone().find(|it| it.state == DraftState::Sent);
+    let filed = elsewhere.clone().rfind(|it| it.state == DraftState::Sent);
     let merged = elsewhere.find(|it| review.subject.after_merge && it.state != DraftState::Expired);
     Ok(match (here, filed, merged) {
         (Some(draft), ..) | (None, None, Some(draft)) => Known::Here((*draft).clone()),
@@ -130,11 +148,14 @@ fn draft_bug(
     diffs: &[FileDiff],
 ) -> Result<bool> {
     let defect = defects::of_bug(bug, &run.review, diffs);
+    if let Some(filed) = bug.filed.as_ref().filter(|it| it.is_repeat) {
+        return comments::add_evidence(ledger, dot, run, (bug, defect), &filed.issue);
+    }
     let new = |kind, title| Draft {
         defect: Some(defect.clone()),
         ..new_draft(kind, title, &bug.id, run, Some(dot))
     };
-    let mut draft = match known(ledger, &run.review, bug)? {
+    let mut draft = match known(ledger, &run.review, bug)?.given(bug, dot, &run.review) {
         Known::NoDefect => return Ok(false),
         Known::New => return add(ledger, new(defects::kind_of(bug), bug.title.clone()), BY),
         Known::Filed(filed) => {
@@ -151,7 +172,9 @@ fn draft_bug(
     if draft.state == DraftState::Waiting || is_back {
         (draft.head, draft.note) = (run.review.head.clone(), None);
         (draft.dot_id, draft.dot_name) = (Some(dot.id.clone()), Some(dot.settings.name.clone()));
-        draft.destination = destination(draft.kind, Some(dot));
+        draft.is_security |= defects::is_security(&bug.id, &run.review);
+        draft.signature = crate::trackers::signature(bug, &run.review).or(draft.signature);
+        draft.destination = destination(&draft, Some(dot));
         // One that two of this run's bugs share keeps the first one's text.
         if !draft.edited && draft.run_id != run.run_id {
             draft.title = if draft.kind.is_defect() { bug.title.clone() } else { draft.title };
@@ -271,37 +294,4 @@ fn notify(ledger: &Ledger<'_>, dot: &Dot, run: &Run, waiting: usize) -> Result<(
     let body = news.into_iter().flatten().collect::<Vec<_>>().join(" ");
     let title = format!("{}: {}", dot.settings.name, run.review.subject.title);
     if body.is_empty() { Ok(()) } else { ledger.add_notice(&title, &body) }
-}
-
-/// Says in each bug what becomes of its report, before the comment is written.
-pub(crate) fn note_reports(ledger: &Ledger<'_>, review: &mut Review) -> Result<()> {
-    let Some(dot) =
-        review.subject.dot_id.as_deref().map(|id| ledger.dot(id)).transpose()?.flatten()
-    else {
-        return Ok(());
-    };
-    for at in 0..review.bugs.len() {
-        let bug = &review.bugs[at];
-        let state =
-            match (known(ledger, review, bug)?, dot.settings.rules.of(defects::kind_of(bug))) {
-                (Known::Here(draft) | Known::Filed(draft), _)
-                    if draft.state != DraftState::Expired =>
-                {
-                    Some(draft.state)
-                }
-                (Known::NoDefect, _) | (_, Rule::Never) => None,
-                (Known::New, Rule::Allow) => Some(DraftState::Approved),
-                _ => Some(DraftState::Waiting),
-            };
-        let words = match state {
-            Some(DraftState::Sent) => "Its bug report is filed.",
-            Some(DraftState::Approved) => "Its bug report is on its way.",
-            Some(DraftState::Rejected) => "A tester rejected its bug report.",
-            Some(DraftState::Failed) => "Its bug report could not be filed.",
-            Some(_) => "Its bug report waits in the Inbox.",
-            None => "It has no bug report.",
-        };
-        review.bugs[at].report = Some(words.to_owned());
-    }
-    Ok(())
 }

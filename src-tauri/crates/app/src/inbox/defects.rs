@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use localdost_connect::tracker::LABEL;
 use localdost_domain::{
-    ActionKind, Basis, Bug, Citation, Defect, DiffLine, Draft, Evidence, FileDiff, Outcome, Result,
-    Review, Run,
+    ActionKind, Basis, Bug, Citation, Defect, DiffLine, Draft, Evidence, FileDiff, Kind, Outcome,
+    Result, Review, Run,
 };
 
 use crate::App;
 
-const LABEL: &str = "localdost";
 pub(crate) const READING_LABEL: &str = "found by reading the code";
 const EXCERPT_REACH: usize = 4;
 
@@ -34,6 +34,25 @@ pub(super) fn kind_of(bug: &Bug) -> ActionKind {
 /// With nothing run, only a line and an input that breaks it make a defect.
 pub(super) fn is_vague(bug: &Bug) -> bool {
     bug.evidence == Evidence::Reading && (bug.citations.is_empty() || bug.steps.is_empty())
+}
+
+/// Whether a finding is a risk to security or to access, follows one up, or shares a line with one.
+pub(super) fn is_security(finding_id: &str, review: &Review) -> bool {
+    let checks = review.checks.iter().map(|it| (&it.id, &it.risk_ids));
+    let follow_ups = checks.chain(review.questions.iter().map(|it| (&it.id, &it.risk_ids)));
+    let risk_ids: Vec<&String> =
+        follow_ups.filter(|(id, _)| *id == finding_id).flat_map(|(_, ids)| ids).collect();
+    let bugs = review.bugs.iter().filter(|it| it.id == finding_id).flat_map(|it| &it.citations);
+    let changes = review.behavior_changes.iter().filter(|it| it.id == finding_id);
+    let lines: Vec<_> =
+        bugs.map(|it| (&it.path, it.line)).chain(changes.map(|it| (&it.path, it.line))).collect();
+    review.risks.iter().filter(|risk| matches!(risk.kind, Kind::Security | Kind::Auth)).any(
+        |risk| {
+            risk.id == finding_id
+                || risk_ids.contains(&&risk.id)
+                || risk.citations.iter().any(|it| lines.contains(&(&it.path, it.line)))
+        },
+    )
 }
 
 pub(super) fn of_bug(bug: &Bug, review: &Review, diffs: &[FileDiff]) -> Defect {

@@ -1,9 +1,11 @@
 //! The Inbox: drafts, and what people decide about them.
 
 mod after_run;
+mod comments;
 mod defects;
 mod files;
 mod outcome;
+mod reports;
 mod send;
 mod states;
 
@@ -16,12 +18,13 @@ use localdost_store::Ledger;
 
 use self::states::record;
 pub(crate) use self::{
-    after_run::{after_run, note_reports, report_draft},
+    after_run::{after_run, report_draft},
     defects::{Fate, READING_LABEL, excerpt, fate, labels},
-    outcome::millis_now,
-    states::{UNSENT, add, destination, expire, new_draft, reopen},
+    outcome::{Receipt, Stop, millis_now},
+    send::Parcel,
+    states::{UNSENT, add, check_it_can_move, destination, expire, new_draft, reopen},
 };
-pub use self::{outcome::Stop, send::Parcel};
+
 use crate::{App, api::*, dots};
 
 /// How long an approval can be taken back.
@@ -108,6 +111,10 @@ impl App {
             None => true,
         };
         let (state, what) = match (decision.decision, draft.state) {
+            (Decide::Approve, Approved) if draft.delay().is_some_and(|it| !it.is_binding) => {
+                draft.sending.delay = None;
+                return ledger.put_draft(&draft).map(|()| draft.id);
+            }
             (Decide::Approve, Approved | Sent)
             | (Decide::Reject, Rejected)
             | (Decide::Undo, Waiting) => return Ok(draft.id),
@@ -126,6 +133,7 @@ impl App {
         let wait = if decision.now || draft.state == Failed { 0 } else { UNDO_MS };
         draft.send_at = (state == Approved).then_some(now + wait);
         draft.sending.delay = None;
+        draft.sending.by_rule &= draft.state != Waiting;
         if state == Rejected || draft.state != Waiting && draft.state != Approved {
             draft.note = reason.clone().filter(|_| state == Rejected);
         }
@@ -208,7 +216,7 @@ fn apply(edit: DraftEdit, draft: &mut Draft) -> Result<()> {
             defect.expected = clean(expected.as_ref().unwrap_or(&defect.expected));
             defect.actual = clean(actual.as_ref().unwrap_or(&defect.actual));
         }
-        (None, Some(body)) if !edits_defect && draft.kind == ActionKind::PostReport => {
+        (None, Some(body)) if !edits_defect && draft.kind != ActionKind::RunUntrusted => {
             draft.body = Some(clean(&body))
         }
         (None, None) if !edits_defect => {}

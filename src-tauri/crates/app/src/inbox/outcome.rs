@@ -16,11 +16,13 @@ pub(crate) struct Receipt {
     /// A file or a web address.
     pub place: Option<String>,
     pub issue: Option<IssueLink>,
+    /// What did not arrive with it.
+    pub note: Option<String>,
 }
 
 /// Why a draft has not gone out.
 #[derive(Debug)]
-pub enum Stop {
+pub(crate) enum Stop {
     /// Nothing was written, and trying again will not help until a person acts.
     Failed(Error),
     /// Nothing was written. It is tried again at the service's time, or else after a growing wait.
@@ -81,8 +83,8 @@ pub(super) fn conclude(
             ledger.add_notice("A draft waits in the Inbox", &draft.title)?;
             (DraftState::Waiting, "Held", Some(why))
         }
-        Ok(Receipt { place, issue }) => {
-            (draft.note, draft.sending) = (None, Sending::default());
+        Ok(Receipt { place, issue, note }) => {
+            (draft.note, draft.sending) = (note, Sending::default());
             (draft.sent_to, draft.issue) = (place.clone(), issue.or(draft.issue));
             (DraftState::Sent, "Sent", place)
         }

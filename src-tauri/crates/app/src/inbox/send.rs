@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use localdost_domain::{ActionKind, Actor, Dot, Draft, DraftState, Result};
+use localdost_domain::{ActionKind, Actor, Dot, Draft, DraftState, IssueLink, Result};
 
 use super::{
     outcome::{Receipt, Stop, conclude, millis_now},
@@ -12,7 +12,7 @@ use super::{
 use crate::{App, dots};
 
 /// Only this module can make one, and only from a draft that the store lists as approved.
-pub struct Parcel<'a> {
+pub(crate) struct Parcel<'a> {
     app: &'a App,
     draft: Draft,
     dot: Option<Dot>,
@@ -53,10 +53,19 @@ impl Parcel<'_> {
         written
     }
 
+    /// Stores the issue that it became, before any further step.
+    pub fn keep(&self, issue: &IssueLink) -> Result<()> {
+        self.update(|draft| (draft.issue, draft.sending.unsure_since) = (Some(issue.clone()), None))
+    }
+
     fn set_unsure(&self, since: Option<i64>) -> Result<()> {
+        self.update(|draft| draft.sending.unsure_since = since)
+    }
+
+    fn update(&self, change: impl FnOnce(&mut Draft)) -> Result<()> {
         self.app.store.change(|ledger| {
             let mut draft = ledger.draft(&self.draft.id)?;
-            draft.sending.unsure_since = since;
+            change(&mut draft);
             ledger.put_draft(&draft)
         })
     }
@@ -109,10 +118,13 @@ impl App {
 
     /// No transaction is open here, so it may use the network.
     fn deliver(&self, parcel: &Parcel<'_>) -> Result<Receipt, Stop> {
+        if let Some(receipt) = self.file(parcel)? {
+            return Ok(receipt);
+        }
         let file = folder(parcel.dot()).map(|folder| self.save(parcel, Path::new(folder)));
         let is_report = parcel.draft.kind == ActionKind::PostReport;
         let posted = is_report.then(|| self.post_report(parcel)).transpose()?.flatten();
-        Ok(Receipt { place: posted.or(file.transpose()?), issue: None })
+        Ok(Receipt { place: posted.or(file.transpose()?), ..Receipt::default() })
     }
 
     fn run_consented(&self, Parcel { draft, dot, .. }: &Parcel<'_>) -> Result<()> {

@@ -1,11 +1,13 @@
 //! How a draft comes to be, and each later change of its state. All of them are logged.
 
 use localdost_domain::{
-    ActionKind, Actor, Decision, Dot, Draft, DraftState, Result, Rule, Rules, Run, Sending, Tracker,
+    ActionKind, Actor, Decision, Dot, Draft, DraftState, Error, Result, Rule, Rules, Run, Sending,
+    Tracker,
 };
 use localdost_store::Ledger;
 
-use crate::{github, now, short_id};
+use super::defects;
+use crate::{github, now, short_id, trackers};
 
 pub(crate) const UNSENT: [DraftState; 5] = [
     DraftState::Waiting,
@@ -19,12 +21,50 @@ pub(crate) const UNSENT: [DraftState; 5] = [
 pub(super) fn folder(dot: Option<&Dot>) -> Option<&str> {
     match dot.map(|dot| &dot.settings).filter(|it| !it.demo_mode).map(|it| &it.tracker) {
         Some(Tracker::Folder { path }) => Some(path),
-        Some(Tracker::None) | None => None,
+        _ => None,
     }
 }
 
-pub(crate) fn destination(kind: ActionKind, dot: Option<&Dot>) -> String {
-    let what = match kind {
+/// A write that may have arrived can only be looked for where it went.
+pub(crate) fn check_it_can_move(draft: &Draft, old: &Dot, new: &Dot) -> Result<()> {
+    let places = |dot: &Dot| {
+        let services = dot.ticket_services(draft.repo_path.as_deref());
+        services.iter().map(Tracker::place).collect::<Vec<_>>()
+    };
+    let is_unsure = draft.state == DraftState::Approved && draft.sending.unsure_since.is_some();
+    if is_unsure && draft.kind != ActionKind::PostReport && places(old) != places(new) {
+        return Err(Error::bad_input(
+            format!(
+                "Draft {} may have reached the dot's tracker, which has not said so yet.",
+                draft.id
+            ),
+            "Change the tracker once that draft is sent or rejected.",
+        ));
+    }
+    Ok(())
+}
+
+pub(crate) fn destination(draft: &Draft, dot: Option<&Dot>) -> String {
+    if let Some(on_github) = github::destination(draft, dot) {
+        return on_github;
+    }
+    let service = dot.and_then(|dot| dot.defect_service(draft.repo_path.as_deref())?.place());
+    let is_live = dot.is_some_and(|dot| !dot.settings.demo_mode);
+    let warning = if draft.is_security {
+        " It is a security finding, so mind who can read it there."
+    } else {
+        ""
+    };
+    match (draft.kind, &draft.issue, service) {
+        (ActionKind::TicketComment, Some(issue), _) if is_live => {
+            return format!("Approving adds this comment to {}.{warning}", issue.key);
+        }
+        (kind, _, Some(place)) if kind.is_defect() => {
+            return format!("Approving files this defect in {place}.{warning}");
+        }
+        _ => {}
+    }
+    let what = match draft.kind {
         ActionKind::RunUntrusted => {
             return "Approving runs this commit's code on this machine, with no sandbox."
                 .to_owned();
@@ -51,6 +91,7 @@ pub(crate) fn new_draft(
     dot: Option<&Dot>,
 ) -> Draft {
     let subject = run.review.subject.clone();
+    let bug = run.review.bugs.iter().find(|bug| bug.id == finding_id);
     let draft = Draft {
         id: short_id(),
         kind,
@@ -66,7 +107,7 @@ pub(crate) fn new_draft(
         branch: subject.head_name,
         run_id: run.run_id.clone(),
         head: run.review.head.clone(),
-        destination: destination(kind, dot),
+        destination: String::new(),
         rule: dot.map_or(Rules::default(), |dot| dot.settings.rules).of(kind),
         defect: None,
         body: None,
@@ -76,15 +117,14 @@ pub(crate) fn new_draft(
         sent_to: None,
         issue: None,
         sending: Sending::default(),
+        signature: bug.and_then(|bug| trackers::signature(bug, &run.review)),
+        is_security: defects::is_security(finding_id, &run.review),
         parent_id: None,
         finding_ids: vec![finding_id.to_owned()],
         created_at: now(),
         updated_at: now(),
     };
-    Draft {
-        destination: github::destination(&draft, dot).unwrap_or(draft.destination.clone()),
-        ..draft
-    }
+    Draft { destination: destination(&draft, dot), ..draft }
 }
 
 /// Stores a draft as its rule says. One with a note is held, whatever the rule. Returns whether
@@ -97,6 +137,7 @@ pub(crate) fn add(ledger: &Ledger<'_>, mut draft: Draft, by: Actor) -> Result<bo
     record(ledger, &mut draft, by, if held.is_some() { "Held" } else { "Drafted" }, held.clone())?;
     if draft.rule == Rule::Allow && held.is_none() {
         (draft.state, draft.send_at) = (DraftState::Approved, Some(0));
+        draft.sending.by_rule = true;
         let why = format!("The rule for {} is Allow.", draft.kind.label());
         record(ledger, &mut draft, Actor::Localdost, "Approved", Some(why))?;
     }

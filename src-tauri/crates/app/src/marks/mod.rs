@@ -166,7 +166,7 @@ impl App {
         };
         let mut draft = match old.state {
             DraftState::Waiting | DraftState::Expired if !old.edited => {
-                Draft { id: old.id, created_at: old.created_at, ..new }
+                Draft { id: old.id, created_at: old.created_at, sending: old.sending, ..new }
             }
             DraftState::Expired => old.clone(),
             _ => return Ok(()),

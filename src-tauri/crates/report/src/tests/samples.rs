@@ -97,6 +97,7 @@ pub fn bug(id: &str, evidence: Evidence) -> Bug {
         expected: "The total is $90.".into(),
         actual: "The total is $81.".into(),
         steps: vec!["Add a $100 item.".into(), "Apply SAVE10.".into()],
+        filed: None,
         report: None,
         evidence,
         output: "expected 9000\nreceived 8100".into(),

@@ -39,6 +39,7 @@ fn bug(risk: &Risk, check: Option<&Check>) -> Option<Bug> {
         citations: risk.citations.clone(),
         report: None,
         reproducer: None,
+        filed: None,
     })
 }
 

@@ -9,9 +9,11 @@ mod own_lenses;
 mod reviewer;
 mod security;
 mod signals;
+mod tickets;
 
 use localdost_domain::{
-    NoCache, Review, ReviewOptions, Risk, Scope, Steps, TestOptions, TestScope, Testing, Unwatched,
+    NoCache, Review, ReviewOptions, Risk, Scope, Steps, TestOptions, TestScope, Testing, Ticket,
+    Unwatched,
 };
 use localdost_repo::{NewRepo, Repo};
 
@@ -29,6 +31,7 @@ struct Setup {
     tests: Option<TestOptions>,
     model: Option<Model>,
     earlier: Option<Review>,
+    tickets: Vec<Ticket>,
 }
 
 impl Setup {
@@ -45,9 +48,9 @@ impl Setup {
             let entries: Vec<_> = entries.chain([(".keep", Some(&b""[..]))]).collect();
             repo.commit(branch, &format!("Change\n\n{}", self.message), &entries).unwrap();
         }
-        self.review_scope(
-            &Repo::open(&path).unwrap().between(Some("main"), Some("change")).unwrap(),
-        )
+        let mut scope = Repo::open(&path).unwrap().between(Some("main"), Some("change")).unwrap();
+        scope.change.subject.tickets.clone_from(&self.tickets);
+        self.review_scope(&scope)
     }
 
     fn review_scope(&self, scope: &Scope) -> Review {

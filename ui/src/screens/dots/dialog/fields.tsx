@@ -49,7 +49,7 @@ export function TextField({ label, help, problem, value, onChange, ...props }: T
 }
 
 export function SelectField<Value extends string>(
-  props: FieldProps<Value> & { options: { value: Value; label: string }[] },
+  props: FieldProps<Value> & { options: { value: Value; label: string }[]; problem?: string },
 ) {
   const id = useId();
   return (
@@ -59,6 +59,7 @@ export function SelectField<Value extends string>(
         <select
           id={id}
           className="input"
+          aria-invalid={props.problem !== undefined}
           aria-describedby={`${id}-note`}
           value={props.value}
           onChange={(event) => props.onChange(event.target.value as Value)}
@@ -71,8 +72,8 @@ export function SelectField<Value extends string>(
         </select>
         <Icon name="down" />
       </div>
-      <p id={`${id}-note`} className="muted small">
-        {props.help}
+      <p id={`${id}-note`} className={`small ${props.problem ? "tone-danger" : "muted"}`}>
+        {props.problem ?? props.help}
       </p>
     </div>
   );

@@ -70,3 +70,21 @@ test("a refusal goes to the field that it quotes", () => {
   expect(field("Another dot has the name Shop.")).toBe("name");
   expect(field("The database is locked.")).toBeUndefined();
 });
+
+test.each<DotSettings["tracker"]>([
+  {
+    kind: "jira",
+    site: "https://jira.test",
+    project: "SHOP",
+    issueType: "Task",
+    fields: { a: "b" },
+    labels: ["qa", "web"],
+  },
+  { kind: "linear", team: "ENG", projectName: "Checkout", labels: [] },
+  { kind: "github", repo: "https://git.test/acme/shop", labels: ["qa"] },
+])("the tracker $kind passes through the form, and another kind starts empty", (tracker) => {
+  const form = toForm({ ...SETTINGS, tracker });
+  expect([problemsOf(form), toSettings(form).tracker]).toEqual([[], tracker]);
+  const other = tracker.kind === "jira" ? "linear" : "jira";
+  expect(problemsOf({ ...form, tracker: other })).toMatchObject([{ field: "trackerKey" }]);
+});

@@ -3,6 +3,7 @@ import type { DotRepo, DotSettings, ReviewOptions, TestOptions } from "../../../
 import { isTokenCount, modelProblems, refusedModelField } from "../../models/choice";
 import { toChoice, toModelForm, type ModelForm } from "../../models/choice";
 import { DAY_SECONDS } from "../../new-review/TestFields";
+import { toTracker, toTrackerForm, trackerGap, type TrackerForm } from "./trackerForm";
 
 export const STAGES = ["Repos", "Change reviewer", "Tests", "Tracker", "Rules"] as const;
 export type Stage = (typeof STAGES)[number];
@@ -13,7 +14,7 @@ export interface Clone {
   branch: string;
 }
 
-export interface DotForm {
+export interface DotForm extends TrackerForm {
   name: string;
   /** For a GitHub repo, `path` is its address. */
   repos: (Clone & { key: number; onGithub?: boolean })[];
@@ -27,8 +28,7 @@ export interface DotForm {
   timeoutSeconds: string;
   budgetSeconds: string;
   testsRepo: Clone;
-  tracker: DotSettings["tracker"]["kind"];
-  trackerPath: string;
+
   rules: DotSettings["rules"];
   demoMode: boolean;
 }
@@ -69,8 +69,7 @@ export function toForm(settings: DotSettings, folder = ""): DotForm {
     timeoutSeconds: String(tests.timeoutSeconds ?? ""),
     budgetSeconds: String(tests.budgetSeconds),
     testsRepo: { path: testsRepo?.path ?? "", branch: testsRepo?.branch ?? "" },
-    tracker: tracker.kind,
-    trackerPath: tracker.kind === "folder" ? tracker.path : "",
+    ...toTrackerForm(tracker),
     rules,
     demoMode,
   };
@@ -100,10 +99,7 @@ export function toSettings(form: DotForm): DotSettings {
       budgetSeconds: Number(form.budgetSeconds),
     },
     testsRepo: testsPath ? { path: testsPath, branch: form.testsRepo.branch || null } : null,
-    tracker:
-      form.tracker === "folder"
-        ? { kind: "folder", path: form.trackerPath.trim() }
-        : { kind: "none" },
+    tracker: toTracker(form),
     rules: form.rules,
     demoMode: form.demoMode,
   };
@@ -169,17 +165,15 @@ export function problemsOf(form: DotForm): Problem[] {
     "budgetSeconds",
     `Give whole seconds, from 0 to ${DAY_SECONDS}.`,
   );
-  need(
-    form.tracker !== "folder" || form.trackerPath.trim() !== "",
-    "Tracker",
-    "trackerPath",
-    "Give the folder that the files go to.",
-  );
+  const gap = trackerGap(form);
+  if (gap) problems.push({ stage: "Tracker", ...gap });
   return problems;
 }
 
 /** Places a refusal at the field whose path it quotes, where the longest path is the surest. */
 export function placeRefusal(form: DotForm, message: string): Problem | undefined {
+  if (form.tracker === "github" && /\btracker\b/.test(message))
+    return { stage: "Tracker", field: "issuesRepo", message };
   const ofModel = refusedModelField(message);
   if (ofModel) return { stage: "Change reviewer", field: ofModel, message };
   const paths: [Stage, string, string][] = [

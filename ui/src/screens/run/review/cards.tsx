@@ -8,6 +8,7 @@ import { KeyButton } from "../KeyButton";
 import { useMark } from "../marks/context";
 import { DraftLinks, MarkNote, NewBadge } from "../marks/findings";
 import { Memory } from "../marks/Memory";
+import { IssueAnchor } from "../../trackers/IssueAnchor";
 import { AttemptsFact, Card, Fact, Steps } from "../parts";
 import { CitationLink } from "./CitationLink";
 import { CopyReproducer, ReproducerSource } from "./Reproducer";
@@ -32,6 +33,11 @@ export function BugCard({ runId, bug, focused }: { runId: string; bug: Bug; focu
           <p className="value lines">{visibleLines(bug.actual)}</p>
         </Fact>
         <AttemptsFact attempts={bug.attempts} />
+        {bug.filed && (
+          <Fact label="Filed as">
+            <IssueAnchor issue={bug.filed} />
+          </Fact>
+        )}
       </dl>
       <Steps steps={bug.steps} />
       <div className="row wrap citations">
