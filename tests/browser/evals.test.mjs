@@ -78,6 +78,15 @@ test("a mock's result has no figures, and two results compare", async ({ page, s
   await audit(page, "evals-compared");
 });
 
+test("a cancelled eval leaves no result", async ({ page, server }) => {
+  const before = await server.call("getEvalStatus");
+  await server.call("startEval", { runs: 25 });
+  await assert.rejects(server.call("startEval"), /running already/);
+  await page.locator(".eval-progress button").click();
+  await page.getByRole("progressbar").waitFor({ state: "hidden" });
+  assert.deepEqual(await server.call("getEvalStatus"), before);
+});
+
 test("fixtures are exported, and a malformed one is named", async ({ page, server }) => {
   await named(page, "button", "Export your fixtures…").click();
   await page.getByLabel("Folder").fill(join(server.home, "team"));

@@ -32,6 +32,7 @@ fn cases_are_scored_by_their_kind_and_one_with_no_clone_is_a_miss() {
     assert_eq!((&pr["located"], &pr["defects"]), (&json!(1), &json!(2)));
     assert_eq!((&regression["located"], &regression["caught"]), (&json!(1), &json!(false)));
     assert_eq!((&control["quiet"], &control["testsRan"]), (&json!(true), &json!(false)));
+    assert!(control["testsNotRun"].is_string());
     assert_eq!(lost["quiet"], false);
     assert_has(text(&lost["problem"]), "acme+gone");
     assert_has(&score(&world, &cases, &["--tests", "none"]).stdout, "1 of 2 (9% to 91%)");
@@ -81,6 +82,12 @@ fn mining_traces_a_fix_and_a_revert_to_their_causes() {
     assert_has(
         &score(&world, &mined.stdout, &["--tests", "none"]).exits(0).stdout,
         "1 of 1 located",
+    );
+
+    std::os::unix::fs::symlink(shop.path(), world.path("acme+store")).unwrap();
+    assert_has(
+        &world.run(&["eval", "mine", "acme+store"]).exits(0).stdout,
+        r#""repo":"acme/store""#,
     );
 
     fs::create_dir(world.path("plain")).unwrap();

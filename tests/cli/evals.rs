@@ -128,7 +128,8 @@ fn a_result_is_compared_with_an_earlier_one() {
     world.run(&["eval", "--only", "label-splits-digits", "--out", "out/old.json"]).exits(0);
     for earlier in ["last", "out/old.json"] {
         let changes = &json_of(&world, &[&ONE[..], &["--compare", earlier]].concat())["changes"];
-        assert_eq!(changes["metrics"][1]["better"], true);
+        let recall = json!({ "name": "Recall", "before": "0.00 (0 of 1)", "after": "1.00 (1 of 1)", "better": null });
+        assert_eq!(changes["metrics"][1], recall);
         assert_has(text(&changes["cautions"][0]), "different fixtures");
     }
     world.write("cut.json", "{\n  \"schema\":");

@@ -10,7 +10,7 @@ pub struct EvalChanges {
     /// Why the figures may not be comparable, each in whole sentences.
     pub cautions: Vec<String>,
     pub metrics: Vec<EvalChange>,
-    /// Only those whose outcome differs.
+    /// Those that both ran, and whose outcome differs.
     pub fixtures: Vec<EvalChange>,
 }
 
@@ -23,33 +23,31 @@ pub struct EvalChange {
     pub better: Option<bool>,
 }
 
-const ABSENT: &str = "not run";
-
 impl EvalChanges {
     pub fn between(old: &EvalResult, new: &EvalResult) -> Self {
         let has_mock = old.summary.is_mock || new.summary.is_mock;
         let mut cautions = Vec::from_iter(has_mock.then(|| MOCK_IS_NO_FIGURE.to_owned()));
-        if old.summary.fixture_digest != new.summary.fixture_digest {
+        let is_same_set = old.summary.fixture_digest == new.summary.fixture_digest;
+        if !is_same_set {
             cautions.push("The two results are of different fixtures.".to_owned());
         }
         let metric = |after: &Metric| {
             let before = metrics::find(&old.summary.metrics, &after.id);
             EvalChange {
                 name: after.label.clone(),
-                before: before.map_or(ABSENT.to_owned(), |it| it.text.clone()),
+                before: before.map(|it| it.text.clone()).unwrap_or_default(),
                 after: after.text.clone(),
-                better: before.and_then(|it| after.is_better_than(it)).filter(|_| !has_mock),
+                better: before
+                    .and_then(|it| after.is_better_than(it))
+                    .filter(|_| is_same_set && !has_mock),
             }
         };
-        let gone = old.fixtures.iter().filter(|it| named(new, &it.facts.name).is_none());
-        let fixture = |it: &FixtureResult| {
-            let sides = [old, new].map(|result| named(result, &it.facts.name));
-            let [before, after] =
-                sides.map(|side| side.map_or(ABSENT.to_owned(), FixtureResult::outcome));
-            let passed = sides[0].zip(sides[1]).map(|(old, new)| (old.passed(), new.passed()));
-            let better = passed.filter(|(old, new)| old != new && !has_mock).map(|(_, new)| new);
+        let fixture = |now: &FixtureResult| {
+            let then = old.fixtures.iter().find(|it| it.facts.name == now.facts.name)?;
+            let (before, after) = (then.outcome(), now.outcome());
+            let better = (then.passed() != now.passed() && !has_mock).then(|| now.passed());
             (before != after).then(|| EvalChange {
-                name: it.facts.name.clone(),
+                name: now.facts.name.clone(),
                 before,
                 after,
                 better,
@@ -58,11 +56,7 @@ impl EvalChanges {
         Self {
             cautions,
             metrics: new.summary.metrics.iter().map(metric).collect(),
-            fixtures: new.fixtures.iter().chain(gone).filter_map(fixture).collect(),
+            fixtures: new.fixtures.iter().filter_map(fixture).collect(),
         }
     }
-}
-
-fn named<'a>(result: &'a EvalResult, name: &str) -> Option<&'a FixtureResult> {
-    result.fixtures.iter().find(|it| it.facts.name == name)
 }

@@ -174,12 +174,17 @@ pub fn cases(result: &CasesResult) -> String {
         )
     };
     let problems = result.cases.iter().filter_map(|it| Some([it.id.clone(), it.problem.clone()?]));
+    let untested = result.cases.iter().filter(|it| it.kind != CaseKind::PullRequest);
+    let mut reasons: Vec<_> = untested.filter_map(|it| it.tests_not_run.as_deref()).collect();
+    reasons.sort_unstable();
+    reasons.dedup();
     let all = count(result.cases.len(), "case");
     joined(
         [
             Some(opening(all, result.model.as_deref(), result.is_mock)),
             listed("Cases", columns(result.cases.iter().map(|it| [it.id.clone(), outcome(it)]))),
             listed("Counted as misses", columns(problems)),
+            listed("Why no test ran", safe_lines(&reasons.join("\n"))),
         ]
         .into_iter()
         .chain(result.totals.iter().map(totals))

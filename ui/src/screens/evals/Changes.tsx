@@ -16,7 +16,7 @@ export function Changes({ beforeId, afterId }: { beforeId: string; afterId: stri
       {data.fixtures.length > 0 ? (
         <Table what="Fixture" rows={data.fixtures} />
       ) : (
-        <p className="muted">Each fixture has the same outcome in both.</p>
+        <p className="muted">No fixture that both ran has a new outcome.</p>
       )}
     </div>
   );
@@ -25,7 +25,7 @@ export function Changes({ beforeId, afterId }: { beforeId: string; afterId: stri
 function Table({ what, rows }: { what: string; rows: EvalChange[] }) {
   return (
     <div className="rows">
-      <table className="eval-table compared">
+      <table className="eval-table even-columns">
         <thead>
           <tr>
             <th>{what}</th>

@@ -89,7 +89,8 @@ export function EvalsScreen({ route, overview }: { route: EvalsRoute; overview: 
           </EmptyState>
         </div>
       )}
-      <Candidates candidates={candidates} isOwner={isOwner} />
+      {/* A new result ends the notice that the next eval runs a new fixture. */}
+      <Candidates key={results[0]?.id} candidates={candidates} isOwner={isOwner} />
       <FixtureList route={route} fixtures={fixtures} result={result.data} isOwner={isOwner} />
       {isStarting && (
         <RunDialog

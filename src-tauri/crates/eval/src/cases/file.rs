@@ -70,7 +70,8 @@ impl Case {
                 return Err(format!("the key {key:?} should be {known:?}"));
             }
         }
-        let mut case: Self = serde_json::from_value(keys.into()).map_err(without_place)?;
+        let mut case: Self =
+            serde_path_to_error::deserialize(Value::from(keys)).map_err(|it| it.to_string())?;
         let Self { id, repo, base, head, fix, path, .. } = &mut case;
         let optional = [("fix", fix), ("path", path)].map(|(key, it)| Some((key, it.as_mut()?)));
         let texts = [("id", id), ("repo", repo), ("base", base), ("head", head)];

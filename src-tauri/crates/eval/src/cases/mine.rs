@@ -45,6 +45,11 @@ pub struct Mined {
 /// Looks at the newest `commits`, and gives at most `limit` cases. Each is a guess to be read.
 pub fn mine(folder: &Path, commits: usize, limit: usize) -> Result<Mined> {
     let repo = &Repo::open(folder)?;
+    // A link to a clone keeps its own name and place, which are those that --clones will see.
+    let root = std::path::absolute(folder).ok().filter(|it| it.is_symlink());
+    let root = root.unwrap_or(repo.info()?.path.into());
+    let name = root.file_name().unwrap_or_default().to_string_lossy();
+    let name = name.strip_suffix(".git").unwrap_or(&name);
     let mut cases: Vec<Case> = Vec::new();
     for fix in repo.log(commits)? {
         if cases.len() == limit {
@@ -53,15 +58,15 @@ pub fn mine(folder: &Path, commits: usize, limit: usize) -> Result<Mined> {
         let case = match REVERT.captures(&fix.message) {
             // To revert a revert is to bring a change back.
             Some(_) if is_comeback(fix.subject()) => None,
-            Some(reverted) => from_revert(repo, &fix, &reverted[1]),
+            Some(reverted) => from_revert(repo, name, &fix, &reverted[1]),
             None if FIX.is_match(fix.subject()) && !NO_BUG.is_match(fix.subject()) => {
-                from_fix(repo, &fix)
+                from_fix(repo, name, &fix)
             }
             None => None,
         };
         cases.extend(case.filter(|new| cases.iter().all(|old| old.head != new.head)));
     }
-    let clones = Path::new(&repo.info()?.path).parent().map(Path::to_owned).unwrap_or_default();
+    let clones = root.parent().map(Path::to_owned).unwrap_or_default();
     Ok(Mined { cases, clones })
 }
 
@@ -78,13 +83,13 @@ fn change_of(repo: &Repo, commit: &str) -> Option<(String, String, Vec<FileChang
 }
 
 /// The whole commit was at fault, so the case names no lines.
-fn from_revert(repo: &Repo, fix: &LoggedCommit, reverted: &str) -> Option<Case> {
+fn from_revert(repo: &Repo, name: &str, fix: &LoggedCommit, reverted: &str) -> Option<Case> {
     let (head, base, _) = change_of(repo, reverted)?;
-    Some(case(repo, fix, base, head))
+    Some(case(name, fix, base, head))
 }
 
 /// Blames the commit that wrote most of the lines which the fix replaces.
-fn from_fix(repo: &Repo, fix: &LoggedCommit) -> Option<Case> {
+fn from_fix(repo: &Repo, name: &str, fix: &LoggedCommit) -> Option<Case> {
     let (_, parent, files) = change_of(repo, &fix.id)?;
     let size: u32 = files.iter().map(|it| it.stat.added + it.stat.removed).sum();
     if files.len() > MOST_FIXED_FILES || size > MOST_FIXED_LINES {
@@ -101,7 +106,7 @@ fn from_fix(repo: &Repo, fix: &LoggedCommit) -> Option<Case> {
     let near = lines.chunk_by(|a, b| b - a <= MOST_LINES_APART).max_by_key(|it| it.len())?;
     let (head, base, _) = change_of(repo, &cause)?;
     let lines = Some([*near.first()?, *near.last()?]);
-    Some(Case { path: Some(path), lines, ..case(repo, fix, base, head) })
+    Some(Case { path: Some(path), lines, ..case(name, fix, base, head) })
 }
 
 /// The removed lines, less blank ones, comments and those that were only indented anew.
@@ -116,9 +121,8 @@ fn replaced_code(file: &FileChange) -> Vec<u32> {
     changed.filter(|(side, _)| *side == Side::Old).map(|(_, line)| line).collect()
 }
 
-fn case(repo: &Repo, fix: &LoggedCommit, base: String, head: String) -> Case {
-    let folder = repo.name();
-    let name = folder.rsplit('+').next().unwrap_or(&folder);
+fn case(folder: &str, fix: &LoggedCommit, base: String, head: String) -> Case {
+    let name = folder.rsplit('+').next().unwrap_or(folder);
     Case {
         id: format!("{name}-{head:.7}"),
         repo: folder.replacen('+', "/", 1),

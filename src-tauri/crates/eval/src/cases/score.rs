@@ -33,6 +33,8 @@ pub struct CaseScore {
     pub bugs: usize,
     pub behavior_changes: usize,
     pub tests_ran: bool,
+    /// Why none did.
+    pub tests_not_run: Option<String>,
     /// The comment passes all eight checks.
     pub readable: bool,
     pub incomplete: Vec<String>,
@@ -55,6 +57,7 @@ impl CaseScore {
             bugs: 0,
             behavior_changes: 0,
             tests_ran: false,
+            tests_not_run: None,
             readable: false,
             incomplete: Vec::new(),
             problem,
@@ -90,6 +93,7 @@ impl CaseScore {
             bugs: review.bugs.len(),
             behavior_changes: changes.len(),
             tests_ran: TestCounts::of(&review.tests).ran() > 0,
+            tests_not_run: review.tests_not_run.clone(),
             readable: localdost_report::readability(&comment(review)).iter().all(|it| it.passed),
             incomplete: review.incomplete.clone(),
             ..missed

@@ -16,6 +16,7 @@ fn a_case_has_its_kind_from_its_keys() {
 fn a_slip_is_named_with_its_line() {
     for (rest, fault) in [
         ("", "EOF"),
+        (r#", "fix": "3", "path": "a.js", "lines": [1, "2"]}"#, "lines[1]: invalid type"),
         ("}", "an earlier case has the id"),
         (r#", "Defect": []}"#, r#"should be "defects""#),
         (r#", "path": "a.js", "lines": [1, 2]}"#, "needs a fix"),
