@@ -22,9 +22,10 @@
  * @property {Value} call
  * @property {string} [zone] the time zone, unless it is UTC
  * @property {boolean} [alters] the call may itself configure the code
+ * @property {boolean} [isNew] the change adds it to the tests
  *
  * @typedef {"head-test" | "base-test" | "suggestion" | "signature"} Origin
- * @typedef {Probe & { origin: Origin, isNew?: boolean }} Seed `isNew`: the change adds it to the tests
+ * @typedef {Probe & { origin: Origin }} Seed
  */
 
 /** @param {string | number | boolean | null} value @returns {Value} */

@@ -6,7 +6,7 @@ const MOST_OUTPUT = 20_000;
 /**
  * @param {string[]} args @param {string} cwd @param {number} ms
  * @param {() => boolean} [isStuck] asked now and then; true ends the process early
- * @returns {Promise<{ ok: boolean, output: string, errors: string }>}
+ * @returns {Promise<{ ok: boolean, late: boolean, output: string, errors: string }>}
  */
 export function runNode(args, cwd, ms, isStuck) {
   return new Promise((resolve) => {
@@ -19,13 +19,13 @@ export function runNode(args, cwd, ms, isStuck) {
       .setEncoding("utf8")
       .on("data", (text) => (errors = (errors + text).slice(-MOST_OUTPUT)));
     /** @param {boolean} ok */
-    const finish = (ok) => {
+    const finish = (ok, late = false) => {
       clearTimeout(timer);
       clearInterval(watch);
       child.kill("SIGKILL");
-      resolve({ ok, output, errors });
+      resolve({ ok, late, output, errors });
     };
-    const timer = setTimeout(finish, Math.max(ms, 0), false);
+    const timer = setTimeout(finish, Math.max(ms, 0), false, true);
     const watch = setInterval(() => isStuck?.() && finish(false), 1000);
     child.on("error", () => finish(false)).on("close", (status) => finish(status === 0));
   });

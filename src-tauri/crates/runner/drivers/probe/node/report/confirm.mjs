@@ -18,13 +18,13 @@ export class Confirmer {
     this.msLeft = msLeft;
   }
 
-  /** @param {string} source @param {string} root @returns what it printed, if it ran to its end */
+  /** @param {string} source @param {string} root @returns what it printed: undefined if it failed, null if it took too long */
   async #run(source, root) {
     const file = join(root, `localdost-probe-${process.pid}.mjs`);
     writeFileSync(file, source);
     try {
-      const { ok, output } = await runNode([file], root, Math.min(RUN_MS, this.msLeft()));
-      return ok && output ? output : undefined;
+      const { ok, late, output } = await runNode([file], root, Math.min(RUN_MS, this.msLeft()));
+      return late ? null : ok && output ? output : undefined;
     } finally {
       rmSync(file, { force: true });
     }
@@ -50,6 +50,7 @@ export class Confirmer {
       if (this.msLeft() <= 0) return "late";
       const reproducer = reproducerFor(script, loader);
       const [old, now] = await this.#runBoth(reproducer.source);
+      if (old === null || now === null) return "late";
       if (old === undefined || now === undefined) continue;
       this.#loaders.set(key, loader.name);
       const agrees = [
@@ -61,7 +62,6 @@ export class Confirmer {
       const namesCheckout = old.includes(this.job.baseDir) || now.includes(this.job.headDir);
       return old === now || !agrees || namesCheckout ? "unsteady" : reproducer;
     }
-    if (this.msLeft() <= 0) return "late";
     if (known === undefined) this.#loaders.set(key, null);
     return known ? "unsteady" : "unloadable";
   }

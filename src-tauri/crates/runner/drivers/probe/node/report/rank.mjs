@@ -26,6 +26,7 @@ function likeness(a, b) {
   const shared = (name, skip = 0) =>
     overlap(a.traits[name].slice(skip), b.traits[name].slice(skip));
   const sameHunk = Number(a.hunk === b.hunk);
+  if (sameHunk && a.before.length > 8 && a.before === b.before && a.after === b.after) return 1;
   // Only results differ in enough ways for one hunk to hold several causes of one kind.
   if (sameHunk && a.kind !== "value" && (a.kind !== "new-error" || shared("outcome") > 0.5))
     return 1;
@@ -80,7 +81,7 @@ export class Ranking {
 
   /** @param {Finding[]} findings @param {string} addedText the lines that the change adds */
   constructor(findings, addedText) {
-    const asserted = findings.filter(({ origin }) => origin === "head-test");
+    const asserted = findings.filter((finding) => finding.asserted);
     this.waiting = findings.map((finding) => ({
       finding,
       score: scoreOf(finding, asserted, addedText),

@@ -8,13 +8,14 @@ import { formOf, inputTraits, outcomeTraits } from "./traits.mjs";
 
 /**
  * @typedef {import("./pair.mjs").Trial} Trial
+ * @typedef {import("../model.mjs").Origin | "mutant"} Origin
  * @typedef {object} Finding
  * @property {import("../run/compare.mjs").Kind} kind
  * @property {"result" | "spied" | number} subject
  * @property {number} hunk
  * @property {string} before
  * @property {string} after
- * @property {import("../model.mjs").Origin | "mutant"} origin
+ * @property {boolean} asserted the head's tests seem to expect it
  * @property {boolean} guessed no test calls this function
  * @property {boolean} wasChanged the base changed the same argument too
  * @property {number} oddness
@@ -26,6 +27,7 @@ import { formOf, inputTraits, outcomeTraits } from "./traits.mjs";
 
 const MOST_FINDINGS = 600;
 const MOST_UNSTEADY = 5;
+const PRIVATE = /^[_$]/;
 const SMALL = 40;
 const HEAD_START = 30_000;
 
@@ -52,10 +54,11 @@ export class Findings {
 
   /**
    * A new outcome or path is always worth a look, and a new form of input if effort is to spare.
-   * @param {Trial} trial @param {Finding["origin"]} origin
+   * @param {Trial} trial @param {Origin} origin
    */
   isWorthExamining({ probe, difference }, origin) {
     if (!difference || this.all.size >= MOST_FINDINGS) return false;
+    if (PRIVATE.test(probe.call.name ?? "")) return false;
     const callee = calleeOf(probe.call);
     if (this.#unsteady.filter((name) => name === callee).length >= MOST_UNSTEADY) return false;
     const odd = this.material.oddness(probe.call) > 0;
@@ -79,7 +82,7 @@ export class Findings {
     return isWanted;
   }
 
-  /** @param {Trial} seen @param {Finding["origin"]} origin
+  /** @param {Trial} seen @param {Origin} origin
    * @returns {Work<{ probe: import("../model.mjs").Probe, isNew: boolean } | undefined>} */
   *examine(seen, origin) {
     const { pair, material } = this;
@@ -105,7 +108,8 @@ export class Findings {
         /^\+(half a|NaN|undefined|Infinity|Invalid)/.test(trait),
       );
       // A difference that the tests do not show must not shrink into one that they do.
-      const asserted = origin === "head-test" ? new Set() : this.#asserted;
+      const isAsserted = origin === "head-test" || this.#asserted.has(traits + formOf(seen.probe));
+      const asserted = isAsserted ? new Set() : this.#asserted;
       const small = yield* shrink(
         seen.probe,
         function* (probe) {
@@ -119,9 +123,10 @@ export class Findings {
             traits.includes(trait) || /^trend/.test(trait);
           return kept.every(isKnown) && broke.every((trait) => kept.includes(trait));
         },
-        (text) => material.shortTexts.has(text),
+        material,
       );
-      if (origin === "head-test") this.#asserted.add(traits + formOf(small));
+      if (origin === "head-test" && /[^a\0]/.test(formOf(small)))
+        this.#asserted.add(traits + formOf(small));
       const trial = yield* pair.run(small, true);
       const isNew = yield* this.#keep(trial, origin);
       return { probe: small, isNew };
@@ -130,7 +135,7 @@ export class Findings {
     }
   }
 
-  /** @param {Trial} trial @param {Finding["origin"]} origin @returns {Work<boolean>} */
+  /** @param {Trial} trial @param {Origin} origin @returns {Work<boolean>} */
   *#keep(trial, origin) {
     const { probe, difference } = trial;
     const hunk = difference && (yield* this.blame.hunkOf(trial, difference));
@@ -149,6 +154,8 @@ export class Findings {
     );
     const input = difference.base.inputs.get(Number(subject));
     const wasChanged = input?.before.text !== input?.after.text;
+    // A test that was there before cannot expect a new error, though its data may hold new results.
+    const asserted = origin === "head-test" && (kind === "value" || Boolean(probe.isNew));
     const finding = {
       kind,
       wasChanged,
@@ -156,7 +163,7 @@ export class Findings {
       hunk,
       before,
       after,
-      origin,
+      asserted,
       guessed,
       oddness,
       size,
@@ -183,7 +190,7 @@ export class Findings {
     ]);
     const traits = { outcome: ["surface"], path: [], input: [] };
     this.all.set(script.input, {
-      ...{ kind: "surface", subject: "result", before: "true", after: "false", origin: "mutant" },
+      ...{ kind: "surface", subject: "result", before: "true", after: "false", asserted: false },
       ...{ hunk, guessed: false, wasChanged: false, oddness: 0, size: 0, traits, script },
     });
   }

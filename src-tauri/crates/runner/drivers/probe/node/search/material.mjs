@@ -33,6 +33,8 @@ export class Material {
   patterns = [];
   /** Properties that changed lines read. @type {string[]} */
   names = [];
+  /** The keys that every object in a slot has. @type {Map<string, string[]>} */
+  #requiredKeys = new Map();
   /** Single words, dates and the like that the tests pass. @type {Set<string>} */
   shortTexts = new Set();
   /** @type {Shelves<Value>} */
@@ -87,6 +89,14 @@ export class Material {
       if (slot) for (const key of value.keys ?? []) this.keysBySlot.add(slot, key);
       if (typeof value.value === "string" && /^\w[\w:.@/+-]{0,24}$/.test(value.value))
         this.shortTexts.add(value.value);
+      if (value.form === "object") {
+        const { keys = [] } = value;
+        const always = this.#requiredKeys.get(slot) ?? keys;
+        this.#requiredKeys.set(
+          slot,
+          always.filter((key) => keys.includes(key)),
+        );
+      }
       if (sizeOf(value) > 1500) continue;
       if (slot) this.bySlot.add(slot, value);
       if (slot || value.type) this.byType.add(type, value);
@@ -110,8 +120,8 @@ export class Material {
       if (known.length && !known.includes(type)) odd += /^(null|undefined)$/.test(type) ? 0.5 : 1;
       const isEmptyOption = value.value === "" && /\(\d+\./.test(slot);
       if (isEmptyOption && !this.bySlot.get(slot).some((other) => other.value === "")) odd += 0.75;
-      if (value.form === "object")
-        odd += 0.1 * Number(!value.items.length && this.keysBySlot.get(slot).length > 0);
+      const always = value.form === "object" ? this.#requiredKeys.get(slot) : [];
+      if (always?.some((key) => !value.keys?.includes(key))) odd += 0.3;
       if (value.form === "call") {
         const next = this.typesBySlot.get(`${calleeOf(value)}(${value.items.length}`);
         const seen = next.length ? this.calls.get(calleeOf(value)) : [];

@@ -14,7 +14,7 @@ import { Untested } from "./untested.mjs";
 
 /** @typedef {import("../model.mjs").Probe} Probe */
 /** @typedef {import("../model.mjs").Seed} Seed */
-/** @typedef {import("./findings.mjs").Finding["origin"]} Origin */
+/** @typedef {import("./findings.mjs").Origin} Origin */
 
 const BATCH = 24;
 const MOST_SETUPS = 120;

@@ -29,10 +29,11 @@ function simpler(value) {
 /**
  * @param {Probe} start
  * @param {(probe: Probe) => Work<boolean>} holds
- * @param {(text: string) => boolean} isFamiliar such a text reads better than a shorter one
+ * @param {import("./material.mjs").Material} material a short text from the tests reads better
+ *   than a shorter one
  * @returns {Work<Probe>}
  */
-export function* shrink(start, holds, isFamiliar) {
+export function* shrink(start, holds, material) {
   let best = start;
   let tries = 0;
   /** @param {Probe} probe @returns {Work<boolean>} */
@@ -71,9 +72,17 @@ export function* shrink(start, holds, isFamiliar) {
     for (const step of [...best.setup].reverse())
       yield* accept({ ...best, setup: best.setup.filter((other) => other !== step) });
     for (let at = 0, place; (place = placesIn(best.call)[at]); at++) {
-      const { route, value } = place;
-      if (value.form === "literal" && typeof value.value === "string" && !isFamiliar(value.value))
-        yield* shrinkText(route, value.value);
+      const { route, value, slot } = place;
+      if (
+        value.form === "literal" &&
+        typeof value.value === "string" &&
+        !material.shortTexts.has(value.value)
+      ) {
+        const usual = material.bySlot
+          .get(slot)
+          .find((other) => material.shortTexts.has(String(other.value)));
+        if (!usual || !(yield* put(route, usual))) yield* shrinkText(route, value.value);
+      }
       for (const candidate of simpler(value)) {
         if ((!route.length && candidate.form !== "call") || !(yield* put(route, candidate)))
           continue;

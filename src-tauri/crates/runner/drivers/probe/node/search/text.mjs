@@ -80,6 +80,7 @@ export function mutateText(text, donor, material, random) {
       () => edit(LINE, (line) => " ".repeat(1 + random.below(4)) + line),
       () => edit(LINE, (line) => line + random.pick(SPACES)),
       () => edit(/.*\n/g, () => ""),
+      () => edit(/\n/g, () => random.pick(["\n\n", "\n \n", "\n\t\n", "\r\n"])),
       () => edit(LINE, (line) => `${line}\n${around(LINE)[1]}`),
       () => edit(LINE, (line) => `${line}\n${around(LINE, donor())[1]}`),
       () => edit(/^\W+/gm, (prefix) => random.pick(["", prefix + prefix])),
