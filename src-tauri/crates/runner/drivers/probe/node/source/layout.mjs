@@ -5,6 +5,7 @@ import { join } from "node:path";
 export const CODE = /(?<!\.d)\.[cm]?[jt]sx?$/;
 const TEST_FOLDER = /(^|\/)(tests?|specs?|__\w+__|fixtures|testdata|e2e)\//;
 const TEST_NAME = /([._-]|^|\/)(test|spec)s?\.[cm]?[jt]sx?$/;
+const SUPPORT = /\/(helpers?|support|\w*mocks\w*|specs|types)\//;
 const SKIPPED = /^(\.|node_modules$|coverage$|dist$|vendor$)/;
 const MOST_FILES = 30_000;
 
@@ -14,7 +15,7 @@ export const belongsToTests = (path) => TEST_FOLDER.test(path) || TEST_NAME.test
 /** @param {string} path */
 export const isTest = (path) =>
   CODE.test(path) &&
-  (TEST_NAME.test(path) || /(^|\/)(tests?|spec|__tests__)\/[^/]+$/.test(path)) &&
+  (TEST_NAME.test(path) || (/(^|\/)(tests?|spec|__tests__)\//.test(path) && !SUPPORT.test(path))) &&
   !/bench|perf|e2e|fixtures/.test(path);
 
 /** @param {string} root @returns {string[]} paths from the root, in a fixed order */
