@@ -55,6 +55,26 @@ fn an_app_posts_a_check_run_with_annotations_and_fails_it_for_a_failed_test() {
 }
 
 #[test]
+fn a_first_report_is_posted_before_probes_and_its_status_never_turns_pending_again() {
+    let world = World::with_probes();
+    let hub = world.hub();
+    let cart = world.cart(&[ADDS], &[]);
+    cart.edit_cart("Triple it", &[("a * 2", "a * 3")]);
+    hub.fake.push(&cart, 1);
+    let settings = json!({ "repos": [hub.fake.repo_url()], "rules": { "postReport": "allow" }, "tests": { "budgetSeconds": 5 } });
+    let served = hub.serve(&[]);
+    served.call("POST /api/dots", settings).is(201);
+    served.until("/api/runs", |runs| runs[0]["state"] == "done");
+    served.until("/api/inbox?state=sent", |sent| list(sent).len() == 2);
+    assert_eq!(list(&hub.only_comment(1)["edits"]).len(), 2);
+    let states = hub.states(&cart.id("HEAD"));
+    assert!(
+        states[1..].iter().all(|it| it == "success") && states.last().unwrap() == "success",
+        "{states:?}"
+    );
+}
+
+#[test]
 fn nothing_is_posted_unless_the_dot_was_told_to_or_a_person_approves() {
     let world = World::new();
     let (hub, shop) = (world.hub(), world.shop());
