@@ -74,7 +74,7 @@ test("a dot on GitHub asks before it posts, and links its PR", async ({ page, ur
 
 test("a refused report says why, can be copied, and is sent again", async ({ page, control }) => {
   await visit(page, "#/inbox");
-  await page.getByText("Not sent").first().click();
+  await page.getByRole("tab", { name: "Not sent" }).click();
   await page.locator(".standing", { hasText: '"Pull requests: write"' }).waitFor();
   await named(page, "button", "Copy").waitFor();
   await audit(page, "github-refused");
