@@ -554,7 +554,7 @@ export type EvalChanges = {
  */
 cautions: Array<string>, metrics: Array<EvalChange>, 
 /**
- * Only those whose outcome differs.
+ * Those that both ran, and whose outcome differs.
  */
 fixtures: Array<EvalChange>, };
 

@@ -4,6 +4,7 @@ import { ErrorNotice, Spinner } from "../../components/States";
 import type { DotStatus } from "../../generated/api";
 import { capitalize, count, visible } from "../../lib/format";
 import { useChange } from "../../lib/queries";
+import { CommandError } from "../../platform";
 import { redirect } from "../../shell/navigation";
 import { showOverlay } from "../../shell/overlay";
 import { RUNS } from "../../shell/routes";
@@ -38,6 +39,8 @@ export function DotHeader({ dot, isOwner }: { dot: DotStatus; isOwner: boolean }
       () => null,
     );
   const queued = check.data?.runIds.length;
+  const refusal = check.error && CommandError.from(check.error).message;
+  const isShownBelow = [...dot.problems, ...dot.delays].some(({ message }) => message === refusal);
 
   return (
     <>
@@ -79,7 +82,7 @@ export function DotHeader({ dot, isOwner }: { dot: DotStatus; isOwner: boolean }
           </div>
         )}
       </header>
-      {check.error && <ErrorNotice error={check.error} />}
+      {check.error && !isShownBelow && <ErrorNotice error={check.error} />}
       {pause.error && asking === null && <ErrorNotice error={pause.error} />}
       {asking === "pause" && (
         <Confirm
