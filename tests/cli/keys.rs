@@ -18,13 +18,13 @@ echo "$DBUS_SESSION_BUS_ADDRESS"
 read -r _
 kill $daemon"#;
 
-struct Keyring {
+pub struct Keyring {
     session: Child,
     address: String,
 }
 
 impl Keyring {
-    fn start(world: &World) -> Self {
+    pub fn start(world: &World) -> Self {
         let mut command = world.command("dbus-run-session");
         command.args(["--", "sh", "-c", SESSION]).env("XDG_RUNTIME_DIR", world.path("home"));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
@@ -34,7 +34,7 @@ impl Keyring {
         keyring
     }
 
-    fn run(&self, mut command: Command, input: &str) -> Ran {
+    pub fn run(&self, mut command: Command, input: &str) -> Ran {
         Ran::of(command.env("DBUS_SESSION_BUS_ADDRESS", &self.address), input.as_bytes())
     }
 }

@@ -54,6 +54,32 @@ fn a_token_goes_only_to_the_server_that_it_is_for() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_token_and_an_apps_key_are_kept_in_the_keyring_and_leave_with_the_connection() {
+    let world = World::new();
+    let (fake, keyring) = (world.github(), crate::keys::Keyring::start(&world));
+    let github = |args: &[&str], input: &str| {
+        keyring.run(world.localdost(&[&["github"], args].concat()), input)
+    };
+    let test = || github(&["test", &fake.repo_url()], "");
+    github(&["connect", "--server", &fake.url], &format!("{TOKEN}\n")).exits(0);
+    assert_has(&test().exits(0).stdout, "as tester");
+
+    let app = fake.control("addApp", json!(null));
+    let (id, key) = (app["id"].to_string(), text(&app["privateKey"]));
+    github(&["connect", "--server", &fake.url, "--app-id", &id], key).exits(0);
+    assert_has(&test().exits(0).stdout, "as qa-dot[bot]");
+    for (path, bytes) in files_below(&world.path("data")) {
+        let stored = String::from_utf8_lossy(&bytes);
+        assert!(!stored.contains(TOKEN) && !stored.contains(&key[40..80]), "{path:?}");
+    }
+
+    github(&["disconnect", "--server", &fake.url], "").exits(0);
+    test().refuses("is not connected", "localdost github connect");
+    github(&["connect", "--server", &fake.url], "").refuses("secret is empty", "a token");
+}
+
+#[test]
 fn a_public_repo_is_reviewed_with_no_token_but_gets_no_comment() {
     let world = World::new();
     let mut fake = world.github();
