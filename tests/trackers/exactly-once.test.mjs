@@ -135,7 +135,7 @@ testOn(ALL, "a rate limit holds for each draft, across restarts", async (world, 
   for (const draft of [first, second])
     assert.match((await world.approve(draft)).note, /rate limit/);
   assert.equal((await tracker.requests).length, calls);
-  assert.match((await world.run(["dot", "show", "shop"])).stdout, /Waits to send.*rate limit/);
+  assert.match((await world.run(["dot", "show", "shop"])).stdout, /Waiting .*rate limit/);
 });
 
 testOn(["Jira Cloud", "Linear"], "offline, a draft waits and says why", async (world, tracker) => {

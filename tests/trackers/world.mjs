@@ -24,7 +24,7 @@ class World {
   }
 
   /** The promise has the process as its `child`. */
-  run(args, input = "") {
+  run(args, input) {
     let child;
     const ended = new Promise((resolve) => {
       child = execFile(
@@ -33,7 +33,8 @@ class World {
         { cwd: this.home, env: this.env, maxBuffer: Infinity },
         (_, stdout, stderr) => resolve({ status: child.exitCode, stdout, stderr }),
       );
-      child.stdin.end(input);
+      // A command that reads nothing may have ended already.
+      child.stdin.on("error", () => {}).end(input);
     });
     return Object.assign(ended, { child });
   }
