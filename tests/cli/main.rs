@@ -11,6 +11,7 @@ mod eval_history;
 mod evals;
 mod formats;
 mod github;
+mod import;
 mod inbox;
 mod judging;
 mod keys;

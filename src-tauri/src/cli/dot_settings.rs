@@ -62,6 +62,7 @@ fn from_flags(args: &SettingsArgs) -> Map<String, Value> {
     let flags = [
         ("name", args.name.clone().map(Value::from)),
         ("testsRepo", args.tests_repo.as_ref().map(tests_repo)),
+        ("adoptCi", args.adopt_ci.map(Value::from)),
         ("demoMode", args.demo_mode.map(Value::from)),
         ("tests.scope", args.tests.map(|scope| json!(scope))),
         ("tests.budgetSeconds", args.budget.map(Value::from)),
@@ -142,6 +143,7 @@ pub fn rows(settings: &DotSettings) -> Vec<[String; 2]> {
     rows.push(row("Tests", format!("{}, {network} the network", word(json!(tests.scope)))));
     rows.push(row("Budget", format!("{} seconds", tests.budget_seconds)));
     rows.extend(tests.app_url.clone().map(|url| row("App", url)));
+    rows.extend(settings.adopt_ci.then(|| row("CI", "adopts the result of its workflow".into())));
     let tests_repo = settings.tests_repo.as_ref();
     rows.extend(tests_repo.map(|repo| row("Tests repo", on_branch(&repo.path, &repo.branch))));
     rows.push(match &settings.tracker {

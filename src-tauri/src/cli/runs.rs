@@ -7,7 +7,7 @@ use std::{
 };
 
 use localdost_app::{
-    App,
+    App, Import,
     api::{LogQuery, RunQuery, RunRef},
 };
 use localdost_domain::{
@@ -17,8 +17,10 @@ use localdost_domain::{
 use localdost_report::terminal_safe;
 
 use crate::{
-    args::{Format, ListFormat, RunCommand, RunFilters},
-    exchanges, marks, output, review, waiting,
+    args::{Format, ImportArgs, ListFormat, RunCommand, RunFilters},
+    exchanges, marks, output,
+    progress::Terminal,
+    review, waiting,
 };
 
 const WAIT_FOR_CANCEL: Duration = Duration::from_secs(60);
@@ -36,6 +38,7 @@ pub fn run(app: &App, command: RunCommand) -> Result<ExitCode> {
             marks::mark(app, marking, verdict.unwrap_or(Verdict::Intended), None)
         }
         RunCommand::Again { id, format } => return again(app, id, format),
+        RunCommand::Import(args) => return import(app, &args),
         RunCommand::Log { id } => log(app, &id),
         RunCommand::Requests { run, number } => exchanges::print(app, run, number),
         RunCommand::Cancel { id } => cancel(app, &id),
@@ -63,6 +66,14 @@ fn again(app: &App, run_id: String, format: Format) -> Result<ExitCode> {
     }
     show(app, &run_id, format)?;
     Ok(review::exit_status(&app.run(&run_id)?.review))
+}
+
+fn import(app: &App, args: &ImportArgs) -> Result<ExitCode> {
+    let (repo, base, head) = (args.repo.as_deref(), args.base.as_deref(), args.head.as_deref());
+    let import = Import { file: &args.file, repo, base, head };
+    let run = Terminal::watch(false, |terminal| app.import_run(import, terminal))?;
+    output::print_run(&run, args.format)?;
+    Ok(review::exit_status(&run.review))
 }
 
 fn list(app: &App, RunFilters { limit, search, dot, status, printing }: RunFilters) -> Result<()> {

@@ -1,5 +1,6 @@
 //! GitHub, played by the fake in `tests/fakes/github` and by a real Gitea.
 
+mod ci;
 mod client;
 mod connecting;
 mod cuts;

@@ -4,6 +4,8 @@ export type ActionKind = "file_defect" | "issue_create" | "ticket_comment" | "ru
 
 export type Actor = "window" | "terminal" | "owner" | "phone" | "github" | "localdost";
 
+export type Adoption = { "from": "workflow", id: number, url: string, } | { "from": "file", name: string, };
+
 export type Annotation = { path: string, 
 /**
  * On the head side, which is the only one that a check can annotate.
@@ -228,6 +230,42 @@ export type Choice = {
  */
 value: string, label: string, };
 
+export type Ci = { 
+/**
+ * The jobs of the reviewed head, by name.
+ */
+jobs: Array<CiJob>, 
+/**
+ * Why the jobs could not be listed, in whole sentences.
+ */
+unread: string | null, 
+/**
+ * The titles of the items whose tests have no result while a job is still running.
+ */
+waiting: Array<string>, 
+/**
+ * Set when the test results were made elsewhere.
+ */
+adopted: Adoption | null, };
+
+export type CiJob = { name: string, url: string | null, 
+/**
+ * In GitHub's words, such as `success` or `timed_out`. `None` while it is queued or running.
+ */
+conclusion: string | null, 
+/**
+ * The test lines of its log.
+ */
+passed: number, failed: number, skipped: number, 
+/**
+ * The titles of the first few that failed.
+ */
+failures: Array<string>, 
+/**
+ * Why its log was not read, or not all of it, in whole sentences.
+ */
+note: string | null, };
+
 /**
  * A changed line. `path` is the file's `path` in the change, on either side.
  */
@@ -336,7 +374,11 @@ name: string, repos: Array<DotRepo>, review: ReviewOptions,
 /**
  * The rule for Run untrusted code replaces `allowUnsandboxed`.
  */
-tests: TestOptions, testsRepo: TestsRepo | null, tracker: Tracker, rules: Rules, 
+tests: TestOptions, testsRepo: TestsRepo | null, 
+/**
+ * Take a PR's test results from localdost's workflow on GitHub Actions, where they can be believed.
+ */
+adoptCi: boolean, tracker: Tracker, rules: Rules, 
 /**
  * Nothing leaves the app, whatever the tracker.
  */
@@ -379,7 +421,11 @@ name: string, repos: Array<DotRepo>, review: ReviewOptions,
 /**
  * The rule for Run untrusted code replaces `allowUnsandboxed`.
  */
-tests: TestOptions, testsRepo: TestsRepo | null, tracker: Tracker, rules: Rules, 
+tests: TestOptions, testsRepo: TestsRepo | null, 
+/**
+ * Take a PR's test results from localdost's workflow on GitHub Actions, where they can be believed.
+ */
+adoptCi: boolean, tracker: Tracker, rules: Rules, 
 /**
  * Nothing leaves the app, whatever the tracker.
  */
@@ -405,7 +451,11 @@ name: string, repos: Array<DotRepo>, review: ReviewOptions,
 /**
  * The rule for Run untrusted code replaces `allowUnsandboxed`.
  */
-tests: TestOptions, testsRepo: TestsRepo | null, tracker: Tracker, rules: Rules, 
+tests: TestOptions, testsRepo: TestsRepo | null, 
+/**
+ * Take a PR's test results from localdost's workflow on GitHub Actions, where they can be believed.
+ */
+adoptCi: boolean, tracker: Tracker, rules: Rules, 
 /**
  * Nothing leaves the app, whatever the tracker.
  */
@@ -1163,6 +1213,11 @@ lines: [number, number], };
 
 export type Precision = { right: number, judged: number, };
 
+/**
+ * A run's comment, or else one of its drafts.
+ */
+export type PreviewQuery = { runId: string, draftId?: string, };
+
 export type ProbeState = "off" | "running" | "stopped" | "done";
 
 export type Probed = { path: string, function: string, 
@@ -1448,7 +1503,7 @@ checks: Array<Check>, questions: Array<Question>, bugs: Array<Bug>, behaviorChan
 /**
  * Why no test ran, as a whole sentence.
  */
-testsNotRun: string | null, suites: Array<SuiteRun>, 
+testsNotRun: string | null, suites: Array<SuiteRun>, ci: Ci, 
 /**
  * What the tests ran in: `bubblewrap`, `sandbox-exec` or `no sandbox`.
  */
@@ -1882,6 +1937,7 @@ export interface Commands {
   demo: { input: Nothing; output: Demo };
   listRuns: { input: RunQuery; output: RunList };
   getRun: { input: RunRef; output: RunPage | null };
+  getPreview: { input: PreviewQuery; output: string | null };
   getRunContext: { input: RunRef; output: RunContext };
   getLiveRun: { input: LiveQuery; output: LiveRun | null };
   getLog: { input: LogQuery; output: LogPart };

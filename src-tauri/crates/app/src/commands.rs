@@ -51,6 +51,7 @@ commands! {
 
     Any "listRuns" => list_runs(RunQuery) -> RunList;
     Any "getRun" => get_run(RunRef) -> Option<RunPage>;
+    Any "getPreview" => get_preview(PreviewQuery) -> Option<String>;
     Any "getRunContext" => run_context(RunRef) -> RunContext;
     Any "getLiveRun" => get_live_run(LiveQuery) -> Option<LiveRun>;
     Any "getLog" => get_log(LogQuery) -> LogPart;

@@ -5,6 +5,7 @@ mod artifacts;
 mod background;
 #[cfg(test)]
 mod bindings;
+mod ci;
 mod commands;
 mod demo;
 mod doctor;
@@ -22,6 +23,7 @@ mod lens_files;
 mod log;
 mod marks;
 mod models;
+mod preview;
 mod recorder;
 mod reviews;
 mod run_folder;
@@ -43,6 +45,7 @@ use localdost_store::{DiskCache, Store};
 
 use self::background::Background;
 pub use self::{
+    ci::Import,
     evals::samples_in,
     github::FetchedPull,
     job::{Job, Source},

@@ -27,7 +27,9 @@ pub const FIRST_STEP: &str = "Scope";
 /// A job whose change has been read.
 pub(crate) struct Prepared {
     pub recorder: Recorder,
-    scope: Scope,
+    pub scope: Scope,
+    /// From `localdost run import`.
+    pub imported: Option<crate::ci::Adopted>,
     junit: Vec<PathBuf>,
     coverage: Vec<PathBuf>,
     /// The name and the files of the Tests repo.
@@ -78,6 +80,7 @@ impl App {
         Ok(Prepared {
             recorder,
             scope,
+            imported: None,
             junit,
             coverage,
             outside,
@@ -216,7 +219,7 @@ impl App {
             memory: Memory { earlier: earlier.as_ref(), changes: &changes },
             early: Some(early),
         };
-        localdost_review::review(&inputs, steps)
+        self.review_with_ci(prepared, &inputs, steps)
     }
 
     pub fn inspect_repo(&self, folder: FolderRef) -> Result<RepoInfo> {

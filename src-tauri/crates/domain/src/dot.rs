@@ -25,6 +25,8 @@ pub struct DotSettings {
     /// The rule for Run untrusted code replaces `allowUnsandboxed`.
     pub tests: TestOptions,
     pub tests_repo: Option<TestsRepo>,
+    /// Take a PR's test results from localdost's workflow on GitHub Actions, where they can be believed.
+    pub adopt_ci: bool,
     pub tracker: Tracker,
     pub rules: Rules,
     /// Nothing leaves the app, whatever the tracker.

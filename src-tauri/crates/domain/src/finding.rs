@@ -332,6 +332,13 @@ pub struct BehaviorChange {
     pub intended: bool,
 }
 
+impl BehaviorChange {
+    /// A probe found it. One that was adopted from CI has no reproducer.
+    pub fn is_probed(&self) -> bool {
+        self.reproducer.is_some() || self.cause.is_some()
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Reproducer {

@@ -4,6 +4,7 @@
 //! their field names are a public interface: add fields with `#[serde(default)]`, rename none.
 
 mod change;
+mod ci;
 mod dot;
 mod draft;
 mod error;
@@ -28,6 +29,7 @@ mod watcher;
 pub mod words;
 
 pub use change::*;
+pub use ci::*;
 pub use dot::*;
 pub use draft::*;
 pub use error::*;

@@ -35,6 +35,8 @@ pub struct Review {
     /// Why no test ran, as a whole sentence.
     pub tests_not_run: Option<String>,
     pub suites: Vec<SuiteRun>,
+    #[serde(default)]
+    pub ci: crate::Ci,
     /// What the tests ran in: `bubblewrap`, `sandbox-exec` or `no sandbox`.
     pub sandbox: Option<String>,
     /// One for each changed product file. Empty when no coverage was collected.

@@ -2,6 +2,7 @@
 //! change?" for each failure by running more. Probes then look for what the tests miss. All text
 //! that leaves this crate is masked.
 
+mod adopted;
 mod artifacts;
 mod bench;
 mod budget;
@@ -37,6 +38,7 @@ use localdost_domain::{
 };
 use localdost_runner::{Coverage, Lab, Machine, Sandbox, Stop};
 
+pub use self::adopted::adopt;
 use self::{
     bench::Bench, budget::Budget, first_run::Ran, further::Further, probes::Targets, relay::Relay,
     select::Plan,

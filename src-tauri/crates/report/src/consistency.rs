@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use localdost_domain::TestCounts;
+use localdost_domain::{Review, TestCounts};
 use regex::Regex;
 
 /// Only at the start of a line or a list item, where a report states its own counts. Further in,
@@ -23,6 +23,40 @@ static PART: LazyLock<Regex> = LazyLock::new(|| {
 static OF_TESTS_REPO: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^(?:- )?(?:Ran [0-9]+|All [0-9]+|The only) tests? from ").expect("a valid pattern")
 });
+
+static BUILD: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^The build ran ([0-9]+) tests?: ([^.]*)").expect("a valid pattern")
+});
+static CI_JOB: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?:^(?:- )?Tests in CI: |\); )([0-9][^(]*) \(job ").expect("a valid pattern")
+});
+
+/// [`wrong_counts`], and the lines about the PR's own CI held against its jobs.
+pub fn wrong_counts_of(markdown: &str, review: &Review) -> Vec<String> {
+    let (ci, mut problems) =
+        (review.ci.counts(), wrong_counts(markdown, TestCounts::apart(&review.tests)));
+    let number = |text: &str| text.parse().unwrap_or(usize::MAX);
+    for line in outside_fences(markdown) {
+        let (ran, parts) = if let Some(build) = BUILD.captures(line) {
+            (Some((number(&build[1]), ci.ran(), "ran")), build[2].to_owned())
+        } else if line.trim_start_matches("- ").starts_with("Tests in CI: ") {
+            (None, CI_JOB.captures_iter(line).map(|job| format!("{} ", &job[1])).collect())
+        } else {
+            continue;
+        };
+        let said = |what: &str| {
+            let named = PART.captures_iter(&parts).filter(|part| &part[2] == what);
+            named.fold(0, |sum: usize, part| sum.saturating_add(number(&part[1])))
+        };
+        let outcomes =
+            [(said("passed"), ci.passed, "passed"), (said("failed"), ci.failed, "failed")];
+        let wrong = ran.into_iter().chain(outcomes).filter(|(said, real, _)| said != real);
+        problems.extend(wrong.map(|(said, real, what)| {
+            format!("The report says that {said} {what} in CI, but its logs have {real}.")
+        }));
+    }
+    problems
+}
 
 /// One sentence for each count in `markdown` that the run does not bear out. The line of a Tests
 /// repo is held against that repo's tests, and every other line against the repo's own.

@@ -46,7 +46,11 @@ pub fn of(review: &Review, tasks: usize) -> Headline {
         untested(review, outside),
     ]);
     let second_line = outside_line.filter(|_| own != TestCounts::default());
-    let counts: Vec<String> = [line(counts)].into_iter().chain(second_line).collect();
+    let counts: Vec<String> = [line(counts)]
+        .into_iter()
+        .chain(second_line)
+        .chain(crate::ci::count_lines(&review.ci))
+        .collect();
     Headline { result: line(result), counts: counts.join("\n"), probes: probes::summary(review) }
 }
 

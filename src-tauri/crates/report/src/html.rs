@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use ammonia::{Builder, UrlRelative};
 use pulldown_cmark::{Event, Parser, Tag, TagEnd, html::push_html};
 
+use regex::Regex;
+
 use crate::outline::GITHUB_MARKDOWN;
 
 const TAGS: &str = "a b blockquote br code del details em h1 h2 h3 h4 h5 h6 hr i input kbd li ol \
@@ -44,5 +46,16 @@ pub fn safe_html(markdown: &str) -> String {
     let html = html
         .replace("<th style=\"text-align: ", "<th align=\"")
         .replace("<td style=\"text-align: ", "<td align=\"");
+    SANITIZER.clean(&html).to_string()
+}
+
+/// The HTML of GitHub's own renderer, held to the same tags.
+pub fn safe_github_html(html: &str) -> String {
+    static DIFF: LazyLock<Regex> = LazyLock::new(|| {
+        let block = r#"(?s)<div class="[^"]*highlight-source-diff[^>]*>\s*<pre[^>]*>(.*?)</pre>"#;
+        Regex::new(block).expect("a valid pattern")
+    });
+    // The page colours a diff by our own class.
+    let html = DIFF.replace_all(html, r#"<div><pre><code class="language-diff">$1</code></pre>"#);
     SANITIZER.clean(&html).to_string()
 }

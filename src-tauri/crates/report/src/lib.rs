@@ -3,6 +3,7 @@
 //! Sentences are built as plain text and become Markdown in one place, `escape`.
 
 mod check;
+mod ci;
 mod comment;
 mod consistency;
 mod defect;
@@ -25,11 +26,11 @@ mod tests;
 mod wording;
 
 pub use comment::COMMENT_MARKER;
-pub use consistency::wrong_counts;
+pub use consistency::{wrong_counts, wrong_counts_of};
 pub use defect::{defects_csv, draft_document, draft_markdown, questions_markdown};
 pub use escape::{terminal_safe, text as plain_markdown};
-pub use html::safe_html;
-use localdost_domain::{Report, Review, Step, TestCounts};
+pub use html::{safe_github_html, safe_html};
+use localdost_domain::{Report, Review, Step};
 pub use readability::{SteCounts, readability, ste_counts};
 pub use sarif::sarif;
 pub use terminal::terminal;
@@ -64,6 +65,6 @@ pub fn render(review: &Review, steps: &[Step], delivery: &Delivery) -> Report {
     let details = details::Details::of(review, steps);
     let comment = comment::render(review, &headline, &sections, &details, delivery);
     let check = check::render(review, &headline, tasks.len(), &sections, &details);
-    let wrong_counts = wrong_counts(&comment, TestCounts::apart(&review.tests));
+    let wrong_counts = wrong_counts_of(&comment, review);
     Report { headline, comment, check, wrong_counts }
 }

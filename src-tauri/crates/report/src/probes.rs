@@ -11,7 +11,7 @@ use crate::wording::agree;
 pub fn summary(review: &Review) -> String {
     let probes = &review.probes;
     let (probed, left_out) = (probes.probed.len(), probes.not_probed.len());
-    let has_found = review.behavior_changes.iter().any(|it| it.reproducer.is_some());
+    let has_found = review.behavior_changes.iter().any(BehaviorChange::is_probed);
     let opening = match probes.state {
         ProbeState::Off => {
             let why = probes.off_because.as_ref();
@@ -74,9 +74,10 @@ pub fn name(part: &NotProbed) -> String {
 
 /// Before and Now, each on one line that shows where they differ.
 pub fn values(change: &BehaviorChange, limit: usize) -> (String, String) {
-    match change.reproducer {
-        Some(_) => told_apart(&change.before, &change.after, limit),
-        None => (change.before.clone(), change.after.clone()),
+    if change.is_probed() {
+        told_apart(&change.before, &change.after, limit)
+    } else {
+        (change.before.clone(), change.after.clone())
     }
 }
 

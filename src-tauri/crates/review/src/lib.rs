@@ -23,14 +23,15 @@ mod tickets;
 
 use localdost_codemap::CodeMap;
 use localdost_domain::{
-    BehaviorChange, Cache, Conclusion, Probes, Result, Review, ReviewOptions, Scope, Step, Steps,
-    TestScope, Testing, words::count,
+    BehaviorChange, Cache, Conclusion, Probes, RanElsewhere, Result, Review, ReviewOptions, Scope,
+    Step, Steps, TestScope, Testing, words::count,
 };
 use localdost_model::Model;
 use localdost_proof::Evidence;
 
 pub use self::{
     conclusion::conclude, fitness::fitness, lenses::LensFile, reviewer::REVIEWER_PROMPT,
+    testing::settle_by_ci,
 };
 use self::{
     config::RepoConfig,
@@ -70,6 +71,15 @@ pub struct Memory<'a> {
 
 /// Fails only when it is cancelled before its first report.
 pub fn review(inputs: &Inputs<'_>, steps: &mut Steps<'_>) -> Result<Review> {
+    review_adopting(inputs, None, steps)
+}
+
+/// With `ran`, none of the repo's code runs here.
+pub fn review_adopting(
+    inputs: &Inputs<'_>,
+    ran: Option<&RanElsewhere>,
+    steps: &mut Steps<'_>,
+) -> Result<Review> {
     let Inputs { scope, options, cache, .. } = *inputs;
     let change = &scope.change;
     let mut incomplete: Vec<String> =
@@ -158,6 +168,7 @@ pub fn review(inputs: &Inputs<'_>, steps: &mut Steps<'_>) -> Result<Review> {
             tests: Vec::new(),
             tests_not_run: None,
             suites: Vec::new(),
+            ci: Default::default(),
             sandbox: None,
             coverage: Vec::new(),
             artifacts: Vec::new(),
@@ -198,7 +209,7 @@ pub fn review(inputs: &Inputs<'_>, steps: &mut Steps<'_>) -> Result<Review> {
     let so_far = |evidence: &Evidence, steps: &Steps<'_>| {
         inputs.early.inspect(|hear| hear(summarize(evidence.clone()), steps.done()));
     };
-    let evidence = testing::gather(inputs, &config, &context, steps, &so_far)?;
+    let evidence = testing::gather(inputs, ran, &config, &context, steps, &so_far)?;
     Ok(steps.run("Summary", || summarize(evidence), |review| count(review.areas.len(), "area")))
 }
 

@@ -40,6 +40,14 @@ impl Ledger<'_> {
         ))
     }
 
+    /// The runs of one head commit, the newest first.
+    pub fn runs_at(&self, head: &str) -> Result<Vec<RunSummary>> {
+        self.bodies(
+            "SELECT summary FROM runs WHERE summary ->> 'head' = ?1 ORDER BY started DESC",
+            [head],
+        )
+    }
+
     /// Those with a result, the oldest first.
     pub fn runs_of_pr(&self, pr: &str) -> Result<Vec<RunSummary>> {
         let query = "SELECT summary FROM runs WHERE pr = ?1 AND summary ->> 'state' = 'done'

@@ -114,6 +114,10 @@ pub struct SettingsArgs {
     /// The lowest confidence that shows, from 0 to 1 [default: 0.6]
     #[arg(long, value_name = "NUMBER")]
     pub min_confidence: Option<f64>,
+    /// Take a PR's test results from localdost's workflow on GitHub Actions
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true")]
+    pub adopt_ci: Option<bool>,
     /// Let nothing leave the app, whatever the tracker
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "true")]

@@ -50,6 +50,8 @@ pub enum RunCommand {
         #[arg(long, value_enum, default_value_t)]
         format: Format,
     },
+    /// Review a change with the test results in a JSON file from CI, and run no test
+    Import(ImportArgs),
     /// Print what a run's commands have written so far
     Log { id: String },
     /// List what a run asked its model, or print one request and its reply
@@ -79,6 +81,23 @@ pub struct RunFilters {
     pub status: Option<RunStatus>,
     #[command(flatten)]
     pub printing: Printing,
+}
+
+#[derive(Args)]
+pub struct ImportArgs {
+    /// What `localdost review --format json` printed, or the workflow's zip
+    pub file: PathBuf,
+    /// A clone with the file's commits [default: that of an earlier run of them, or else .]
+    #[arg(long, value_name = "PATH")]
+    pub repo: Option<PathBuf>,
+    /// What the change goes into [default: that of the earlier run, or else the default branch]
+    #[arg(long, value_name = "REV")]
+    pub base: Option<String>,
+    /// Refuse a file that is for any other commit
+    #[arg(long, value_name = "REV")]
+    pub head: Option<String>,
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
 }
 
 #[derive(Args)]

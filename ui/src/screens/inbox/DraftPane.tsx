@@ -84,7 +84,11 @@ function Opened({ page, isOwner }: { page: DraftPage; isOwner: boolean }) {
             </span>
           </div>
           <div className="draft-body">
-            <Preview html={html} source={showMarkdown ? markdown : undefined} />
+            <Preview
+              html={html}
+              of={{ runId: draft.runId, draftId: draft.id }}
+              source={showMarkdown ? markdown : undefined}
+            />
           </div>
         </>
       )}

@@ -33,6 +33,16 @@ pub struct DiffQuery {
     pub paths: Vec<String>,
 }
 
+/// A run's comment, or else one of its drafts.
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct PreviewQuery {
+    pub run_id: String,
+    #[serde(default)]
+    #[ts(optional)]
+    pub draft_id: Option<String>,
+}
+
 #[derive(Debug, Deserialize, TS)]
 pub struct FolderRef {
     pub path: String,

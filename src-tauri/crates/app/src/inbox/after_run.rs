@@ -2,10 +2,10 @@
 
 use localdost_domain::{
     ActionKind, Actor, Basis, Bug, Conclusion, Dot, Draft, DraftState, FileDiff, ProbeState,
-    Result, Review, Rule, Run, TestCounts, Verdict, words::count,
+    Result, Review, Rule, Run, Verdict, words::count,
 };
 use localdost_repo::mask;
-use localdost_report::{plain_markdown, wrong_counts};
+use localdost_report::{plain_markdown, wrong_counts_of};
 use localdost_store::Ledger;
 
 use super::{
@@ -245,10 +245,7 @@ fn objections(run: &Run) -> Vec<String> {
         .iter()
         .any(|text| masks(&mask(text)) > masks(text));
     let secret = has_secret.then(|| "The report holds text that looks like a secret.".to_owned());
-    wrong_counts(&report.comment, TestCounts::apart(&run.review.tests))
-        .into_iter()
-        .chain(secret)
-        .collect()
+    wrong_counts_of(&report.comment, &run.review).into_iter().chain(secret).collect()
 }
 
 /// `None` when it has nowhere to go but the run's own page, and nobody needs to see it first.

@@ -163,9 +163,10 @@ impl<'a> Finding<'a> {
                 (defect.expected, defect.actual) = (change.before.clone(), change.after.clone());
                 defect.citations = vec![cite(change, diffs)];
                 let file = run.review.files.iter().find(|file| file.stat.path == change.path);
-                let title = match change.reproducer {
-                    Some(_) => format!("{}: {}", change.title, change.input),
-                    None => format!("A new result for {}", change.input),
+                let title = if change.is_probed() {
+                    format!("{}: {}", change.title, change.input)
+                } else {
+                    format!("A new result for {}", change.input)
                 };
                 (title, file.map(|file| &file.area))
             }

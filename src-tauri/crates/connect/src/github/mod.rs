@@ -7,6 +7,7 @@
 mod access;
 mod auth;
 mod checks;
+pub mod ci;
 mod comments;
 mod pace;
 mod pulls;

@@ -1,5 +1,6 @@
 //! Details for developers: everything that a tester need not read, the most important first.
 
+mod ci;
 mod context;
 mod findings;
 mod probes;
@@ -40,6 +41,7 @@ impl Details {
             findings::questions(review),
             test_run::tested(review),
             test_run::failures(review),
+            ci::jobs(review),
             findings::settled_checks(review),
             findings::open_checks(review),
             test_run::suggestions(review),

@@ -29,7 +29,8 @@ pub fn tested(review: &Review) -> Option<Part> {
     });
     let not_run = review.tests_not_run.as_deref().filter(|_| counts.ran() > 0);
     let not_run = not_run.map(|reason| format!("localdost ran none itself. {}", prose(reason)));
-    let lines = total.into_iter().chain(outside_line).chain(not_run);
+    let lines =
+        total.into_iter().chain(outside_line).chain(not_run).chain(super::ci::lines(review));
     let suites = review.suites.iter().map(|it| suite(it, review.tests_not_run.as_ref()));
     Part::list("What I tested", lines.chain(suites).chain(sandbox), |line| line)
 }

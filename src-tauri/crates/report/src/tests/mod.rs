@@ -1,4 +1,5 @@
 mod check;
+mod ci;
 mod comment;
 mod consistency;
 mod escape;

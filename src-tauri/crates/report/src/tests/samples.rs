@@ -170,6 +170,7 @@ pub fn empty() -> Review {
         tests: vec![],
         tests_not_run: Some("This review only reads the code.".into()),
         suites: Vec::new(),
+        ci: Default::default(),
         sandbox: None,
         coverage: Vec::new(),
         artifacts: Vec::new(),

@@ -1,12 +1,14 @@
 //! Hands the change to the proof crate, and works what it found into the review.
 
+mod ci;
 mod settle;
 
 use std::collections::BTreeSet;
 
-use localdost_domain::{Result, Side, Steps, TestScope};
+use localdost_domain::{RanElsewhere, Result, Side, Steps, TestScope};
 use localdost_proof::{ChangedFile, Evidence, Request, SoFar};
 
+pub use self::ci::settle_by_ci;
 pub(crate) use self::settle::{settle, show_with_risks};
 use crate::{
     Inputs,
@@ -18,6 +20,7 @@ use crate::{
 
 pub(crate) fn gather(
     inputs: &Inputs<'_>,
+    ran: Option<&RanElsewhere>,
     config: &RepoConfig,
     context: &Context<'_>,
     steps: &mut Steps<'_>,
@@ -66,5 +69,8 @@ pub(crate) fn gather(
         files: &files,
         earlier_changes: memory.changes,
     };
-    localdost_proof::test(&request, steps, so_far)
+    match ran {
+        Some(ran) => Ok(localdost_proof::adopt(&request, ran)),
+        None => localdost_proof::test(&request, steps, so_far),
+    }
 }

@@ -1,6 +1,7 @@
 //! Reads the reports that test tools write. Nothing here touches a file or starts a program.
 
 pub mod assertion;
+pub mod ci_log;
 pub mod coverage;
 pub mod junit;
 pub mod tap;

@@ -1,6 +1,6 @@
 import { APP_URL_HELP, BUDGET_HELP, BUDGET_LABEL, ScopeFields } from "../../new-review/TestFields";
 import { CloneFields } from "./CloneFields";
-import { TextField } from "./fields";
+import { TextField, Tick } from "./fields";
 import type { StageProps } from "./form";
 
 export function TestsStage({ form, change, problem }: StageProps) {
@@ -9,6 +9,12 @@ export function TestsStage({ form, change, problem }: StageProps) {
       <ScopeFields
         value={form.tests}
         onChange={(part) => change({ tests: { ...form.tests, ...part } })}
+      />
+      <Tick
+        label="Adopt results from CI"
+        help="For a GitHub repo with localdost's workflow. A fork's result is never adopted, nor that of a PR that edits workflows or test configuration."
+        value={form.adoptCi}
+        onChange={(adoptCi) => change({ adoptCi })}
       />
       <div className="clone-fields">
         <TextField

@@ -31,6 +31,7 @@ const SETTINGS: DotSettings = {
     budgetSeconds: 0,
   },
   testsRepo: { path: "/code/e2e", branch: "next" },
+  adoptCi: true,
   tracker: { kind: "folder", path: "/code/shop/defects" },
   rules: {
     fileDefect: "allow",

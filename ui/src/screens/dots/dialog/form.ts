@@ -28,6 +28,7 @@ export interface DotForm extends TrackerForm {
   timeoutSeconds: string;
   budgetSeconds: string;
   testsRepo: Clone;
+  adoptCi: boolean;
 
   rules: DotSettings["rules"];
   demoMode: boolean;
@@ -65,6 +66,7 @@ export function toForm(settings: DotSettings, folder = ""): DotForm {
     model: toModelForm(review),
     maxTokens: String(review.maxTokens ?? ""),
     tests,
+    adoptCi: settings.adoptCi,
     appUrl: tests.appUrl ?? "",
     timeoutSeconds: String(tests.timeoutSeconds ?? ""),
     budgetSeconds: String(tests.budgetSeconds),
@@ -100,6 +102,7 @@ export function toSettings(form: DotForm): DotSettings {
     },
     testsRepo: testsPath ? { path: testsPath, branch: form.testsRepo.branch || null } : null,
     tracker: toTracker(form),
+    adoptCi: form.adoptCi,
     rules: form.rules,
     demoMode: form.demoMode,
   };

@@ -18,7 +18,11 @@ export function CommentTab({ page }: { page: RunPage }) {
         </button>
         <CopyButton label="Copy" text={comment} />
       </header>
-      <Preview html={page.commentHtml} source={showMarkdown ? comment : undefined} />
+      <Preview
+        html={page.commentHtml}
+        of={{ runId: page.run.runId }}
+        source={showMarkdown ? comment : undefined}
+      />
     </section>
   );
 }

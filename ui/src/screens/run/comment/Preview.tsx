@@ -1,12 +1,26 @@
+import { useQuery } from "@tanstack/react-query";
 import { useLayoutEffect, useMemo, useRef } from "react";
+import { call, type Input } from "../../../platform";
 import "./comment.css";
 
 const KINDS: Partial<Record<string, string>> = { "+": "added", "-": "removed" };
 
-/** `html` is as the back end sanitised it. With `source`, that Markdown shows in its place. */
-export function Preview({ html, source }: { html: string; source?: string }) {
+interface Props {
+  /** As the back end sanitised it. It shows until GitHub's own arrives, if that ever does. */
+  html: string;
+  of: Input<"getPreview">;
+  /** With it, this Markdown shows in place of the HTML. */
+  source?: string;
+}
+
+export function Preview({ html, of, source }: Props) {
+  const { data: githubs } = useQuery({
+    // An edit to a draft changes its HTML and not its id.
+    queryKey: ["preview", of, html],
+    queryFn: () => call("getPreview", of),
+  });
   if (source !== undefined) return <pre className="comment-source">{source}</pre>;
-  return <Rendered html={html} />;
+  return <Rendered html={githubs ?? html} />;
 }
 
 function Rendered({ html }: { html: string }) {

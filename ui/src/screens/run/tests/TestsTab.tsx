@@ -4,6 +4,7 @@ import type { Run } from "../../../generated/api";
 import { visible } from "../../../lib/format";
 import { href, runRoute } from "../../../shell/routes";
 import { Section, Sentences } from "../Section";
+import { Adopted, CiJobs } from "./CiJobs";
 import { CoverageBadge } from "./CoverageBadge";
 import { Conditions, Suites } from "./Suites";
 import { TestResults } from "./TestResults";
@@ -24,7 +25,9 @@ export function TestsTab({ run }: { run: Run }) {
       </div>
       <div className="column">
         <Sentences title="Suggestions" items={run.suggestions} />
+        <Adopted adoption={run.ci.adopted} />
         <Suites suites={run.suites} />
+        <CiJobs ci={run.ci} />
         <Coverage run={run} />
         <Conditions run={run} />
       </div>

@@ -1,6 +1,7 @@
 //! The fixtures are what the tools wrote for a small sample project, with shortened stack traces.
 
 mod assertion;
+mod ci_log;
 mod coverage;
 mod junit;
 mod tap;
