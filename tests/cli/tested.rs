@@ -1,10 +1,8 @@
 //! Small repos whose tests really run, under node:test.
 
 use std::{
-    env,
     io::{BufRead, BufReader, Write},
     net::{TcpListener, TcpStream},
-    path::Path,
     thread,
 };
 
@@ -63,15 +61,7 @@ impl World {
     #[track_caller]
     pub fn tested(&self, args: &[&str], status: i32) -> Value {
         let mut command = self.localdost(&[&["review", "cart", "--format", "json"], args].concat());
-        // An install needs this machine's way to its registries.
-        let is_setting = |name: &str| {
-            ["proxy", "cert", "npm_config_", "pip_"]
-                .iter()
-                .any(|it| name.to_lowercase().contains(it))
-        };
-        let npmrc = env::var_os("HOME").map(|home| Path::new(&home).join(".npmrc"));
-        command.envs(npmrc.map(|path| ("npm_config_userconfig", path)));
-        command.envs(env::vars().filter(|(name, _)| is_setting(name)));
+        reach_registries(&mut command);
         let review = Ran::of(&mut command, b"").exits(status).json();
         assert_eq!(list(&review["wrongCounts"]), &[] as &[Value]);
         let unreadable = list(&review["readability"]).iter().find(|it| it["passed"] != true);

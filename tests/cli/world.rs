@@ -60,6 +60,10 @@ impl World {
     pub fn localdost(&self, args: &[&str]) -> Command {
         let mut command = self.command(env!("CARGO_BIN_EXE_localdost"));
         command.args(args);
+        // The JavaScript engine installs its tools.
+        if self.max_budget.is_empty() {
+            reach_registries(&mut command);
+        }
         command
     }
 
@@ -177,6 +181,16 @@ impl Ran {
         assert_has(&ran.stderr, cause);
         assert_has(&ran.stderr, fix);
     }
+}
+
+/// An install needs this machine's way to its registries.
+pub fn reach_registries(command: &mut Command) {
+    let is_setting = |name: &str| {
+        ["proxy", "cert", "npm_config_", "pip_"].iter().any(|it| name.to_lowercase().contains(it))
+    };
+    let npmrc = env::var_os("HOME").map(|home| Path::new(&home).join(".npmrc"));
+    command.envs(npmrc.map(|path| ("npm_config_userconfig", path)));
+    command.envs(env::vars().filter(|(name, _)| is_setting(name)));
 }
 
 #[track_caller]

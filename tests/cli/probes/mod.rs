@@ -1,5 +1,12 @@
 //! Reviews that run the old and the new code side by side, with the real engines.
 
+mod findings;
+mod first_report;
+mod pushes;
+mod scoring;
+
+use serde_json::Value;
+
 use crate::world::*;
 
 const FEES: &str = "fees.py";
@@ -9,6 +16,8 @@ const OLD_FEES: &str = "def fee(total: int) -> int:
     return 500
 ";
 const BOUNDARY: (&str, &str) = (">= 5000", "> 5000");
+/// Ample for these few lines, even on a busy machine. A search that runs dry ends sooner.
+const BUDGET: [&str; 2] = ["--budget", "15"];
 
 impl World {
     /// A repo with no tests, whose `topic` charges a fee on a total of exactly 5000.
@@ -19,19 +28,22 @@ impl World {
     }
 }
 
-#[test]
-fn nothing_runs_with_no_tests_or_no_budget_and_the_report_says_so() {
-    let world = World::with_probes();
-    world.fees(&[]);
-    for (flags, why) in [(["--tests", "none"], "only reads the code"), (["--budget", "0"], "is 0")]
-    {
-        let review = world.tested(&flags, 0);
-        assert_eq!(review["probes"]["state"], "off");
-        assert_has(text(&review["headline"]["probes"]), why);
-        assert_has(text(&review["comment"]), "Nothing was probed.");
-    }
-    assert!(!world.path("data/scratch").exists());
-    world.run(&["review", "cart", "--budget", "86401"]).refuses("budgetSeconds", "0 to 86400");
-    let mut command = world.localdost(&["review", "cart"]);
-    Ran::of(command.env("LOCALDOST_MAX_BUDGET", "soon"), b"").refuses("soon", "whole seconds");
+fn shown(review: &Value) -> Vec<&Value> {
+    list(&review["behaviorChanges"]).iter().filter(|it| it["shown"] == true).collect()
+}
+
+#[track_caller]
+fn first_shown(review: &Value) -> &Value {
+    shown(review).first().unwrap_or_else(|| panic!("no change shows: {:#}", review["probes"]))
+}
+
+/// What a reproducer prints in a plain checkout, with nothing of localdost.
+fn printed(world: &World, repo: &Repo<'_>, revision: &str, reproducer: &Value) -> String {
+    let folder = world.path(&format!("plain-{revision}"));
+    repo.git(&["worktree", "add", "-q", "--detach", folder.to_str().unwrap(), revision]);
+    std::fs::write(folder.join(text(&reproducer["fileName"])), text(&reproducer["source"]))
+        .unwrap();
+    let words: Vec<&str> = list(&reproducer["command"]).iter().map(text).collect();
+    let mut command = world.command(words[0]);
+    Ran::of(command.args(&words[1..]).current_dir(folder), b"").exits(0).stdout.trim_end().into()
 }

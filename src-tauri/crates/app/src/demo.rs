@@ -6,7 +6,7 @@ use std::{
 };
 
 use include_dir::{Dir, include_dir};
-use localdost_domain::{DotRepo, DotSettings, Error, Result, Run};
+use localdost_domain::{DotRepo, DotSettings, Error, Result, Run, TestOptions};
 use localdost_repo::{NewRepo, Repo};
 
 use crate::{
@@ -20,13 +20,16 @@ static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/demo");
 
 const DOT_NAME: &str = "Trail shop";
 const MAIN: &str = "main";
+/// For each branch, so that all of them take under a minute.
+const BUDGET_SECONDS: u32 = 6;
 /// The most telling first.
-const BRANCHES: [(&str, &str); 6] = [
+const BRANCHES: [(&str, &str); 7] = [
     (
         "promo-stacking",
         "Let members stack a promo code\n\nA Gold member can now use a promo code on top of the \
          member discount. Search starts at two letters.",
     ),
+    ("simpler-shipping", "Simplify the shipping rule"),
     ("any-case-codes", "Accept promo codes in any case"),
     ("faster-refunds", "Record who handled a refund\n\nAlso shortens the order's answer."),
     ("express-delivery", "Offer express delivery"),
@@ -62,6 +65,7 @@ impl App {
                     base: Some(MAIN.to_owned()),
                 }],
                 demo_mode: true,
+                tests: TestOptions { budget_seconds: BUDGET_SECONDS, ..TestOptions::default() },
                 ..DotSettings::default()
             });
             ledger.put_dot(&dot)?;

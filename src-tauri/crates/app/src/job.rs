@@ -72,20 +72,6 @@ impl<'a> Job<'a> {
         Ok(())
     }
 
-    /// A machine can hold every review to less time than it asks for.
-    pub(crate) fn within_the_machines_budget(mut self) -> Result<Self> {
-        let given = env::var(MAX_BUDGET).ok().filter(|it| !it.is_empty());
-        let Some(given) = given else { return Ok(self) };
-        let most: u32 = given.trim().parse().map_err(|_| {
-            Error::bad_input(
-                format!("{MAX_BUDGET} is {given:?}."),
-                "Give whole seconds, or unset it.",
-            )
-        })?;
-        self.tests.budget_seconds = self.tests.budget_seconds.min(most);
-        Ok(self)
-    }
-
     /// The name and the files of the Tests repo.
     pub(crate) fn outside_tests(&self) -> Result<Option<(String, Box<dyn Snapshot>)>> {
         let read = |TestsRepo { path, branch }: &TestsRepo| {
@@ -123,4 +109,15 @@ impl<'a> Job<'a> {
         }
         Ok(scope)
     }
+}
+
+/// A machine can hold every review to less time than it asks for.
+pub fn capped_budget(seconds: u32) -> Result<u32> {
+    let Some(given) = env::var(MAX_BUDGET).ok().filter(|it| !it.is_empty()) else {
+        return Ok(seconds);
+    };
+    let most: u32 = given.trim().parse().map_err(|_| {
+        Error::bad_input(format!("{MAX_BUDGET} is {given:?}."), "Give whole seconds, or unset it.")
+    })?;
+    Ok(seconds.min(most))
 }

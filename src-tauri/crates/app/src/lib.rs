@@ -48,7 +48,7 @@ pub use self::{
     ci::Import,
     evals::samples_in,
     github::FetchedPull,
-    job::{Job, Source},
+    job::{Job, Source, capped_budget},
     recorder::Console,
     reviews::FIRST_STEP,
     settings_patch::patch_settings,

@@ -18,7 +18,7 @@ use localdost_store::Order;
 use crate::{
     App, Console, Job, Source,
     api::{FolderRef, ReviewRequest, RunRef},
-    dots, github, lens_files, marks,
+    capped_budget, dots, github, lens_files, marks,
     recorder::Recorder,
 };
 
@@ -59,7 +59,7 @@ impl App {
     ) -> Result<Prepared> {
         job.options = crate::models::with_defaults(job.options)?;
         job.validate()?;
-        let job = job.within_the_machines_budget()?;
+        job.tests.budget_seconds = capped_budget(job.tests.budget_seconds)?;
         let outside = job.outside_tests()?;
         let (started_at, clock) = (crate::now(), Instant::now());
         let mut steps = Steps::new(console.map_or(&Unwatched as &dyn Watcher, |console| console));
@@ -190,6 +190,7 @@ impl App {
         let Order { subject, options, test_options, .. } = &prepared.recorder.order;
         let repo_path = subject.repo_path.as_deref();
         let testing = Testing {
+            findings_only: false,
             options: test_options,
             data_dir: &self.data_dir,
             artifacts_dir: prepared.recorder.folder.path(),

@@ -6,7 +6,7 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{DiffLine, IssueLink, Side};
+use crate::{DiffLine, IssueLink, Side, words::told_apart};
 
 #[derive(
     Debug,
@@ -336,6 +336,15 @@ impl BehaviorChange {
     /// A probe found it. One that was adopted from CI has no reproducer.
     pub fn is_probed(&self) -> bool {
         self.reproducer.is_some() || self.cause.is_some()
+    }
+
+    /// Before and Now, from what a reproducer printed. Long ones are cut around their difference.
+    pub fn values(before: &str, after: &str) -> (String, String) {
+        const LONGEST: usize = 2_000;
+        if [before, after].iter().any(|it| it.chars().count() > LONGEST) {
+            return told_apart(before, after, LONGEST);
+        }
+        (before.to_owned(), after.to_owned())
     }
 }
 

@@ -27,6 +27,8 @@ pub struct Testing<'a> {
     /// This repo's tests that have been flaky before, by id.
     pub flaky_before: &'a (dyn Fn() -> HashMap<String, TestHistory> + Sync),
     pub tests_repo: Option<OutsideTests<'a>>,
+    /// Leaves out the work that can show no bug and no behavior change, such as coverage.
+    pub findings_only: bool,
 }
 
 /// The files of a Tests repo: end-to-end tests that are kept apart from the code.

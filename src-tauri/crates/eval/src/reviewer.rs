@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use localdost_domain::{
-    Error, NoCache, Result, Review, ReviewOptions, Risk, Scope, Steps, TestOptions, TestScope,
-    Testing, Watcher,
+    BehaviorChange, Error, NoCache, Result, Review, ReviewOptions, Risk, Scope, Snapshot, Steps,
+    TestOptions, TestScope, Testing, Watcher,
 };
 use localdost_model::Model;
-use localdost_review::{Inputs, LensFile};
+use localdost_review::{Inputs, LensFile, Replay};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -78,6 +78,43 @@ impl Reviewer<'_> {
     }
 
     pub(crate) fn review(&self, scope: &Scope, tests: &TestOptions) -> Result<Review> {
+        self.with_testing(tests, |testing| {
+            let inputs = Inputs {
+                scope,
+                options: self.options,
+                lenses: self.lenses,
+                cache: &NoCache,
+                testing,
+                model: self.model,
+                reviewer_prompt: self.prompt,
+                memory: Default::default(),
+                early: None,
+            };
+            localdost_review::review(&inputs, &mut Steps::new(&Hushed(self.watcher)))
+        })
+    }
+
+    /// What each change's reproducer prints on these files.
+    pub(crate) fn replay(
+        &self,
+        files: &dyn Snapshot,
+        date: Option<i64>,
+        tests: &TestOptions,
+        changes: &[&BehaviorChange],
+    ) -> Result<Vec<Option<String>>> {
+        self.with_testing(tests, |testing| {
+            localdost_review::replay(
+                &Replay { files, date, testing, changes },
+                &Hushed(self.watcher),
+            )
+        })
+    }
+
+    fn with_testing<T>(
+        &self,
+        tests: &TestOptions,
+        work: impl FnOnce(&Testing<'_>) -> Result<T>,
+    ) -> Result<T> {
         let artifacts = tempfile::tempdir().map_err(|error| {
             Error::system(
                 format!("A temporary folder could not be made: {error}."),
@@ -85,6 +122,7 @@ impl Reviewer<'_> {
             )
         })?;
         let testing = Testing {
+            findings_only: true,
             options: tests,
             data_dir: self.data_dir,
             artifacts_dir: artifacts.path(),
@@ -94,19 +132,8 @@ impl Reviewer<'_> {
             flaky_before: &Default::default,
             tests_repo: None,
         };
-        let inputs = Inputs {
-            scope,
-            options: self.options,
-            lenses: self.lenses,
-            cache: &NoCache,
-            testing: &testing,
-            model: self.model,
-            reviewer_prompt: self.prompt,
-            memory: Default::default(),
-            early: None,
-        };
-        let review = localdost_review::review(&inputs, &mut Steps::new(&Hushed(self.watcher)));
-        self.unless_cancelled().and(review)
+        let result = work(&testing);
+        self.unless_cancelled().and(result)
     }
 }
 

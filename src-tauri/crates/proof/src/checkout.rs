@@ -51,7 +51,7 @@ impl<'a> Checkout<'a> {
         Self::new(lab, "tests", &Sides { own: files, base: files, date: None }, &setup, suites)
     }
 
-    fn new(
+    pub fn new(
         lab: &'a Lab<'a>,
         name: &str,
         sides: &Sides<'_>,

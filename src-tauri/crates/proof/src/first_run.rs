@@ -36,7 +36,8 @@ pub(crate) fn run<'a>(
     let mut all = Vec::new();
     for (index, plan) in plans.iter().enumerate() {
         bench.log(&format!("Running {}", plan.name));
-        let (prepared, coverage) = (bench.prepared(index), plan.tests_repo.is_none());
+        let coverage = plan.tests_repo.is_none() && !bench.request.testing.findings_only;
+        let prepared = bench.prepared(index);
         let (results, took) = match &prepared {
             Ok(_) => relay.showing(plan, || bench.run(Side::New, index, plan.pick(), coverage)),
             Err(stop) => (Err(stop.clone()), Duration::ZERO),

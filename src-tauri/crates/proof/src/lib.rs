@@ -21,6 +21,7 @@ mod observed;
 mod old_tests;
 mod probes;
 mod relay;
+mod replay;
 mod select;
 mod undo;
 mod unfinished;
@@ -39,6 +40,7 @@ use localdost_domain::{
 use localdost_runner::{Coverage, Lab, Machine, Sandbox, Stop};
 
 pub use self::adopted::adopt;
+pub use self::replay::{Replay, replay};
 use self::{
     bench::Bench, budget::Budget, first_run::Ran, further::Further, probes::Targets, relay::Relay,
     select::Plan,
@@ -239,7 +241,7 @@ fn look_closer(
         let describe = |tests: &usize| format!("{} now fail", count(*tests, "old test"));
         steps.run("Old tests on the new code", old, |done| outcome(done, describe))?;
     }
-    if bench.edits.has_new_tests() {
+    if bench.edits.has_new_tests() && !bench.request.testing.findings_only {
         let new = || sum(ran, |it| new_tests::run(bench, it, evidence));
         let describe = |tests: &usize| count(*tests, "new test");
         steps.run("New tests on the old code", new, |done| outcome(done, describe))?;

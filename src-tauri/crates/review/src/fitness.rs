@@ -81,6 +81,7 @@ fn review(patch: &str, model: &Model, watcher: &dyn Watcher) -> Result<Review> {
     let mut scope = localdost_repo::from_patch("change.diff", patch.as_bytes())?;
     "Move a few lines into helpers".clone_into(&mut scope.change.subject.title);
     let testing = Testing {
+        findings_only: false,
         options: &TestOptions { scope: TestScope::None, ..TestOptions::default() },
         data_dir: Path::new(""),
         artifacts_dir: Path::new(""),

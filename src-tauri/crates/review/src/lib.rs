@@ -28,10 +28,11 @@ use localdost_domain::{
 };
 use localdost_model::Model;
 use localdost_proof::Evidence;
+pub use localdost_proof::Replay;
 
 pub use self::{
     conclusion::conclude, fitness::fitness, lenses::LensFile, reviewer::REVIEWER_PROMPT,
-    testing::settle_by_ci,
+testing::{replay, settle_by_ci},
 };
 use self::{
     config::RepoConfig,

@@ -92,6 +92,12 @@ pub struct EvalArgs {
     /// Where no sandbox works, run the tests without one and do not ask
     #[arg(long, help_heading = "Real history", requires = "cases")]
     pub allow_unsandboxed: bool,
+    /// The most seconds for each case's probes [default: 60]
+    #[arg(long, value_name = "SECONDS", help_heading = "Real history", requires = "cases")]
+    pub budget: Option<u32>,
+    /// Save each case's score in this file, and skip the cases that it holds
+    #[arg(long, value_name = "FILE", help_heading = "Real history", requires = "cases")]
+    pub resume: Option<PathBuf>,
 
     #[command(flatten)]
     pub model: ModelArgs,

@@ -171,8 +171,13 @@ fn prompts(
 
 fn history(reviewer: &Reviewer<'_>, file: &Path, clones: &Path, args: &EvalArgs) -> Result<Ended> {
     let chosen = cases::only(cases::read(file)?, &args.only)?;
-    let tests = TestOptions { allow_unsandboxed: args.allow_unsandboxed, ..TestOptions::default() };
-    let result = cases::run(reviewer, &chosen, clones, args.tests.map(Into::into), &tests)?;
+    let usual = TestOptions::default();
+    let budget_seconds = localdost_app::capped_budget(args.budget.unwrap_or(usual.budget_seconds))?;
+    let tests = TestOptions { allow_unsandboxed: args.allow_unsandboxed, budget_seconds, ..usual };
+    tests.validate()?;
+    let saved =
+        args.resume.as_deref().map(cases::SavedScores::open).transpose()?.unwrap_or_default();
+    let result = cases::run(reviewer, &chosen, clones, args.tests.map(Into::into), &tests, &saved)?;
     let (json, text) = (serde_json::json!(result), text::cases(&result));
     Ok(Ended { json, text, missed_target: false, broken: Vec::new() })
 }

@@ -178,6 +178,8 @@ pub fn cases(result: &CasesResult) -> String {
     let mut reasons: Vec<_> = untested.filter_map(|it| it.tests_not_run.as_deref()).collect();
     reasons.sort_unstable();
     reasons.dedup();
+    let run = result.cases.iter().filter(|it| it.kind != CaseKind::PullRequest);
+    let not_probed = run.filter_map(|it| Some([it.id.clone(), it.not_probed.clone()?]));
     let all = count(result.cases.len(), "case");
     joined(
         [
@@ -185,6 +187,7 @@ pub fn cases(result: &CasesResult) -> String {
             listed("Cases", columns(result.cases.iter().map(|it| [it.id.clone(), outcome(it)]))),
             listed("Counted as misses", columns(problems)),
             listed("Why no test ran", safe_lines(&reasons.join("\n"))),
+            listed("Not probed", columns(not_probed)),
         ]
         .into_iter()
         .chain(result.totals.iter().map(totals))
@@ -196,13 +199,13 @@ fn outcome(case: &CaseScore) -> String {
     if case.problem.is_some() {
         return "no review".to_owned();
     }
-    let verdict = match (case.kind, case.caught, case.quiet) {
-        (CaseKind::Regression, None, _) => Some("reproducers not replayed"),
-        (_, Some(caught), _) => Some(if caught { "caught" } else { "not caught" }),
-        (_, _, quiet) => quiet.map(|quiet| if quiet { "quiet" } else { "not quiet" }),
+    let verdict = match (case.rank, case.caught, case.quiet) {
+        (Some(rank), ..) => Some(format!("caught at rank {rank}")),
+        (_, Some(_), _) => Some("not caught".to_owned()),
+        (_, _, quiet) => quiet.map(|quiet| if quiet { "quiet" } else { "not quiet" }.to_owned()),
     };
     let parts = [
-        verdict.map(str::to_owned),
+        verdict,
         (case.defects > 0).then(|| format!("{} of {} located", case.located, case.defects)),
         Some(count(case.shown_risks, "risk")),
         (case.bugs > 0).then(|| count(case.bugs, "bug")),

@@ -183,5 +183,9 @@ fn cite(change: &BehaviorChange, diffs: &[FileDiff]) -> Citation {
     let is_added = excerpt(Some(&at(Side::New)), diffs)
         .iter()
         .any(|it| it.changed() == Some((Side::New, change.line)));
-    at(if is_added { Side::New } else { Side::Old })
+    if is_added {
+        at(Side::New)
+    } else {
+        change.citations.first().cloned().unwrap_or(at(Side::Old))
+    }
 }

@@ -2,10 +2,15 @@
 
 pub(crate) mod file;
 mod mine;
+mod replay;
+mod saved;
 mod score;
 pub(crate) mod totals;
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    time::Instant,
+};
 
 use localdost_domain::{Error, Result, Scope, TestOptions, TestScope};
 use localdost_repo::Repo;
@@ -14,6 +19,8 @@ use serde::Serialize;
 pub use self::{
     file::{Case, CaseKind, only, read},
     mine::{Mined, mine},
+    replay::Example,
+    saved::SavedScores,
     score::CaseScore,
     totals::{Rate, Totals},
 };
@@ -37,6 +44,7 @@ pub fn run(
     clones: &Path,
     scope: Option<TestScope>,
     tests: &TestOptions,
+    saved: &SavedScores,
 ) -> Result<CasesResult> {
     if !clones.is_dir() {
         return Err(Error::bad_input(
@@ -52,12 +60,9 @@ pub fn run(
             CaseKind::Regression | CaseKind::Control => TestScope::Selected,
         };
         let tests = TestOptions { scope: scope.unwrap_or(usual), ..tests.clone() };
-        scores.push(match set_up(case, clones) {
-            Ok(change) => {
-                CaseScore::of(case, &reviewer.review(&change, &tests)?, reviewer.model.is_some())
-            }
-            Err(problem) => CaseScore::missed(case, Some(problem)),
-        });
+        scores.push(
+            saved.or_score(reviewer, case, &tests, || score(reviewer, case, clones, &tests))?,
+        );
     }
     Ok(CasesResult {
         schema: "eval-cases/v1",
@@ -68,13 +73,39 @@ pub fn run(
     })
 }
 
-fn set_up(case: &Case, clones: &Path) -> Result<Scope, String> {
+fn score(
+    reviewer: &Reviewer<'_>,
+    case: &Case,
+    clones: &Path,
+    tests: &TestOptions,
+) -> Result<CaseScore> {
+    let (change, fix) = match set_up(case, clones) {
+        Ok(scopes) => scopes,
+        Err(problem) => return Ok(CaseScore::missed(case, Some(problem))),
+    };
+    let started = Instant::now();
+    let review = reviewer.review(&change, tests)?;
+    let seconds = started.elapsed().as_secs();
+    let examples = replay::examples(reviewer, &review, &change, fix.as_ref(), tests);
+    reviewer.unless_cancelled()?;
+    Ok(match examples {
+        Ok(examples) => CaseScore {
+            seconds,
+            ..CaseScore::of(case, &review, examples, reviewer.model.is_some())
+        },
+        Err(error) => CaseScore::missed(case, Some(error.message)),
+    })
+}
+
+/// The change, and the fix as a change of its own.
+fn set_up(case: &Case, clones: &Path) -> Result<(Scope, Option<Scope>), String> {
     let repo = Repo::open(&clone_of(case, clones)?).map_err(|error| error.message)?;
     let scope = repo.between(Some(&case.base), Some(&case.head)).map_err(|error| error.message)?;
     if scope.change.files.is_empty() {
         return Err("Its head changes nothing against its base.".to_owned());
     }
-    Ok(scope)
+    let fix = case.fix.as_deref().map(|fix| repo.between(Some(fix), Some(fix)));
+    Ok((scope, fix.transpose().map_err(|error| error.message)?))
 }
 
 fn clone_of(case: &Case, clones: &Path) -> Result<PathBuf, String> {

@@ -1,27 +1,32 @@
 //! What a review of one real change achieved.
 
 use localdost_domain::{Citation, Review, Risk, Side, TestCounts};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Case, CaseKind};
+use super::{Case, CaseKind, Example};
 use crate::{
     Place,
     reviewer::{comment, is_scored, model_failure},
 };
 
-/// A tester reads no more behavior changes than this.
-const CHANGES_READ: usize = 5;
 /// How far from a defect a citation may be.
 const SLACK_LINES: u32 = 1;
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct CaseScore {
     pub id: String,
     pub kind: CaseKind,
     /// For a regression: a shown behavior change has a reproducer that prints the same at the base
-    /// and at the fix, and something else at head. `None` when its reproducers were not replayed.
+    /// and at the fix, and something else at head.
     pub caught: Option<bool>,
+    /// Of the first such change, from 1.
+    pub rank: Option<usize>,
+    pub examples: Vec<Example>,
+    /// Why no changed code ran side by side, if none did. "Not caught" and "quiet" then say little.
+    pub not_probed: Option<String>,
+    /// How long the review took, with its installs.
+    pub seconds: u64,
     /// For a control: no bug and no behavior change shows.
     pub quiet: Option<bool>,
     pub defects: usize,
@@ -49,6 +54,10 @@ impl CaseScore {
             id: case.id.clone(),
             kind,
             caught: (kind == CaseKind::Regression).then_some(false),
+            rank: None,
+            examples: Vec::new(),
+            not_probed: None,
+            seconds: 0,
             quiet: (kind == CaseKind::Control).then_some(false),
             defects: case.faulty_lines().len(),
             located: 0,
@@ -64,7 +73,12 @@ impl CaseScore {
         }
     }
 
-    pub(super) fn of(case: &Case, review: &Review, has_model: bool) -> Self {
+    pub(super) fn of(
+        case: &Case,
+        review: &Review,
+        examples: Vec<Example>,
+        has_model: bool,
+    ) -> Self {
         let missed = Self::missed(case, model_failure(review));
         if missed.problem.is_some() {
             return missed;
@@ -83,9 +97,16 @@ impl CaseScore {
             side: Side::New,
         });
         let of_bugs = review.bugs.iter().flat_map(|bug| bug.citations.clone());
-        let has_reproducer = changes.iter().take(CHANGES_READ).any(|it| it.reproducer.is_some());
+        let rank = examples.iter().find(|it| it.restored).map(|it| it.rank);
+        let probes = &review.probes;
+        let why_not =
+            probes.off_because.clone().or(probes.not_probed.first().map(|it| it.reason.clone()));
+        let ran_nothing = probes.probed.is_empty() && examples.is_empty();
         Self {
-            caught: missed.caught.filter(|_| !has_reproducer),
+            caught: missed.caught.map(|_| rank.is_some()),
+            rank,
+            examples,
+            not_probed: ran_nothing.then(|| why_not.unwrap_or("No product code changed.".into())),
             quiet: missed.quiet.map(|_| review.bugs.is_empty() && changes.is_empty()),
             located: cited_among(risks.iter().flat_map(|risk| risk.citations.clone()).collect()),
             evidence_on_lines: cited_among(of_bugs.chain(of_changes).collect()),

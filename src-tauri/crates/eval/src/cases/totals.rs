@@ -36,6 +36,20 @@ fn one(counts: bool) -> (usize, usize) {
 }
 
 const CAUGHT: Rule = ("caught", "Caught by a reproducer", |it| one(it.caught == Some(true)));
+const FIRST: Rule = ("caughtFirst", "Caught at rank 1", |it| one(it.rank == Some(1)));
+const RESTORED: Rule = ("restored", "Shown examples that the fix restored", |it| {
+    (it.examples.iter().filter(|it| it.restored).count(), it.behavior_changes)
+});
+const NOT_REPRODUCED: Rule = ("notReproduced", "Shown reproducers that do not reproduce", |it| {
+    (it.examples.iter().filter(|it| !it.reproduces).count(), it.examples.len())
+});
+const CHANGED: Rule = ("showsChange", "A behavior change shows", |it| one(it.behavior_changes > 0));
+const PROBED: Rule =
+    (
+        "probed",
+        "Changed code was probed",
+        |it| one(it.problem.is_none() && it.not_probed.is_none()),
+    );
 const QUIET: Rule = ("quiet", "Quiet", |it| one(it.quiet == Some(true)));
 const LOCATED: Rule = ("located", "Defects located by a risk", |it| (it.located, it.defects));
 const EVIDENCE: Rule = ("evidenceOnLines", "A bug or behavior change on their lines", |it| {
@@ -48,9 +62,12 @@ const READABLE: Rule = ("readable", "All readability checks pass", |it| one(it.r
 
 pub(super) fn of(scores: &[CaseScore]) -> Vec<Totals> {
     let kinds: [(CaseKind, &[Rule]); 3] = [
-        (CaseKind::Regression, &[CAUGHT, LOCATED, EVIDENCE, TESTED, READABLE]),
+        (
+            CaseKind::Regression,
+            &[CAUGHT, FIRST, RESTORED, NOT_REPRODUCED, LOCATED, EVIDENCE, PROBED, TESTED, READABLE],
+        ),
         (CaseKind::PullRequest, &[LOCATED, NO_RISK, READABLE]),
-        (CaseKind::Control, &[QUIET, NO_RISK, TESTED, READABLE]),
+        (CaseKind::Control, &[QUIET, CHANGED, NOT_REPRODUCED, NO_RISK, PROBED, TESTED, READABLE]),
     ];
     let totals = |(kind, rules): (CaseKind, &[Rule])| {
         let own: Vec<_> = scores.iter().filter(|it| it.kind == kind).collect();

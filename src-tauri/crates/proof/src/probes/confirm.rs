@@ -2,10 +2,7 @@
 
 use std::time::Duration;
 
-use localdost_domain::{
-    BehaviorChange, Probes, Reproducer, Side, steady_id,
-    words::{count, told_apart},
-};
+use localdost_domain::{BehaviorChange, Probes, Reproducer, Side, steady_id, words::count};
 use localdost_runner::{Difference, Result, Stop};
 
 use super::{
@@ -16,7 +13,7 @@ use crate::{bench::Bench, budget::Clock, environment::lacks_a_package, naming::m
 
 const MOST_FROM_AN_ENGINE: usize = 12;
 const LARGEST_REPRODUCER: usize = 64 << 10;
-const LONGEST_VALUE: usize = 2_000;
+const LONGEST_INPUT: usize = 2_000;
 const MOST_CITED_LINES: usize = 200;
 const LONGEST_RUN: Duration = Duration::from_secs(15);
 /// On a busy machine, a little over the budget is better than a search that is thrown away.
@@ -36,7 +33,7 @@ impl<'r> Candidate<'r> {
         let candidate = |found: Difference| {
             score = score.min(found.score);
             let (file, hunk) = ready.group.hunk(found.hunk)?;
-            let input = line(&found.input, LONGEST_VALUE);
+            let input = line(&found.input, LONGEST_INPUT);
             let is_own_line = hunk.lines.contains(&(Side::New, found.line));
             // What is confirmed is what people get, so it is masked first.
             let source = masked(&found.reproducer.source);
@@ -131,7 +128,5 @@ fn values(
         }
         printed.push(output);
     }
-    let (before, after) = (printed.swap_remove(2), printed.swap_remove(1));
-    let is_long = [&before, &after].iter().any(|it| it.chars().count() > LONGEST_VALUE);
-    Ok(Some(if is_long { told_apart(&before, &after, LONGEST_VALUE) } else { (before, after) }))
+    Ok(Some(BehaviorChange::values(&printed[0], &printed[1])))
 }

@@ -5,8 +5,8 @@ mod settle;
 
 use std::collections::BTreeSet;
 
-use localdost_domain::{RanElsewhere, Result, Side, Steps, TestScope};
-use localdost_proof::{ChangedFile, Evidence, Request, SoFar};
+use localdost_domain::{RanElsewhere, Result, Side, Steps, TestScope, Watcher};
+use localdost_proof::{ChangedFile, Evidence, Replay, Request, SoFar};
 
 pub use self::ci::settle_by_ci;
 pub(crate) use self::settle::{settle, show_with_risks};
@@ -73,4 +73,9 @@ pub(crate) fn gather(
         Some(ran) => Ok(localdost_proof::adopt(&request, ran)),
         None => localdost_proof::test(&request, steps, so_far),
     }
+}
+
+/// What each reproducer prints on these files, set up as their own `tests:` block says.
+pub fn replay(replay: &Replay<'_>, watcher: &dyn Watcher) -> Result<Vec<Option<String>>> {
+    localdost_proof::replay(replay, &config::tests_block(replay.files).unwrap_or_default(), watcher)
 }

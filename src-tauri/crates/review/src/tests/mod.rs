@@ -56,6 +56,7 @@ impl Setup {
     fn review_scope(&self, scope: &Scope) -> Review {
         let data = tempfile::tempdir().unwrap();
         let testing = Testing {
+            findings_only: false,
             options: &self
                 .tests
                 .clone()
