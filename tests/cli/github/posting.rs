@@ -190,3 +190,19 @@ fn text_from_a_pr_cannot_mention_anyone_or_forge_a_marker() {
         html.split("<code").map(|part| part.split_once("</code>").map_or(part, |it| it.1));
     assert!(html.contains("@octocat") && !outside_code.collect::<String>().contains("@octocat"));
 }
+
+#[test]
+fn the_first_report_is_posted_and_the_same_comment_gains_what_probes_find() {
+    let world = World::with_probes();
+    let hub = world.hub();
+    let fee = "def fee(total: int) -> int:\n    return total // 10\n";
+    let shop = world.repo("shop", &[("fees.py", fee)]);
+    shop.commit("Lower the fee", &[("fees.py", &fee.replace("10", "20"))]);
+    hub.fake.push(&shop, 1);
+    hub.json(&["dot", "add", &hub.fake.repo_url(), "--post-report", "allow", "--budget", "15"]);
+    let comment = hub.only_comment(1);
+    let [first, full] = each(&comment["edits"], "diff")[..] else { panic!("{comment:#}") };
+    assert_has(first, "This is a first report");
+    assert_has(full, "### Behavior changes to confirm");
+    assert_eq!(hub.states(&shop.id("HEAD")).last().unwrap(), "success");
+}

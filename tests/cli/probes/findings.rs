@@ -22,9 +22,10 @@ fn a_repo_with_no_tests_gets_a_reproducer_and_an_account_of_what_was_left_out() 
     assert_eq!(each(&review["probes"]["notProbed"], "path"), [go.0]);
 
     let terminal = world.run(&["run", "show", text(&review["runId"])]).exits(0).stdout;
+    let terminal = terminal.split_whitespace().collect::<Vec<_>>().join(" ");
     for report in [text(&review["comment"]), &terminal] {
         assert_has(report, "Behavior changes to confirm");
-        assert_has(report, "1 part of the change was not");
+        assert_has(report, "1 part of the change was not probed.");
         assert_has(report, "Probes run only Python, JavaScript and TypeScript.");
     }
 }

@@ -3,8 +3,8 @@ use ts_rs::TS;
 
 use crate::{
     Artifact, BehaviorChange, Bug, Check, Evidence, FileClass, FileCoverage, FileStat, ModelPass,
-    Probes, Question, ReviewOptions, Risk, Signal, Subject, SuiteRun, TestAtRisk, TestGap,
-    TestOptions, TestResult, TestsRepo,
+    ProbeState, Probes, Question, ReviewOptions, Risk, Signal, Subject, SuiteRun, TestAtRisk,
+    TestGap, TestOptions, TestResult, TestsRepo,
 };
 
 /// Everything that a review found, before any of it is worded as a report.
@@ -94,6 +94,13 @@ impl Review {
     pub fn has_judged(&self, path: &str) -> bool {
         self.files.iter().all(|file| file.stat.path != path)
             || self.model.as_ref().is_some_and(|pass| pass.has_judged(path))
+    }
+
+    /// The same for probes: they have ended and ran the file's changed code, or it has none.
+    pub fn has_probed(&self, path: &str) -> bool {
+        self.files.iter().all(|file| file.stat.path != path)
+            || (self.probes.state == ProbeState::Done
+                && self.probes.probed.iter().any(|it| it.path == path))
     }
 
     /// The defect that a risk's reading amounts to.

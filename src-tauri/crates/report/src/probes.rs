@@ -11,7 +11,9 @@ use crate::wording::agree;
 pub fn summary(review: &Review) -> String {
     let probes = &review.probes;
     let (probed, left_out) = (probes.probed.len(), probes.not_probed.len());
-    let has_found = review.behavior_changes.iter().any(BehaviorChange::is_probed);
+    let found = review.behavior_changes.iter().filter(|it| it.is_probed()).count();
+    let confirmed =
+        if found == 0 { "no difference".to_owned() } else { count(found, "difference") };
     let opening = match probes.state {
         ProbeState::Off => {
             let why = probes.off_because.as_ref();
@@ -25,15 +27,16 @@ pub fn summary(review: &Review) -> String {
         ProbeState::Done if probed + left_out == 0 => {
             return "Nothing was probed, as no product code changed.".into();
         }
-        ProbeState::Done if probed == 0 && !has_found => {
+        ProbeState::Done if probed + found == 0 => {
             return "Nothing was probed: no changed code could run side by side with the old."
                 .into();
         }
-        ProbeState::Done if probed == 0 => "Probes compared the old code with the new.".into(),
+        ProbeState::Done if probed == 0 => {
+            format!("Probes compared the old code with the new, and confirmed {confirmed}.")
+        }
         ProbeState::Done => format!(
-            "Probes ran the old and the new code of {}{}.",
-            count(probed, "function"),
-            if has_found { "" } else { ", and confirmed no difference" }
+            "Probes ran the old and the new code of {}, and confirmed {confirmed}.",
+            count(probed, "function")
         ),
     };
     match left_out {

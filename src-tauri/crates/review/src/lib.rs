@@ -31,8 +31,11 @@ use localdost_proof::Evidence;
 pub use localdost_proof::Replay;
 
 pub use self::{
-    conclusion::conclude, fitness::fitness, lenses::LensFile, reviewer::REVIEWER_PROMPT,
-testing::{replay, settle_by_ci},
+    conclusion::conclude,
+    fitness::fitness,
+    lenses::LensFile,
+    reviewer::REVIEWER_PROMPT,
+    testing::{replay, settle_by_ci},
 };
 use self::{
     config::RepoConfig,

@@ -226,6 +226,12 @@ fn outdate(ledger: &Ledger<'_>, draft: &mut Draft, run: &Run) -> Result<()> {
             }
             format!("{push} had no model review of its file, so the bug may still be there.")
         }
+        Fate::NotRun if defect.basis == Basis::BehaviorChange && defect.reproducer.is_some() => {
+            if run.review.probes.state == ProbeState::Running {
+                return Ok(());
+            }
+            format!("{push} does not show it. Run its reproducer to see whether it is fixed.")
+        }
         Fate::TestChanged => format!("{push} changes its test. The old test still fails."),
         Fate::StillFails => return Ok(()),
         Fate::NotRun => format!("{push} did not run its tests, so the bug may still be there."),

@@ -150,9 +150,12 @@ fn since(previous: &Run, now: &Review) -> Since {
     for finding in others(before).into_iter().filter(|it| !has(now, before, &it.id)) {
         let needs_tests = finding.kind == FindingKind::BehaviorChange
             && (now.tests.is_empty() || now.some_tests_did_not_run());
-        let is_open = match read_at(before, &finding.id) {
-            Some(path) => !now.has_judged(path),
-            None => needs_tests,
+        let mut by_probes = before.behavior_changes.iter().filter(|it| it.is_probed());
+        let is_open = match (read_at(before, &finding.id), by_probes.find(|it| it.id == finding.id))
+        {
+            (Some(path), _) => !now.has_judged(path),
+            (None, Some(change)) => !now.has_probed(&change.path),
+            (None, None) => needs_tests,
         };
         if is_open { &mut since.not_checked } else { &mut since.fixed }.push(finding);
     }
