@@ -46,7 +46,8 @@ export function RunHeader({ runId, subject, startedAt, tookMs, live }: Props) {
             {subjectLine({
               ...subject,
               repoName: placeOf(subject.repoName, context?.dotName),
-            })} · <Ago timestamp={startedAt} />
+            })}{" "}
+            · <Ago timestamp={startedAt} />
             {tookMs !== undefined && ` · took ${duration(tookMs)}`}
           </p>
         </div>
