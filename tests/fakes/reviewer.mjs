@@ -15,7 +15,7 @@ function risk(path, line, title) {
     userImpact: "The total shows 30.",
     expected: "The total is 40.",
     question: "",
-    intendedQuote: "",
+    intendedQuote: prompt.includes("it on purpose") ? "it on purpose" : "",
     title,
     howToTry: {
       title: "Apply a discount",
@@ -54,7 +54,26 @@ function verdicts() {
   return { verdicts: claims.map((claim) => ({ claim, reason, verdict: "confirmed" })) };
 }
 
-const answer = role === "verifier" ? verdicts() : findings();
+/** The next of the sources in PROGRAM.tests. */
+function test() {
+  const asked = readFileSync(`${process.argv[1]}.log`, "utf8").split('"role":"test-writer"');
+  const sources = JSON.parse(readFileSync(`${process.argv[1]}.tests`, "utf8"));
+  return { source: sources[asked.length - 2] ?? "" };
+}
+
+const answer = {
+  reviewer: findings,
+  verifier: verdicts,
+  "test-writer": test,
+  "probe-inputs": () => ({
+    inputs: [{ path: "src/cart.js", function: "double", arguments: "[21]" }],
+  }),
+  "change-judge": () => ({
+    opinions: [
+      { difference: 1, quote: "", reason: "The author only tidies.", verdict: "unintended" },
+    ],
+  }),
+}[role]();
 const ask = (tool, side, path, query) => ({ tool, side, path, query, line: 1 });
 const requests = prompt.includes("# What you asked to see")
   ? []

@@ -88,6 +88,10 @@ testId: string | null,
  */
 byReading: boolean, 
 /**
+ * Whether a model thinks it intended, in whole sentences. It hides nothing.
+ */
+opinion: string | null, 
+/**
  * For one that a probe found: the run of changed lines that causes it.
  */
 citations: Array<Citation>, 

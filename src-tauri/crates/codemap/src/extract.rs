@@ -44,7 +44,7 @@ pub fn parse(path: &str, text: &str) -> FileFacts {
 /// The facts that depend on the text alone. `None` for a text that is too large, minified, too
 /// deeply nested or too slow to parse.
 pub fn content_facts(dialect: Dialect, text: &str) -> Option<FileFacts> {
-    if text.len() > MAX_BYTES || is_minified(text) || nests_too_deep(text) {
+    if !is_parsable(text) {
         return None;
     }
     if dialect != Dialect::Component {
@@ -98,6 +98,15 @@ fn nests_too_deep(text: &str) -> bool {
         }
         open.len() > MAX_NESTING
     })
+}
+
+/// `None` for the same texts as [`content_facts`].
+pub fn bounded_tree(dialect: Dialect, text: &str) -> Option<Tree> {
+    is_parsable(text).then(|| syntax_tree(dialect, text, Instant::now() + TIME_LIMIT))?
+}
+
+fn is_parsable(text: &str) -> bool {
+    text.len() <= MAX_BYTES && !is_minified(text) && !nests_too_deep(text)
 }
 
 fn code_facts(dialect: Dialect, text: &str) -> Option<FileFacts> {

@@ -315,6 +315,9 @@ pub struct BehaviorChange {
     /// A model worked it out from the code, and nothing ran.
     #[serde(default)]
     pub by_reading: bool,
+    /// Whether a model thinks it intended, in whole sentences. It hides nothing.
+    #[serde(default)]
+    pub opinion: Option<String>,
     /// For one that a probe found: the run of changed lines that causes it.
     #[serde(default)]
     pub citations: Vec<Citation>,

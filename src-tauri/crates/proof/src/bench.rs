@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use localdost_domain::{Side, Snapshot, words::count};
+use localdost_domain::{Side, Snapshot, extension, words::count};
 use localdost_runner::{Lab, Pick, Result, Results, Stop, Suite, Workspace};
 
 use crate::{
@@ -57,6 +57,25 @@ impl<'a> Bench<'a> {
         let outside = tests_repo.map(|it| Checkout::of_tests_repo(request, lab, it, &suites(true)));
         let edits = Rc::new(Edits::new(request, base, head));
         Ok(Self { request, edits, head: checkout, limit: None, lab, plans, base: None, outside })
+    }
+
+    pub fn plans(&self) -> &'a [Plan] {
+        self.plans
+    }
+
+    /// Sets up another checkout of the head, on any thread. `None` where that would take a build of
+    /// its own, which uses all cores anyway.
+    pub fn spare_checkouts(&self) -> Option<impl Fn() -> Result<Checkout<'a>> + Sync + use<'a>> {
+        let Self { request, lab, plans, .. } = *self;
+        let sides = [Side::New, Side::Old].map(|side| self.edits.snapshot(side));
+        let is_compiled = |path: &str| ["go", "rs", "java"].contains(&extension(path));
+        let needs_build = request.setup.setup.is_some()
+            || self.edits.files.iter().any(|file| is_compiled(&file.stat.path));
+        (!needs_build).then_some(move || {
+            let suites: Vec<_> =
+                plans.iter().map(|it| (!it.visits_app()).then_some(&*it.suite)).collect();
+            Checkout::of_change(request, lab, "spare", sides, &suites, plans)
+        })
     }
 
     pub fn describe(&self) -> String {

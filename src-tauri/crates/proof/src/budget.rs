@@ -17,6 +17,10 @@ impl Budget {
         Self { left: Duration::from_secs(seconds.into()) }
     }
 
+    pub fn left(&self) -> Duration {
+        self.left
+    }
+
     /// Gives `work` that part of what is left. What it does not use stays for the next step.
     pub fn spend<T>(&mut self, part: f64, work: impl FnOnce(Clock) -> T) -> T {
         let start = Instant::now();

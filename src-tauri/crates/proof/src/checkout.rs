@@ -1,5 +1,7 @@
 //! One scratch checkout, with its packages and its set-up command.
 
+use std::time::Duration;
+
 use localdost_domain::{OutsideTests, Snapshot, TestSetup};
 use localdost_runner::{Access, Command, Lab, Result, Sides, Stop, Suite, Workspace};
 
@@ -81,11 +83,20 @@ impl<'a> Checkout<'a> {
         Ok(checkout)
     }
 
+    pub fn rebuild_within(&mut self, limit: Duration) -> Result<()> {
+        self.build(Some(limit))
+    }
+
     /// The set-up command may be the build, so it runs again after each edit. Only a cancel is
     /// an error here.
     pub fn rebuild(&mut self) -> Result<()> {
+        self.build(None)
+    }
+
+    fn build(&mut self, limit: Option<Duration>) -> Result<()> {
         if let Some(line) = &self.setup_command {
-            let finished = self.workspace.run(&Command::shell(line).access(Access::Tests));
+            let command = Command::shell(line).access(Access::Tests);
+            let finished = self.workspace.within(limit, || self.workspace.run(&command));
             self.built = finished.and_then(|it| it.or_stop("The set-up command")).map(drop);
         }
         if self.built == Err(Stop::Cancelled) { Err(Stop::Cancelled) } else { Ok(()) }

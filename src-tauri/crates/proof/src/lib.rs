@@ -3,6 +3,7 @@
 //! that leaves this crate is masked.
 
 mod adopted;
+mod adviser;
 mod artifacts;
 mod bench;
 mod budget;
@@ -15,6 +16,7 @@ mod first_run;
 mod further;
 mod imported;
 mod judge;
+mod mutants;
 mod naming;
 mod new_tests;
 mod observed;
@@ -25,6 +27,7 @@ mod replay;
 mod select;
 mod undo;
 mod unfinished;
+mod written;
 
 use std::{
     cell::{LazyCell, OnceCell},
@@ -34,15 +37,23 @@ use std::{
 use localdost_codemap::CodeMap;
 use localdost_domain::{
     Artifact, BehaviorChange, Bug, Error, FileCoverage, ProbeState, Probes, Result, Scope, Side,
-    Snapshot, Steps, SuiteRun, TestCounts, TestResult, TestScope, TestSetup, Testing, Watcher,
-    words::count,
+    Snapshot, Steps, SuiteRun, TestCounts, TestGap, TestResult, TestScope, TestSetup, Testing,
+    Watcher, words::count,
 };
 use localdost_runner::{Coverage, Lab, Machine, Sandbox, Stop};
 
 pub use self::adopted::adopt;
 pub use self::replay::{Replay, replay};
+pub use localdost_runner::Suggestion;
+
+pub use self::adviser::{Adviser, Suspect, TestOrder, Written, WrittenTest};
 use self::{
-    bench::Bench, budget::Budget, first_run::Ran, further::Further, probes::Targets, relay::Relay,
+    bench::Bench,
+    budget::Budget,
+    first_run::Ran,
+    further::{Further, Work},
+    probes::Targets,
+    relay::Relay,
     select::Plan,
 };
 
@@ -59,6 +70,7 @@ pub struct Request<'a> {
     pub files: &'a [ChangedFile],
     /// What probes found on the PR's last push. An example that still holds is kept.
     pub earlier_changes: &'a [BehaviorChange],
+    pub adviser: Option<&'a dyn Adviser>,
 }
 
 /// Hears the evidence so far, before each step that takes from the budget.
@@ -89,6 +101,10 @@ pub struct Evidence {
     pub behavior_changes: Vec<BehaviorChange>,
     pub probes: Probes,
     pub suggestions: Vec<String>,
+    /// What the mutants show.
+    pub gaps: Vec<TestGap>,
+    pub notes: Vec<String>,
+    pub written: Vec<WrittenTest>,
     pub coverage: Vec<FileCoverage>,
     pub artifacts: Vec<Artifact>,
     /// Each report that could not be read, and a judging that could not go on.
@@ -142,7 +158,12 @@ pub fn test(request: &Request<'_>, steps: &mut Steps<'_>, so_far: SoFar<'_>) -> 
     }
     let targets = Targets::of(request, head, &mut evidence.probes.not_probed);
     evidence.probes.state = ProbeState::Done;
-    if targets.groups.is_empty() {
+    let work = Work {
+        suspects: written::suspects(request.adviser, &evidence),
+        mutants: mutants::plan(request, &ran, &evidence),
+        targets,
+    };
+    if work.is_empty() {
         return Ok(evidence);
     }
     match bench.get_or_insert_with(|| set_up(steps)) {
@@ -150,9 +171,9 @@ pub fn test(request: &Request<'_>, steps: &mut Steps<'_>, so_far: SoFar<'_>) -> 
             evidence.sandbox = sandbox();
             let budget = Budget::of(testing.options.budget_seconds);
             let mut further = Further { bench, ran: &ran, evidence: &mut evidence, budget };
-            further::run(&mut further, &targets, steps, so_far);
+            further::run(&mut further, &work, steps, so_far);
         }
-        Err(Stop::NotRun(reason)) => targets.give_up(&mut evidence.probes, reason),
+        Err(Stop::NotRun(reason)) => work.targets.give_up(&mut evidence.probes, reason),
         Err(Stop::Cancelled) => return Err(Error::cancelled()),
     }
     Ok(evidence)

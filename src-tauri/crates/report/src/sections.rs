@@ -161,6 +161,7 @@ fn behavior_change(review: &Review, change: &BehaviorChange) -> Item {
         .map(|it| ("A risk on this line", with_full_stop(&it.title)));
     let lines =
         values.into_iter().chain(risk).map(|(label, value)| bullet(&format!("{label}: {value}")));
+    let lines = lines.chain(change.opinion.as_deref().map(bullet));
     let lines = lines.chain(change.by_reading.then(|| bullet(NOT_RUN))).collect();
     Item { title: bold(&change.title), lines, marker: None }
 }

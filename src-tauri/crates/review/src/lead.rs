@@ -28,6 +28,7 @@ pub(crate) struct Lead {
     pub stale_tests: Vec<(String, u32)>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Guess {
     pub title: String,
     pub user_impact: String,
@@ -41,6 +42,7 @@ pub(crate) struct Guess {
     pub on_purpose: bool,
 }
 
+#[derive(Clone)]
 pub(crate) enum FollowUp {
     Try(Trial),
     /// Nothing can be tried by hand, so the team gets a question.

@@ -26,7 +26,7 @@ use localdost_domain::{
     BehaviorChange, Cache, Conclusion, Probes, RanElsewhere, Result, Review, ReviewOptions, Scope,
     Step, Steps, TestScope, Testing, words::count,
 };
-use localdost_model::Model;
+use localdost_model::{Around, Model};
 use localdost_proof::Evidence;
 pub use localdost_proof::Replay;
 
@@ -42,7 +42,7 @@ use self::{
     edits::EditedFile,
     lead::{Context, Lead},
     lenses::Lenses,
-    reviewer::{Material, Outcome},
+    reviewer::{Advice, Material, Outcome},
     signals::untouched_tests,
 };
 
@@ -141,9 +141,15 @@ pub fn review_adopting(
     let by_model = reviewer::run(inputs, &material, steps)?;
     let by_model = by_model.as_ref();
 
-    let summarize = |evidence| {
+    let around = Around { cache, watcher: steps.watcher };
+    let advice =
+        by_model.zip(inputs.model).and_then(|(it, model)| it.advice(model, &material, around));
+
+    let summarize = |mut evidence: Evidence| {
+        evidence.incomplete.extend(advice.as_ref().and_then(Advice::shortfall));
+        let claims = by_model.map(|it| it.tested(&mut evidence, &material)).unwrap_or_default();
         let findings = match by_model {
-            Some(outcome) => outcome.with_rules(guesses.clone()),
+            Some(outcome) => outcome.with_rules(&claims, guesses.clone()),
             None => guesses.clone(),
         };
         let findings = merge::merge(findings, &context);
@@ -203,7 +209,8 @@ pub fn review_adopting(
             .to_owned(),
             options: options.clone(),
         };
-        by_model.inspect(|outcome| outcome.before_evidence(&material, &mut review));
+        let usage = inputs.model.map(Model::usage).unwrap_or_default();
+        by_model.inspect(|outcome| outcome.before_evidence(usage, &material, &mut review));
         testing::settle(&mut review, evidence);
         by_model.inspect(|outcome| outcome.after_evidence(&material, &mut review));
         testing::show_with_risks(&mut review);
@@ -213,7 +220,8 @@ pub fn review_adopting(
     let so_far = |evidence: &Evidence, steps: &Steps<'_>| {
         inputs.early.inspect(|hear| hear(summarize(evidence.clone()), steps.done()));
     };
-    let evidence = testing::gather(inputs, ran, &config, &context, steps, &so_far)?;
+    let evidence =
+        testing::gather(inputs, ran, advice.as_ref(), &config, &context, steps, &so_far)?;
     Ok(steps.run("Summary", || summarize(evidence), |review| count(review.areas.len(), "area")))
 }
 

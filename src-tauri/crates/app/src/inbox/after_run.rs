@@ -208,6 +208,9 @@ fn outdate(ledger: &Ledger<'_>, draft: &mut Draft, run: &Run) -> Result<()> {
         return Ok(());
     }
     let push = format!("A later push ({:.7})", run.review.head.as_deref().unwrap_or_default());
+    let is_by_a_written_test = defect.basis == Basis::Reproduced
+        && defect.test_ids.is_empty()
+        && defect.reproducer.is_some();
     let note = match defects::fate(&defect.test_ids, &defect.citations, &run.review) {
         Fate::TestsPass => {
             return expire(ledger, draft, BY, &format!("{push} fixed it: its tests pass."));
@@ -215,7 +218,7 @@ fn outdate(ledger: &Ledger<'_>, draft: &mut Draft, run: &Run) -> Result<()> {
         Fate::TakenBack => {
             return expire(ledger, draft, BY, &format!("{push} fixed it: it takes the edit back."));
         }
-        Fate::NotRun if defect.basis == Basis::Reading => {
+        Fate::NotRun if defect.basis == Basis::Reading || is_by_a_written_test => {
             if defect.citations.first().is_some_and(|it| run.review.has_judged(&it.path)) {
                 return expire(
                     ledger,

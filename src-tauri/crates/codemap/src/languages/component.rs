@@ -34,6 +34,20 @@ pub fn split(text: &str) -> Parts {
     parts
 }
 
+/// The scripts with spaces for the markup, so that their byte offsets are the file's too.
+pub fn script_in_place(text: &str) -> (Dialect, String) {
+    let blank = |markup: &str| -> String {
+        markup.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect()
+    };
+    let (mut script, mut rest) = (String::new(), text);
+    while let Some((_, start)) = script_tag(rest) {
+        let end = rest[start..].find("</script").map_or(rest.len(), |length| start + length);
+        script += &(blank(&rest[..start]) + &rest[start..end]);
+        rest = &rest[end..];
+    }
+    (split(text).dialect, script)
+}
+
 /// Where the next `<script …>` starts and ends. An attribute may hold `>`, as `generics` does.
 fn script_tag(text: &str) -> Option<(usize, usize)> {
     let (start, _) = text.match_indices("<script").find(|(at, tag)| {

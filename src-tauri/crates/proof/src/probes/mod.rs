@@ -12,7 +12,7 @@ use localdost_domain::{
     Steps,
     words::count,
 };
-use localdost_runner::{Findings, Result, Sides, Stop};
+use localdost_runner::{Findings, Result, Sides, Stop, Suggestion};
 
 use self::{confirm::Candidate, targets::Group};
 pub(crate) use self::{rank::MOST_SHOWN, targets::Targets};
@@ -42,6 +42,11 @@ pub(crate) fn run(
     if ready.is_empty() {
         return Ok(());
     }
+    let adviser = further.bench.request.adviser;
+    let describe = |inputs: &Vec<_>| count(inputs.len(), "input");
+    let proposed =
+        adviser.map(|it| steps.run("Inputs by the model", || it.probe_inputs(), describe));
+    let proposed = proposed.unwrap_or_default();
     let probe = || {
         let Further { bench, evidence, budget, ran } = further;
         let mut found = Vec::new();
@@ -50,7 +55,7 @@ pub(crate) fn run(
             let kept = clock.left().mul_f64(KEPT_TO_CONFIRM).min(MOST_KEPT_TO_CONFIRM);
             for (ready, waiting) in ready.iter().zip((1..=ready.len() as u32).rev()) {
                 let time = clock.left().saturating_sub(kept) / waiting;
-                let findings = search(bench, ready, ran, time)?;
+                let findings = search(bench, ready, ran, &proposed, time)?;
                 account::add(&mut evidence.probes, ready.group, &findings);
                 candidates.extend(Candidate::all(ready, findings.differences));
             }
@@ -108,10 +113,13 @@ fn search(
     bench: &mut Bench<'_>,
     Ready { group, tools, .. }: &Ready<'_>,
     ran: &[Ran<'_>],
+    proposed: &[Suggestion],
     time: Duration,
 ) -> Result<Findings> {
     bench.log(&format!("Probing the {} code", group.engine.language()));
-    let job = group.job(bench.request, ran);
+    let mut job = group.job(bench.request, ran);
+    let is_own = |input: &&Suggestion| job.files.iter().any(|file| file.path == input.path);
+    job.suggestions = proposed.iter().filter(is_own).cloned().collect();
     let [head, base] = bench.both()?;
     match group.engine.search([head, base], &job, tools.as_deref(), time) {
         Err(Stop::NotRun(reason)) => Ok(Findings::none(reason)),

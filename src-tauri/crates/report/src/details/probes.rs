@@ -23,6 +23,7 @@ pub fn behavior_changes(review: &Review) -> Option<Part> {
             ("Input", value(&change.input)),
             ("Before", value(&before)),
             ("Now", value(&after)),
+            ("Opinion", change.opinion.as_deref().map(super::prose).unwrap_or_default()),
             ("Evidence", if change.by_reading { NOT_RUN } else { "" }.to_owned()),
             ("Standing", standing(change)),
             ("Reproducer", command.map(|command| code(&command)).unwrap_or_default()),

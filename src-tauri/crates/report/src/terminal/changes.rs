@@ -39,6 +39,7 @@ impl Page {
         self.wrap(PLAIN, "    Input:  ", &change.input);
         self.wrap(RED, "    Before: ", &before);
         self.wrap(GREEN, "    Now:    ", &after);
+        change.opinion.iter().for_each(|opinion| self.wrap(DIM, "    ", opinion));
         if change.by_reading {
             self.wrap(DIM, "    ", sections::NOT_RUN);
         }

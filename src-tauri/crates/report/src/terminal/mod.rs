@@ -4,7 +4,7 @@ mod changes;
 
 use anstyle::{AnsiColor, Style};
 use localdost_domain::{
-    Conclusion, Outcome, Review, Risk, RiskLevel, RiskStatus, Run, Severity, Side,
+    Conclusion, GapReason, Outcome, Review, Risk, RiskLevel, RiskStatus, Run, Severity, Side,
     words::{count, shorten},
 };
 use textwrap::{Options, WordSplitter, core::display_width};
@@ -38,6 +38,11 @@ pub fn terminal(run: &Run, width: usize) -> String {
     page.tasks(review);
     page.tests(review);
     page.probes(review);
+    let unnoticed = review.test_gaps.iter().filter(|gap| gap.reason == GapReason::MutantSurvived);
+    page.section("Tests would not notice", unnoticed, |page, gap| {
+        page.wrap(PLAIN, "  • ", &gap.detail);
+        page.place(&format!("{}:{}", gap.path, gap.line));
+    });
     page.list("Why the review is incomplete", &review.incomplete);
     page.list("Notes", &review.notes);
     page.footer(run);

@@ -20,7 +20,8 @@ const OWN_SOURCE: &str = "reviewer";
 const MOST_CITATIONS: usize = 6;
 const MOST_STEPS: usize = 8;
 
-pub(super) struct Claim {
+#[derive(Clone)]
+pub(crate) struct Claim {
     pub risk: Risk,
     pub guess: Guess,
     /// The index of its main citation's file in the change.
@@ -29,7 +30,7 @@ pub(super) struct Claim {
 
 impl Claim {
     /// `None` when it cites no changed line.
-    pub fn new(stated: &StatedRisk, material: &Material<'_>) -> Option<Self> {
+    pub(super) fn new(stated: &StatedRisk, material: &Material<'_>) -> Option<Self> {
         let files = material.context.files;
         let cited = stated.citations.iter().filter_map(|it| citations::resolve(it, files).ok());
         let mut seen = HashSet::new();

@@ -12,7 +12,11 @@ use crate::{
 pub(super) fn carry_over(claims: &mut Vec<Claim>, earlier: &Review, material: &Material<'_>) {
     let stated = claims.len();
     let mut matched = vec![false; stated];
-    for old in earlier.risks.iter().filter(|risk| risk.by_model && risk.shown) {
+    for old in earlier
+        .risks
+        .iter()
+        .filter(|risk| risk.by_model && (risk.shown || earlier.bug_of(risk).is_some()))
+    {
         let place = same_line(old, material);
         let on_its_line =
             |new: &Risk| place.as_ref().is_some_and(|it| new.citations.contains(&it.1));

@@ -16,7 +16,7 @@ use crate::rules::identity;
 
 /// Of each sort, from one answer.
 const MOST_ITEMS: usize = 8;
-const MOST_SHOWN_CHANGES: usize = 5;
+pub(super) const MOST_SHOWN_CHANGES: usize = 5;
 
 fn cite(place: &Place, material: &Material<'_>) -> Option<Cited> {
     let files = material.context.files;

@@ -1,6 +1,7 @@
 //! The model's pass: the reviewer reads the change part by part, and the verifier checks each risk.
 //! See `docs/review.md`.
 
+mod adviser;
 mod answer;
 mod checks;
 mod citations;
@@ -12,6 +13,7 @@ mod mock;
 mod outcome;
 mod parts;
 mod prompt;
+mod proven;
 mod quote;
 mod read;
 mod reading;
@@ -27,8 +29,8 @@ use localdost_domain::{
 use localdost_model::{Around, FaultKind};
 
 pub use self::prompt::REVIEWER_PROMPT;
+pub(crate) use self::{adviser::Advice, claims::INJECTION, mock::MOCK, outcome::Outcome};
 use self::{claims::Claim, session::Session};
-pub(crate) use self::{claims::INJECTION, mock::MOCK, outcome::Outcome};
 use crate::{
     Inputs,
     edits::Nature,
@@ -117,6 +119,7 @@ pub(crate) fn run(
         return Err(Error::cancelled());
     }
     outcome.account(model, material);
+    outcome.limit = session.limit;
     Ok(Some(outcome))
 }
 

@@ -4,11 +4,13 @@ use localdost_domain::{
     ModelPass, Review, RiskStatus, UnreadFile, file_name,
     words::{count, list},
 };
-use localdost_model::{Fault, Model};
+use localdost_model::{Around, Fault, Model, Usage};
+use localdost_proof::Evidence;
 use localdost_report::ste;
 
 use super::{
-    MOCK, Material, answer::given, claims::Claim, extras, parts::MOST_PARTS, read::Read, reading,
+    Advice, MOCK, Material, answer::given, claims::Claim, extras, parts::MOST_PARTS, proven,
+    read::Read, reading, session::Session,
 };
 use crate::{rules::Finding, signals::FACTS};
 
@@ -21,13 +23,15 @@ pub(crate) struct Outcome {
     /// The titles of risks that cite no changed line, even after correction.
     pub(super) uncited: Vec<String>,
     pub(super) verifier_fault: Option<Fault>,
+    /// The room that a request turned out to have.
+    pub(super) limit: usize,
     pass: ModelPass,
 }
 
 impl Outcome {
     pub(super) fn new(read: Read) -> Self {
         let (claims, uncited, pass) = Default::default();
-        Self { read, claims, uncited, verifier_fault: None, pass }
+        Self { read, claims, uncited, verifier_fault: None, limit: 0, pass }
     }
 
     pub(super) fn faults(&self) -> impl Iterator<Item = &Fault> {
@@ -35,7 +39,7 @@ impl Outcome {
     }
 
     pub(super) fn account(&mut self, model: &Model, material: &Material<'_>) {
-        let (usage, name) = (model.usage(), model.name());
+        let name = model.name();
         let notes = self.read.answers.iter().filter_map(|found| given(&found.release_note));
         self.pass = ModelPass {
             // A report goes to others, who need not learn the program's folder.
@@ -45,11 +49,6 @@ impl Outcome {
             is_mock: model.is_mock(),
             failure: self.failure(),
             parts: self.read.answers.len() as u32,
-            requests: usage.requests,
-            cached: usage.cached,
-            input_tokens: usage.input_tokens,
-            output_tokens: usage.output_tokens,
-            tokens_estimated: usage.estimated,
             release_note: given(&notes.collect::<Vec<_>>().join(" ")),
             ..ModelPass::default()
         };
@@ -71,7 +70,11 @@ impl Outcome {
 
     /// The model's risks with the rules'. A rule's guess gives way where a real model has read its
     /// line, but a fact that a script saw stays whatever the model says.
-    pub fn with_rules<'a>(&'a self, mut rules: Vec<Finding<'a>>) -> Vec<Finding<'a>> {
+    pub fn with_rules<'a>(
+        &self,
+        claims: &'a [Claim],
+        mut rules: Vec<Finding<'a>>,
+    ) -> Vec<Finding<'a>> {
         let is_trusted =
             !self.pass.is_mock && self.verifier_fault.is_none() && self.uncited.is_empty();
         for Finding { risk, file, .. } in rules.iter_mut().filter(|it| it.risk.shown && is_trusted)
@@ -83,8 +86,26 @@ impl Outcome {
                 risk.hidden_reason = Some(NOT_RAISED.to_owned());
             }
         }
-        rules.extend(self.claims.iter().map(Claim::finding));
+        rules.extend(claims.iter().map(Claim::finding));
         rules
+    }
+
+    /// `None` for the mock, and for a model that has failed.
+    pub fn advice<'a>(
+        &'a self,
+        model: &'a Model,
+        material: &'a Material<'a>,
+        around: Around<'a>,
+    ) -> Option<Advice<'a>> {
+        let mut session = Session::new(model, material, around);
+        session.limit = self.limit;
+        let advice = Advice { material, claims: &self.claims, session, fault: Default::default() };
+        (!self.pass.is_mock && self.pass.failure.is_none()).then_some(advice)
+    }
+
+    /// Its claims, as the tests that it wrote leave them.
+    pub fn tested(&self, evidence: &mut Evidence, material: &Material<'_>) -> Vec<Claim> {
+        proven::settle(&self.claims, evidence, material)
     }
 
     /// A real model's own ideas replace the general one.
@@ -92,11 +113,18 @@ impl Outcome {
         self.read.answers.iter().any(|found| !found.things_to_try.is_empty())
     }
 
-    pub fn before_evidence(&self, material: &Material<'_>, review: &mut Review) {
+    pub fn before_evidence(&self, usage: Usage, material: &Material<'_>, review: &mut Review) {
         self.read.answers.iter().for_each(|it| extras::add_for_testers(it, material, review));
         review.incomplete.extend(self.shortfalls());
         review.engine = self.engine(review);
-        review.model = Some(self.pass.clone());
+        review.model = Some(ModelPass {
+            requests: usage.requests,
+            cached: usage.cached,
+            input_tokens: usage.input_tokens,
+            output_tokens: usage.output_tokens,
+            tokens_estimated: usage.estimated,
+            ..self.pass.clone()
+        });
     }
 
     pub fn after_evidence(&self, material: &Material<'_>, review: &mut Review) {

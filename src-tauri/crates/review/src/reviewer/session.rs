@@ -30,7 +30,7 @@ pub(super) struct Session<'a> {
     around: Around<'a>,
     tools: Option<Tools<'a>>,
     /// In bytes, for all that one request holds.
-    limit: usize,
+    pub limit: usize,
 }
 
 impl<'a> Session<'a> {

@@ -63,7 +63,11 @@ pub(super) fn verify(
             role: "verifier",
             label: &format!("Verifier, {}", count(batch.len(), "risk")),
             system: &system,
-            prompt: &prompt(batch, material, room),
+            prompt: &prompt(
+                &batch.iter().map(|claim| &**claim).collect::<Vec<_>>(),
+                material,
+                room,
+            ),
             check: &|answer: &Verdicts| problems(answer, size),
             mock: &|| json!({ "verdicts": (1..=size).map(mock).collect::<Vec<_>>() }),
         };
@@ -104,7 +108,7 @@ fn apply(verdict: &Verdict, claim: &mut Claim) {
     }
 }
 
-fn prompt(batch: &[&mut Claim], material: &Material<'_>, room: usize) -> String {
+pub(super) fn prompt(batch: &[&Claim], material: &Material<'_>, room: usize) -> String {
     let files = material.context.files;
     let purpose = prompt::purpose(&material.scope.change.subject, None, room / 8);
     let claims = (1..).zip(batch).map(|(at, it)| statement(at, it, room / 3 / batch.len()));

@@ -16,11 +16,13 @@ use crate::{
     edits::{EditedFile, Nature},
     impact::FileImpact,
     lead::Context,
+    reviewer::Advice,
 };
 
 pub(crate) fn gather(
     inputs: &Inputs<'_>,
     ran: Option<&RanElsewhere>,
+    advice: Option<&Advice<'_>>,
     config: &RepoConfig,
     context: &Context<'_>,
     steps: &mut Steps<'_>,
@@ -68,6 +70,7 @@ pub(crate) fn gather(
         map,
         files: &files,
         earlier_changes: memory.changes,
+        adviser: advice.map(|it| it as _),
     };
     match ran {
         Some(ran) => Ok(localdost_proof::adopt(&request, ran)),

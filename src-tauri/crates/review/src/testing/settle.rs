@@ -38,6 +38,8 @@ pub(crate) fn settle(review: &mut Review, evidence: Evidence) {
         test.needs_update &= test.result.as_ref().is_none_or(|result| !result.passed);
     }
     apply_coverage(review);
+    review.test_gaps.splice(..0, evidence.gaps);
+    review.notes.extend(evidence.notes);
     review.summary.text = ste::summary(None, &review.areas);
 }
 
@@ -64,7 +66,8 @@ fn fold_risks_into_bugs(review: &mut Review) {
         let is_proven = |line| review.bugs.iter().any(|bug| bug.citations.contains(line));
         // A model cites the line to mend first, and a rule each line that it matched.
         let own = if risk.by_model { &risk.citations[..1] } else { &risk.citations };
-        if risk.kind != Kind::Security && own.iter().all(is_proven) {
+        let is_reproduced = review.bugs.iter().any(|bug| bug.id == risk.id);
+        if is_reproduced || (risk.kind != Kind::Security && own.iter().all(is_proven)) {
             risk.shown = false;
             risk.hidden_reason = Some("A failed test shows a bug on this line".to_owned());
             folded.push(risk.id.clone());

@@ -34,7 +34,7 @@ pub struct ProbedHunk {
 }
 
 /// An input to start from. It is data, and never evaluated.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Clone, Serialize)]
 pub struct Suggestion {
     pub path: String,
     pub function: String,

@@ -15,7 +15,7 @@ pub use self::block::prepare_block;
 use crate::{Result, Results, TestId, Workspace};
 
 /// One framework in one folder, as one side of a change has it.
-pub trait Suite {
+pub trait Suite: Sync {
     /// As its users write it: `pytest`, `Vitest`, `go test`.
     fn framework(&self) -> &'static str;
 

@@ -109,6 +109,7 @@ export function BehaviorCard(props: { runId: string; change: BehaviorChange; foc
         <CitationLink runId={runId} citation={{ path, line, side: "new" }} />
       </div>
       <ReproducerSource reproducer={reproducer} />
+      {change.opinion && <p className="muted">{visible(change.opinion)}</p>}
       {mark && <MarkNote mark={mark} said={isBug ? "Called a bug" : "Marked Intended"} />}
       <div className="card-actions">
         <DraftLinks runId={runId} id={id} />
