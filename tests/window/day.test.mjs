@@ -32,7 +32,7 @@ async function pushAndOpen({ page, repo }, message, files) {
 
 test("a dot is added on a local clone", async ({ page, repo }) => {
   await page.click(".sidebar button", "Add a dot");
-  await page.type(".dot-dialog .repo-row input", repo.path);
+  await page.type(".dot-dialog .repo-row .clone-fields input", repo.path);
   await page.type(".dot-dialog .stage:not([hidden]) > .field input", "Day shop");
   await page.click(".dot-dialog button", "Add dot");
   await page.see(".dot-nav a", "Day shop");
