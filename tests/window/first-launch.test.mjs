@@ -15,7 +15,7 @@ test("a first launch reaches a review in three clicks", async (world) => {
   await page.see("h1", "Welcome to localdost");
   assert.deepEqual(await page.texts("main .button"), ["Choose a repo…", "Try the demo"]);
   await page.click("button", "Choose a repo");
-  await answerFolderDialog(world, repo, ".repo-row input");
+  await answerFolderDialog(world, repo, ".repo-row .clone-fields input");
   await page.see(".repo-row", "2 branches");
   await page.click("dialog button", "Add dot");
   await page.see("h1", "Add the opening hours");
