@@ -154,7 +154,7 @@ pub fn rows(settings: &DotSettings) -> Vec<[String; 2]> {
         Tracker::Folder { path } => row("Tracker", format!("the folder {path}")),
         service => row("Tracker", service.place().unwrap_or_default()),
     });
-    rows.extend(settings.demo_mode.then(|| row("Demo mode", "nothing leaves the app".into())));
+    rows.extend(settings.demo_mode.then(|| row("Demo mode", "nothing is filed or posted".into())));
     rows.extend(KINDS.map(|kind| row(kind.label(), word(json!(settings.rules.of(kind))))));
     rows
 }

@@ -384,7 +384,7 @@ tests: TestOptions, testsRepo: TestsRepo | null,
  */
 adoptCi: boolean, tracker: Tracker, rules: Rules, 
 /**
- * Nothing leaves the app, whatever the tracker.
+ * Nothing is filed or posted, whatever the tracker. Its model is still asked.
  */
 demoMode: boolean, };
 
@@ -431,7 +431,7 @@ tests: TestOptions, testsRepo: TestsRepo | null,
  */
 adoptCi: boolean, tracker: Tracker, rules: Rules, 
 /**
- * Nothing leaves the app, whatever the tracker.
+ * Nothing is filed or posted, whatever the tracker. Its model is still asked.
  */
 demoMode: boolean, };
 
@@ -461,7 +461,7 @@ tests: TestOptions, testsRepo: TestsRepo | null,
  */
 adoptCi: boolean, tracker: Tracker, rules: Rules, 
 /**
- * Nothing leaves the app, whatever the tracker.
+ * Nothing is filed or posted, whatever the tracker. Its model is still asked.
  */
 demoMode: boolean, };
 

@@ -29,7 +29,7 @@ pub struct DotSettings {
     pub adopt_ci: bool,
     pub tracker: Tracker,
     pub rules: Rules,
-    /// Nothing leaves the app, whatever the tracker.
+    /// Nothing is filed or posted, whatever the tracker. Its model is still asked.
     pub demo_mode: bool,
 }
 

@@ -3,6 +3,7 @@
 pub mod cases;
 mod changes;
 mod fixture;
+mod journal;
 mod judge;
 mod kept_reviews;
 mod library;
