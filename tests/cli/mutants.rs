@@ -43,7 +43,7 @@ test('logs in', () => { const card = {}; pay(card, 1, 1); assert.equal(card.used
   const net = total * (card.rate ?? 1);
   return net;
 }\n";
-    repo.commit("Add payments", &[("src/pay.js", &source), ("test/pay.test.js", tests)]);
+    repo.commit("Add payments", &[("src/pay.js", source), ("test/pay.test.js", tests)]);
     let review = with_budget(&world, "pay", &[], 0);
     let survivors = gaps(&review, "mutant-survived");
     assert_eq!(

@@ -25,7 +25,8 @@ export function Welcome({ isOwner }: { isOwner: boolean }) {
         <h1>Welcome to localdost</h1>
         <p className="muted">
           It runs the tests that a change can affect, says what could break for users, and drafts
-          defects for you to approve. It needs no account, and your code stays on this machine.
+          defects for you to approve. It needs no account, and sends your code nowhere until you
+          connect a model or a service.
         </p>
       </header>
       <div className="welcome-choices">
