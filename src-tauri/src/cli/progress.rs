@@ -50,6 +50,8 @@ pub struct Terminal {
     signalled: Arc<AtomicBool>,
     /// Asked once, though the demo makes several reviews.
     consent: OnceLock<bool>,
+    /// The run whose first report was told of. Its updates are not.
+    reported: Mutex<String>,
 }
 
 impl Terminal {
@@ -60,7 +62,7 @@ impl Terminal {
             spinner.enable_steady_tick(TICK);
         }
         let (status, consent) = Default::default();
-        work(&Self { spinner, verbose, status, signalled, consent })
+        work(&Self { spinner, verbose, status, signalled, consent, reported: Mutex::default() })
     }
 
     fn show(&self, change: impl FnOnce(&mut Status)) {
@@ -112,6 +114,10 @@ impl Watcher for Terminal {
     }
 
     fn reported(&self, run: &Run) {
+        let mut last = self.reported.lock().unwrap_or_else(PoisonError::into_inner);
+        if std::mem::replace(&mut *last, run.run_id.clone()) == run.run_id {
+            return;
+        }
         let (title, headline) = (&run.review.subject.title, &run.report.headline);
         let counts = headline.counts.replace('\n', " ");
         let line = format!(
