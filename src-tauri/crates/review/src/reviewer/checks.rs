@@ -1,6 +1,6 @@
 //! What a script can find wrong in the reviewer's answer. Each problem goes back for correction.
 
-use localdost_domain::Snapshot;
+use localdost_domain::{FileClass, Snapshot};
 use localdost_report::ste;
 
 use super::{
@@ -22,8 +22,8 @@ pub(super) fn problems(found: &Findings, material: &Material<'_>) -> Vec<String>
     }
     for (at, test) in found.tests_at_risk.iter().enumerate() {
         report.place(&format!("testsAtRisk[{at}]"), &test.citation);
-        if !exists(&test.file, material) {
-            let problem = format!("The repo has no file {}.", quote::name(&test.file));
+        if !is_test_file(&test.file, material) {
+            let problem = format!("The repo has no test file {}.", quote::name(&test.file));
             report.add(&format!("testsAtRisk[{at}].file"), [problem]);
         }
     }
@@ -41,10 +41,12 @@ pub(super) fn problems(found: &Findings, material: &Material<'_>) -> Vec<String>
     report.problems
 }
 
-pub(super) fn exists(path: &str, material: &Material<'_>) -> bool {
+pub(super) fn is_test_file(path: &str, material: &Material<'_>) -> bool {
     let is_in = |head: &dyn Snapshot| head.blob_id(path).is_some();
-    material.scope.head.as_deref().is_some_and(is_in)
-        || material.context.files.iter().any(|file| file.path() == path)
+    let exists = material.scope.head.as_deref().is_some_and(is_in)
+        || material.context.files.iter().any(|file| file.path() == path);
+    let has_tests = material.context.map.is_some_and(|map| map.has_tests(path));
+    exists && (has_tests || FileClass::of(path) == FileClass::Test)
 }
 
 struct Report<'a> {

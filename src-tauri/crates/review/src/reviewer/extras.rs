@@ -60,7 +60,8 @@ pub(super) fn add_for_testers(found: &Findings, material: &Material<'_>, review:
         }
     }
     for test in found.tests_at_risk.iter().take(MOST_ITEMS) {
-        let cited = cite(&test.citation, material).filter(|_| checks::exists(&test.file, material));
+        let cited =
+            cite(&test.citation, material).filter(|_| checks::is_test_file(&test.file, material));
         let Some((_, citation)) = cited else { continue };
         let title = given(&test.title);
         let id = steady_id("test", &[&test.file, title.as_deref().unwrap_or_default()]);
@@ -106,7 +107,7 @@ pub(super) fn add_beside_evidence(found: &Findings, material: &Material<'_>, rev
         let known = &review.behavior_changes;
         let is_told = known.iter().any(|it| it.path == *path && it.line == line)
             || review.bugs.iter().any(|bug| bug.citations.contains(&cited.1));
-        if !is_told {
+        if !is_told && tidy(&change.before) != tidy(&change.after) {
             review.behavior_changes.push(BehaviorChange {
                 id: id_of("change", &cited, material),
                 title: as_title(&change.title),

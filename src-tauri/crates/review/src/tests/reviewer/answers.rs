@@ -206,17 +206,18 @@ fn the_rest_of_the_answer_reaches_the_review_as_a_reading() {
         found(&[]),
         json!({
             "thingsToTry": [{ "citation": place(3), "howToTry": how_to_try("Pay with a coupon") }],
-            "testsAtRisk": [test("test/total.test.js"), test("test/invented.test.js")],
+            "testsAtRisk": [test("test/total.test.js"), test("test/invented.test.js"), test(TOTAL)],
             "testGaps": [{ "citation": place(3), "missingCase": "No test uses a coupon." }],
             "questions": ["When does the offer end?"],
-            "behaviorChanges": [{ "citation": place(3), "input": "SAVE10", "before": "40", "after": "30", "title": "Coupons count twice" }],
+            "behaviorChanges": [{ "citation": place(3), "input": "SAVE10", "before": "40", "after": "30", "title": "Coupons count twice" },
+                { "citation": place(4), "input": "SAVE10", "before": "40", "after": "40", "title": "No difference" }],
             "regressionScope": ["Printed receipts"],
             "releaseNote": "Coupons are worth more.",
         }),
     );
     let review = Script::new(&[answer], "confirmed").review(SHOP);
     let files: Vec<&str> = review.tests_at_risk.iter().map(|test| test.file.as_str()).collect();
-    assert_eq!(files, ["test/total.test.js"]);
+    assert_eq!((files, review.behavior_changes.len()), (vec!["test/total.test.js"], 1));
     let comment = visible(&review);
     for text in ["Pay with a coupon", "When does the offer end?", "Nothing ran.", "Update the test"]
     {
