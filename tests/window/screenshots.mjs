@@ -6,6 +6,8 @@ import { Desktop, ROOT } from "./desktop.mjs";
 import { until } from "./webdriver.mjs";
 
 const desktop = new Desktop();
+// The tests turn probes off, and a user has them.
+desktop.env.LOCALDOST_MAX_BUDGET = "";
 try {
   await desktop.start(2);
   const page = await desktop.openWindow("--demo");
