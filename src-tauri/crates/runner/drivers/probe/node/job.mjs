@@ -1,5 +1,6 @@
 // What the engine is asked to do, and how its processes hand results to each other.
 import { readFileSync, realpathSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 
 /**
  * @typedef {{ id: number, newLines: number[], oldLines: number[], line: number }} Hunk
@@ -15,16 +16,35 @@ import { readFileSync, realpathSync, renameSync, writeFileSync } from "node:fs";
  * @property {number} seconds
  * @property {number} workers
  * @property {ChangedFile[]} files
+ * @property {string[]} generated changed files that are left out, as their source is probed
  * @property {string[]} tests
  * @property {string[]} changedTests
  * @property {{ path: string, function: string, arguments: unknown[] }[]} suggestions
  */
 
+const GENERATED = /^\s*(\/\/|\/?\*).*(do not edit|@generated)/im;
+
 /** @param {string} file @returns {Job} */
 export function readJob(file) {
   const job = JSON.parse(readFileSync(file, "utf8"));
   const [baseDir, headDir] = [realpathSync(job.baseDir), realpathSync(job.headDir)];
-  return { tests: [], changedTests: [], suggestions: [], ...job, baseDir, headDir };
+  /** @type {ChangedFile[]} */
+  const all = job.files;
+  const written = all.filter(
+    ({ path }) => !GENERATED.test(readText(join(headDir, path))?.slice(0, 1000) ?? ""),
+  );
+  const files = written.length ? written : all;
+  const generated = all.filter((one) => !files.includes(one)).map(({ path }) => path);
+  return {
+    tests: [],
+    changedTests: [],
+    suggestions: [],
+    ...job,
+    baseDir,
+    headDir,
+    files,
+    generated,
+  };
 }
 
 /** @param {string} file @returns {string | undefined} */

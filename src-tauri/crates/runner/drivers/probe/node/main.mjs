@@ -1,18 +1,16 @@
 // Finds inputs for which a change to JavaScript or TypeScript code changes what the code does.
 // Usage: node main.mjs JOB.json
-import { join, resolve } from "node:path";
-import { readJob, readText, replaceJson } from "./job.mjs";
+import { resolve } from "node:path";
+import { readJob, replaceJson } from "./job.mjs";
 import { Confirmer } from "./report/confirm.mjs";
 import { Ranking } from "./report/rank.mjs";
 import { coverageOf, describe } from "./report/result.mjs";
 import { Workers } from "./workers.mjs";
 
 /** When each phase must be over, as a share of the time allowed. */
-const [RECORDED, SEARCHED_TYPED, SEARCHED, CONFIRMED] = [0.25, 0.65, 0.8, 0.97];
+const [RECORDED, SEARCHED_TYPED, SEARCHED, CONFIRMED] = [0.25, 0.7, 0.85, 0.97];
 const MOST_DIFFERENCES = 6;
 const MOST_CONFIRMATIONS = 24;
-/** Once something is shown, a finding needs this share of the best score to be worth reading. */
-const LEAST_SHARE = 0.5;
 const UNCONFIRMED = {
   unloadable:
     "A difference was seen, but no script could load this code with only the repo's installed packages, so it is not confirmed.",
@@ -29,17 +27,9 @@ const result = {
   problem: /** @type {string | null} */ (null),
 };
 
-function addedText() {
-  const texts = job.files.flatMap(({ path, hunks }) => {
-    const lines = readText(join(job.headDir, path))?.split("\n") ?? [];
-    return hunks.flatMap(({ newLines }) => newLines.map((line) => lines[line - 1]));
-  });
-  return texts.join("\n");
-}
-
 /** @param {import("./search/findings.mjs").Finding[]} findings */
 async function confirmBest(findings) {
-  const ranking = new Ranking(findings, addedText());
+  const ranking = new Ranking(findings, job);
   const confirmer = new Confirmer(job, () => deadline(CONFIRMED) - performance.now());
   const { differences, notProbed } = result;
   for (
@@ -48,7 +38,7 @@ async function confirmBest(findings) {
     tried++
   ) {
     const next = ranking.next();
-    if (!next || next.score < (differences[0]?.score ?? 0) * LEAST_SHARE) return;
+    if (!next) return;
     const verdict = await confirmer.confirm(next.finding);
     if (typeof verdict !== "string") {
       ranking.show(next.finding);

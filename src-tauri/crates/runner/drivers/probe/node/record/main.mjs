@@ -2,6 +2,7 @@
 import { openSync, readFileSync, writeSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { readJob } from "../job.mjs";
+import { calleeOf } from "../model.mjs";
 import { drive, driveAll, settle } from "../run/drive.mjs";
 import { isolate, setGuard } from "../run/environment.mjs";
 import { belongsToTests } from "../source/layout.mjs";
@@ -15,7 +16,9 @@ import { absorber } from "./stand-ins.mjs";
 
 /** @typedef {{ job: string, side: import("../job.mjs").SideName, tests: string[], out: string }} Task */
 
-const MOST_CALLS_PER_FILE = 12_000;
+const MOST_CALLS_PER_FILE = 25_000;
+/** So that one function leaves room for those that are tested after it. */
+const MOST_CALLS_PER_CALLEE = 2000;
 const LOAD_MS = 15_000;
 const TEST_MS = 2000;
 
@@ -60,10 +63,18 @@ const importsForEffect = (specifier, from) =>
 /** @param {string} test */
 async function record(test) {
   let calls = 0;
+  /** @type {Map<string, number>} */
+  const byCallee = new Map();
   const recorder = new Recorder(callbacks, (probe) => {
+    const callee = calleeOf(probe.call);
+    const count = byCallee.get(callee) ?? 0;
+    if (count >= MOST_CALLS_PER_CALLEE || calls >= MOST_CALLS_PER_FILE) return;
     const line = JSON.stringify({ ...probe, origin: `${task.side}-test` });
-    if (!seen.has(line) && calls++ < MOST_CALLS_PER_FILE) writeSync(out, `${line}\n`);
+    if (seen.has(line)) return;
     seen.add(line);
+    byCallee.set(callee, count + 1);
+    calls++;
+    writeSync(out, `${line}\n`);
   });
   const framework = new Framework();
   Object.assign(globalThis, framework.globals);

@@ -1,6 +1,8 @@
 // Orders findings: likely regressions first, and one example of each cause.
+import { join } from "node:path";
+import { readText } from "../job.mjs";
 import { CRASH } from "../run/compare.mjs";
-import { coverage, overlap } from "../search/traits.mjs";
+import { Likeness, pads } from "./likeness.mjs";
 
 /** @typedef {import("../search/findings.mjs").Finding} Finding */
 
@@ -14,47 +16,44 @@ const BY_KIND = {
   "other-error": 0.15,
 };
 const BROKEN = /\b(NaN|undefined|null|Infinity|Invalid \w+)\b|\[object |\\ud[89a-f]\w\w/g;
-const SAME_CAUSE = 0.88;
+const SAME_CAUSE = 0.8;
+/** Once something is shown, a finding needs this share of its score to be worth reading. */
+const LEAST_SHARE = 0.5;
 
 /** @param {string} text */
 const brokenness = (text) => (text.startsWith("throws ") ? 0 : (text.match(BROKEN)?.length ?? 0));
 
-/** From 0 to 1. @param {Finding} a @param {Finding} b */
-function likeness(a, b) {
-  if (a.kind !== b.kind) return 0;
-  /** @param {keyof Finding["traits"]} name */
-  const shared = (name, skip = 0) =>
-    overlap(a.traits[name].slice(skip), b.traits[name].slice(skip));
-  const sameHunk = Number(a.hunk === b.hunk);
-  if (sameHunk && a.before.length > 8 && a.before === b.before && a.after === b.after) return 1;
-  // Only results differ in enough ways for one hunk to hold several causes of one kind.
-  if (sameHunk && a.kind !== "value" && (a.kind !== "new-error" || shared("outcome") > 0.5))
-    return 1;
-  return (
-    0.35 * shared("outcome", 1) + 0.2 * shared("path") + 0.3 * shared("input") + 0.15 * sameHunk
-  );
+/** How likely a difference is a regression, by its outcomes alone.
+ * @param {Pick<Finding, "kind" | "before" | "after">} difference */
+export function priorOf({ kind, before, after }) {
+  let prior = BY_KIND[kind];
+  if (kind !== "new-error") prior += 0.2 * Math.sign(brokenness(after) - brokenness(before));
+  if (before === "true" && after === "false") prior += 0.15;
+  return Math.max(prior, 0.05);
 }
 
-/** How much of an asserted difference is in a finding, from 0 to 1.
- * @param {Finding} asserted @param {Finding} finding */
-function explains(asserted, finding) {
-  if (asserted.kind !== finding.kind) return 0;
-  const [part, whole] = [asserted.traits, finding.traits];
-  return (
-    0.2 * coverage(part.outcome.slice(1), whole.outcome.slice(1)) +
-    0.3 * coverage(part.path, whole.path) +
-    0.4 * coverage(part.input, whole.input) +
-    0.1 * Number(asserted.hunk === finding.hunk)
-  );
+/** @param {import("../job.mjs").Job} job */
+function addedTextOf(job) {
+  const texts = job.files.flatMap(({ path, hunks }) => {
+    const lines = readText(join(job.headDir, path))?.split("\n") ?? [];
+    return hunks.flatMap(({ newLines }) => newLines.map((line) => lines[line - 1]));
+  });
+  return texts.join("\n");
 }
 
-/** @param {Finding} finding @param {Finding[]} asserted what the head's own tests show
- * @param {string} addedText */
-function scoreOf(finding, asserted, addedText) {
+/** Above 0 if the result has lost more words than it gained. Code that recognizes less than it did
+ * is broken more often than code that recognizes more. @param {Finding} finding */
+function lossIn({ kind, traits, before }) {
+  if (kind !== "value" || /^(true|false)$/.test(before)) return 0;
+  const words = traits.outcome.filter((trait) => !trait.match(BROKEN));
+  const count = (/** @type {string} */ sign) => words.filter((word) => word[0] === sign).length;
+  return Math.sign(count("-") - count("+"));
+}
+
+/** By the finding alone. @param {Finding} finding @param {string} addedText */
+function scoreOf(finding, addedText) {
   const { kind, before, after } = finding;
-  let score = BY_KIND[kind];
-  const worse = Math.sign(brokenness(after) - brokenness(before));
-  if (kind !== "new-error") score += 0.2 * worse;
+  let score = priorOf(finding);
   if (kind === "new-error") {
     const message = after.replace(/^throws \w*: /, "");
     if (CRASH.test(message)) score += 0.1;
@@ -62,46 +61,69 @@ function scoreOf(finding, asserted, addedText) {
   }
   // A check that was taken away.
   if (kind === "error-gone" && !CRASH.test(before.replace(/^throws \w*: /, ""))) score += 0.3;
-  if (before === "true" && after === "false") score += 0.05;
   if (finding.subject === "spied") score -= 0.1;
   if (finding.wasChanged) score -= 0.45;
   if (finding.traits.input.includes("zone")) score += 0.1;
   if (finding.guessed) score -= 0.1;
-  if (/^[[{]/.test(before) || finding.script.expression.includes("?.")) score -= 0.08;
-  score *= Math.max(1 - finding.size / 250, 0.55);
-  score *= 0.55 ** finding.oddness;
-  const intended = Math.max(0, ...asserted.map((other) => explains(other, finding)));
-  score *= 1 - 0.75 * intended ** 2;
-  return Math.min(Math.max(score, 0.01), 0.99);
+  if (/^[[{]/.test(before) || finding.script.expression.includes("?.")) score *= 0.65;
+  score *= 1 + 0.2 * lossIn(finding);
+  score *= 1.2 / (1 + finding.cost / 30);
+  return score * 0.4 ** finding.oddness;
+}
+
+/** Only results differ in enough ways for one hunk to hold several causes of one kind.
+ * @param {Finding} a @param {Finding} b */
+function plainlyShareCause(a, b) {
+  if (a.kind !== b.kind) return false;
+  if (a.kind === "surface") return true;
+  if (a.hunk !== b.hunk) return false;
+  if (a.kind === "new-error") return a.after === b.after;
+  return (
+    a.kind !== "value" || (a.before.length > 8 && a.before === b.before && a.after === b.after)
+  );
 }
 
 export class Ranking {
   /** @type {Finding[]} */
   #shown = [];
+  #offered = 0;
+  #least = 0;
 
-  /** @param {Finding[]} findings @param {string} addedText the lines that the change adds */
-  constructor(findings, addedText) {
+  /** @param {Finding[]} findings @param {import("../job.mjs").Job} job */
+  constructor(findings, job) {
+    const addedText = addedTextOf(job);
     const asserted = findings.filter((finding) => finding.asserted);
-    this.waiting = findings.map((finding) => ({
-      finding,
-      score: scoreOf(finding, asserted, addedText),
-    }));
+    const likeness = (this.likeness = new Likeness(findings));
+    this.waiting = findings.map((finding) => {
+      let score = scoreOf(finding, addedText);
+      const intended = Math.max(0, ...asserted.map((other) => likeness.within(other, finding)));
+      score *= 1 - 0.4 * intended ** 2;
+      if (finding.asserted) score *= 0.3;
+      else if (finding.goesAssertedWay) score *= 0.8;
+      if (findings.some((other) => !other.asserted && pads(finding, other))) score *= 0.7;
+      return { finding, score: Math.min(Math.max(score, 0.01), 0.99) };
+    });
   }
 
   /** Takes out the best finding, counting likeness to those already shown against it. */
   next() {
     const weighed = this.waiting.flatMap((entry) => {
-      const likes = this.#shown.map((other) => likeness(entry.finding, other));
-      const score = likes.reduce((left, like) => left * (1 - 0.6 * like ** 3), entry.score);
-      return likes.every((like) => like < SAME_CAUSE) ? [{ entry, score }] : [];
+      const likes = this.#shown.map((other) =>
+        plainlyShareCause(entry.finding, other) ? 1 : this.likeness.between(entry.finding, other),
+      );
+      const most = Math.max(0, ...likes);
+      const score = entry.score * (1 - 0.7 * most ** 2);
+      return most < SAME_CAUSE && score >= this.#least ? [{ entry, score }] : [];
     });
     const [best] = weighed.sort((a, b) => b.score - a.score);
     this.waiting = weighed.map(({ entry }) => entry).filter((entry) => entry !== best?.entry);
+    this.#offered = best?.score ?? 0;
     return best && { finding: best.entry.finding, score: best.score };
   }
 
-  /** @param {Finding} finding */
+  /** Counts the last that `next` gave as shown. @param {Finding} finding */
   show(finding) {
     this.#shown.push(finding);
+    this.#least ||= LEAST_SHARE * this.#offered;
   }
 }

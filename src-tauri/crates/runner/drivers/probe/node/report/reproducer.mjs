@@ -8,12 +8,37 @@ import { quote } from "./print.mjs";
 export const FILE_NAME = "reproduce.mjs";
 const HANG_MS = 1500;
 
-/** @param {Script["imports"][number]} entry @param {"import" | "require"} style */
-function importLine({ file, key, name, isModule }, style) {
+/** A package's interface outlives the way it is written, and a fix may come much later. */
+const LOAD_MAIN = [
+  'import { existsSync, readFileSync } from "node:fs";',
+  'import { createRequire } from "node:module";',
+  "",
+  "// Also works on a later commit, where the file has become TypeScript.",
+  "function load(file) {",
+  "  if (existsSync(new URL(file, import.meta.url))) return import(file);",
+  "  const require = createRequire(import.meta.url);",
+  '  require.extensions[".ts"] = (module, path) => module._compile(require("typescript")',
+  '    .transpile(readFileSync(path, "utf8"), { module: "commonjs", target: "es2021" }), path);',
+  '  return require(file.replace(/js$/, "ts"));',
+  "}",
+];
+
+/** @param {Script["imports"][number]} entry @param {import("./loaders.mjs").Loader} loader */
+const outlives = ({ isMain, file }, { preamble }) =>
+  isMain && !preamble.length && /\.js$/.test(file);
+
+/** @param {Script["imports"][number]} entry @param {import("./loaders.mjs").Loader} loader */
+function importLine(entry, loader) {
+  const [{ file, key, name, isModule }, { style }] = [entry, loader];
   const path = quote(`./${file}`);
-  const load = style === "import" ? `await import(${path})` : `require(${path})`;
+  const isLasting = outlives(entry, loader);
+  const load =
+    style === "import" ? `await ${isLasting ? "load" : "import"}(${path})` : `require(${path})`;
   if (!name) return `${load};`;
-  const exports = style === "import" && !isModule ? `(${load}).default` : load;
+  let exports = style === "import" && !isModule ? `(${load}).default` : load;
+  // As an ES module, it may give by name what used to be the whole.
+  if (isLasting && !isModule)
+    exports = `((all) => all.default ?? ${key ? "all" : `all.${name} ?? all`})(${load})`;
   if (key === undefined) return `const ${name} = ${exports};`;
   const label = IDENTIFIER.test(key) ? key : quote(key);
   return `const { ${key === name ? name : `${label}: ${name}`} } = ${exports};`;
@@ -61,10 +86,10 @@ export function reproducerFor({ imports, lines, expression, needs }, loader) {
     `// Save this in the root of the repo, and run: node ${FILE_NAME}`,
     'import { inspect } from "node:util";',
     ...(needs.timeout ? ['import { runInNewContext } from "node:vm";'] : []),
-    ...loader.preamble,
+    ...(imports.some((entry) => outlives(entry, loader)) ? LOAD_MAIN : loader.preamble),
     "",
     ...surroundings(needs),
-    ...imports.map((entry) => importLine(entry, loader.style)),
+    ...imports.map((entry) => importLine(entry, loader)),
     "",
     "let outcome;",
     "try {",

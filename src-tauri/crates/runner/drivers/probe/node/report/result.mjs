@@ -13,6 +13,8 @@ const TITLES = {
   hang: "no longer finishes",
 };
 
+const GENERATED = "It says that it is generated, so the other changed files were probed instead.";
+
 /** @param {Finding} finding */
 function titleOf({ kind, subject, script }) {
   if (subject === "spied") return `${script.name} calls what it is given differently`;
@@ -39,7 +41,7 @@ export function coverageOf(job, searches) {
   /** @type {{ path: string, function: string, calls: number }[]} */
   const probed = [];
   /** @type {{ path: string, function: string | null, reason: string }[]} */
-  const notProbed = [];
+  const notProbed = job.generated.map((path) => ({ path, function: null, reason: GENERATED }));
   /** @type {Record<string, number[]>} */
   const reachedLines = {};
   for (const { path, oldPath, deleted } of job.files) {

@@ -11,7 +11,7 @@ import { Printer, quote } from "./print.mjs";
  * @typedef {object} Script
  * @property {string} name of the function that is called
  * @property {string} input all of it on one line
- * @property {(import("./print.mjs").Import & { isModule: boolean })[]} imports
+ * @property {(import("./print.mjs").Import & { isModule: boolean, isMain: boolean })[]} imports
  * @property {string[]} lines
  * @property {string} expression what to print
  * @property {{ zone?: string, clock?: boolean, random?: boolean, console?: boolean,
@@ -40,9 +40,11 @@ function loadingOf(printer, sides) {
     aliases: [...new Map(sides.flatMap((side) => [...side.aliases]))],
     assets: [...new Set(sides.flatMap((side) => [...side.assets]))],
   };
+  const root = sides[0]?.root ?? "";
   const imports = printer.imports.map((entry) => ({
     ...entry,
     isModule: Boolean(sides[0]?.loaded.get(entry.file)?.exports?.__esModule),
+    isMain: join(root, entry.file) === sides[0]?.loading.resolver.entry(root),
   }));
   return { imports, loading };
 }

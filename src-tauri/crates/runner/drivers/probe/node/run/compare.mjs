@@ -35,6 +35,12 @@ const onlyGains = ({ before, after }) =>
     ([key, part]) => part.kind === "undefined" || after.parts?.get(key)?.text === part.text,
   );
 
+/** An argument differs only by fields that the head fills in. @param {Difference} difference */
+export function onlyAddsFields({ subject, head }) {
+  const input = head.inputs.get(Number(subject));
+  return Boolean(input && onlyGains(input));
+}
+
 /** Everything that a comparison looks at. @param {Run} run */
 export const summary = (run) =>
   [

@@ -11,12 +11,14 @@ const WRITES =
   /^(append|chmod|chown|copy|cp|createWrite|link|lch|lut|mk|rename|rm|symlink|trunc|unlink|utimes|writeFile)/;
 
 /** What the code has used since the last `resetUses`. */
-export const uses = { clock: false, random: false, console: false, outside: false };
+export const uses = { dates: false, clock: false, random: false, console: false, outside: false };
 let guarding = false;
+/** Reading the environment is slow. */
+let currentZone = "";
 let random = FIRST_RANDOM;
 
 export function resetUses() {
-  uses.clock = uses.random = uses.console = uses.outside = false;
+  uses.dates = uses.clock = uses.random = uses.console = uses.outside = false;
   random = FIRST_RANDOM;
 }
 
@@ -30,7 +32,7 @@ export function setGuard(on) {
 
 /** @param {string | undefined} zone */
 export function setZone(zone = "UTC") {
-  if (process.env.TZ !== zone) process.env.TZ = zone;
+  if (currentZone !== zone) process.env.TZ = currentZone = zone;
 }
 
 /** @param {any} owner @param {RegExp} names @param {(args: unknown[]) => boolean} applies */
@@ -52,6 +54,7 @@ function stopClock() {
   const now = () => ((uses.clock = true), NOW);
   /** @param {unknown[]} args @returns {unknown} */
   function StoppedDate(...args) {
+    uses.dates = true;
     if (!new.target) return new RealDate(now()).toString();
     /** @type {Function} */
     const kind = new.target === StoppedDate ? RealDate : new.target;

@@ -12,20 +12,27 @@ import { Execution } from "./execute.mjs";
  * @typedef {import("../source/points.mjs").Point} Point
  * @typedef {import("./execute.mjs").Outcome & { hits: number[], counts: number[], steps: number,
  *   uses: typeof uses, modules: Modules, dated: boolean }} Run
- * @typedef {{ modules: Modules, ready: boolean, awaited: Value[] }} Copy
+ * @typedef {{ modules: Modules, ready: boolean, awaited: Value[], runs: number }} Copy
  */
 /** @template T @typedef {import("./drive.mjs").Work<T>} Work */
 
 /** A call that takes more steps than this is taken to hang. */
 const MOST_STEPS = 1_000_000;
 const MOST_COPIES = 48;
+/** Copies that share compiled code undo each other's optimizations, so a busy one gets its own. */
+const [BUSY_RUNS, MOST_BUSY] = [300, 4];
 
-/** @type {WeakMap<Value[], string>} */
+/** @type {WeakMap<Value[], number>} */
 const setupKeys = new WeakMap();
+/** @type {Map<string, number>} */
+const setupTexts = new Map();
 
-/** @param {Value[]} setup */
+/** The same for equal set-ups. @param {Value[]} setup */
 function setupKey(setup) {
-  const key = setupKeys.get(setup) ?? JSON.stringify(setup);
+  let key = setupKeys.get(setup);
+  if (key !== undefined) return key;
+  const text = JSON.stringify(setup);
+  setupTexts.set(text, (key = setupTexts.get(text) ?? setupTexts.size));
   setupKeys.set(setup, key);
   return key;
 }
@@ -47,6 +54,10 @@ export class Side {
   effort = 0;
   /** @type {Map<string, Function | Error>} */
   #compiled = new Map();
+  /** The instrumented text of each file. @type {Map<string, string>} */
+  #code = new Map();
+  /** The compiled files of each busy copy. @type {Map<string, Map<string, Function>>} */
+  #busy = new Map();
   /** @type {Map<string, Copy>} */
   #copies = new Map();
   #counts = new Uint32Array(1 << 16);
@@ -122,12 +133,18 @@ export class Side {
    */
   *run(probe, { fresh = false, edit } = {}) {
     setZone(probe.zone);
-    const key = `${edit?.key}${probe.zone}${setupKey(probe.setup)}`;
+    const key = `${edit?.key}${probe.zone} ${setupKey(probe.setup)}`;
     const keep = !fresh && !probe.alters;
     resetUses();
-    const copy = (keep && this.#copies.get(key)) || (yield* this.#prepare(probe.setup, edit));
+    let copy = keep ? this.#copies.get(key) : undefined;
+    if (copy && ++copy.runs === BUSY_RUNS && !this.#busy.has(key) && this.#busy.size < MOST_BUSY) {
+      this.#busy.set(key, new Map());
+      copy = undefined;
+    }
+    copy ??= yield* this.#prepare(probe.setup, this.#newModules(edit, keep ? key : ""));
     if (keep) this.#copies.set(key, copy);
-    if (this.#copies.size > MOST_COPIES) this.#copies.delete([...this.#copies.keys()][0] ?? "");
+    if (this.#copies.size > MOST_COPIES)
+      this.#copies.delete([...this.#copies.keys()].find((old) => !this.#busy.has(old)) ?? "");
     const { modules } = copy;
     this.#collect();
     setGuard(true);
@@ -143,11 +160,10 @@ export class Side {
     return Object.assign(outcome, this.#collect(), { steps, uses: { ...uses }, modules, dated });
   }
 
-  /** @param {Value[]} setup @param {{ key: string, path: string, source: string }} [edit]
-   * @returns {Work<Copy>} */
-  *#prepare(setup, edit) {
+  /** @param {Value[]} setup @param {Modules} modules @returns {Work<Copy>} */
+  *#prepare(setup, modules) {
     /** @type {Copy} */
-    const copy = { modules: this.#newModules(edit), ready: true, awaited: [] };
+    const copy = { modules, ready: true, awaited: [], runs: 0 };
     for (const step of setup) {
       this.#collect();
       setGuard(true);
@@ -211,13 +227,22 @@ export class Side {
   #original = (path) => orThrow(this.#compile(path, ""));
 
   /** @param {{ key: string, path: string, source: string }} [edit] */
-  #newModules(edit) {
+  #newModules(edit, key = "") {
+    const own = this.#busy.get(key);
+    /** The comment keeps Node from sharing it. @param {string} path */
+    const apart = (path) => {
+      this.#original(path);
+      const code = `${this.#code.get(path)}\n// ${[...this.#busy.keys()].indexOf(key)}`;
+      const run = own?.get(path) ?? compile(code, join(this.root, path));
+      own?.set(path, run);
+      return run;
+    };
     /** @param {string} path */
     const edited = (path) =>
       path === edit?.path
         ? orThrow(this.#compile(path, edit.key, edit.source))
         : this.#original(path);
-    const compiled = edit ? edited : this.#original;
+    const compiled = edit ? edited : own ? apart : this.#original;
     return new Modules({ resolver: this.resolver, compiled, hooks: this.#hit });
   }
 
@@ -243,6 +268,7 @@ export class Side {
         counts.set(this.#counts);
         this.#counts = counts;
       }
+      if (!variant) this.#code.set(path, code);
       result = compile(code, join(this.root, path));
     } catch (error) {
       result = new Error(`${path}: ${Object(error).message}`);

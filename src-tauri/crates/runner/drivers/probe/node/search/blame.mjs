@@ -31,19 +31,25 @@ export class Blame {
     }
   }
 
+  /** The hunks that it reached, then those that it loaded.
+   * @param {import("./pair.mjs").Trial} trial */
+  suspects({ causes, head }) {
+    const loaded = [...this.#edits].filter(([, { path }]) => head.modules.loaded.has(path));
+    return [...new Set([...causes.map(({ hunk }) => hunk), ...loaded.map(([id]) => id)])];
+  }
+
   /**
    * @param {import("./pair.mjs").Trial} trial
    * @param {import("../run/compare.mjs").Difference} difference
    * @returns {import("../run/drive.mjs").Work<number | undefined>}
    */
-  *hunkOf({ probe, causes }, { base, head }) {
-    const loaded = [...this.#edits].filter(([, { path }]) => head.modules.loaded.has(path));
-    const suspects = [...new Set([...causes.map(({ hunk }) => hunk), ...loaded.map(([id]) => id)])];
+  *hunkOf(trial, { base, head }) {
+    const suspects = this.suspects(trial);
     if (suspects.length < 2) return suspects[0];
     let influential;
     for (const hunk of suspects.slice(0, MOST_TRIED)) {
       const edit = this.#edits.get(hunk);
-      const run = edit && (yield* this.pair.head.run(probe, { edit }));
+      const run = edit && (yield* this.pair.head.run(trial.probe, { edit }));
       if (run && summary(run) === summary(base)) return hunk;
       if (run?.end === "returned" && summary(run) !== summary(head)) influential ??= hunk;
     }

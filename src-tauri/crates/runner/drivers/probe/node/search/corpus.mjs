@@ -1,5 +1,5 @@
 // Keeps the smallest probe for each way through the code that passes a changed line.
-import { calleeOf, probeSize } from "../model.mjs";
+import { calleeOf } from "../model.mjs";
 
 /** @typedef {import("../model.mjs").Probe} Probe */
 
@@ -35,6 +35,8 @@ export class Corpus {
   #seeds = new Map();
   /** Those that reach no change. They are mutated when there is nothing better. @type {Probe[]} */
   #distant = [];
+  /** The calls that the change adds to the tests. @type {Probe[]} */
+  #added = [];
   /** @type {Probe[]} */
   differing = [];
   /** Differences that the tests assert. A change most often goes too far just beside these.
@@ -62,10 +64,13 @@ export class Corpus {
     if (isSeed) {
       const callee = calleeOf(probe.call);
       if (!this.#seeds.get(callee)?.push(probe)) this.#seeds.set(callee, [probe]);
+      if (probe.isNew) this.#added.push(probe);
     }
-    const penalty = 200 * this.material.oddness(probe.call) + (probe.alters ? 300 : 0);
-    const cost = probeSize(probe) + penalty + (base.error ? 100 : 0);
-    let path = base.error ? 1 : 0;
+    const penalty = 100 * this.material.oddness(probe.call) + (probe.alters ? 150 : 0);
+    const cost = this.material.cost(probe) + penalty + (base.error ? 50 : 0);
+    // Else the shortest input for each way would be one that is turned down.
+    const refused = Number(/^(false|null|undefined)$/.test(base.result?.text ?? ""));
+    let path = base.error ? 2 : refused;
     for (const [sign, run] of /** @type {const} */ ([
       [1, head],
       [-1, base],
@@ -73,7 +78,7 @@ export class Corpus {
       const { points } = sign > 0 ? this.pair.head : this.pair.base;
       run.hits.forEach((id, at) => {
         const often = Math.min(32 - Math.clz32(run.counts[at] ?? 1), 4);
-        const feature = sign * (id * 8 + often);
+        const feature = sign * (id * 16 + often * 2 + refused);
         const changed = points[id]?.causes.length;
         if (changed) path = (path + Math.imul(feature, feature ^ 0x5bd1e995)) | 0;
         if (changed || sign > 0) this.#points.offer(feature, probe, cost);
@@ -91,24 +96,25 @@ export class Corpus {
   /** The next probe to mutate. @returns {Probe | undefined} */
   choose() {
     const { random } = this;
-    /** @param {Probe[]} probes */
-    const smallish = (probes) =>
-      [random.any(probes), random.any(probes)]
-        .flatMap((probe) => probe ?? [])
-        .sort((a, b) => probeSize(a) - probeSize(b))[0];
     const seeds = [...this.#seeds.values()];
     // A function that the tests call often gets more turns, though not in proportion.
     const turns = seeds.flatMap((list) => Array(Math.ceil(Math.sqrt(list.length))).fill(list));
     const sources = [
       ...Array(3).fill(() => random.any(this.#paths.entries)?.probe),
-      ...Array(2).fill(() => random.any(this.#points.entries)?.probe),
-      ...Array(4).fill(() => smallish(random.any(turns) ?? [])),
-      () => random.any(this.differing),
-      ...Array(3).fill(() => random.any(this.intended)),
-      () => (random.chance(0.5) ? smallish(this.#distant) : undefined),
+      ...Array(3).fill(() => random.any(this.#points.entries)?.probe),
+      ...Array(5).fill(() => random.any(random.any(turns) ?? [])),
+      ...Array(2).fill(() => random.any(this.differing)),
+      ...Array(2).fill(() => random.any(this.intended)),
+      () => random.any(this.#added),
+      () => (random.chance(0.5) ? random.any(this.#distant) : undefined),
     ];
-    return (
-      random.pick(sources)() ?? random.any(this.#paths.entries)?.probe ?? random.any(this.#distant)
-    );
+    const source = random.pick(sources);
+    /** @type {Probe[]} */
+    const drawn = [source(), source()].filter(Boolean);
+    // Short inputs to much-used functions are quick to run, and their mutants stay natural.
+    const [plainest] = drawn
+      .map((probe) => ({ probe, cost: this.material.cost(probe) * (50 + random.below(100)) }))
+      .sort((a, b) => a.cost - b.cost);
+    return plainest?.probe ?? random.any(this.#paths.entries)?.probe ?? random.any(this.#distant);
   }
 }

@@ -1,14 +1,16 @@
 // Turns raw differences into findings: checked in fresh copies, shrunk, blamed and written as code.
-import { calleeOf, exported, probeSize } from "../model.mjs";
+import { calleeOf, exported, placesIn } from "../model.mjs";
+import { priorOf } from "../report/rank.mjs";
 import { scriptFor, surfaceScript } from "../report/script.mjs";
-import { summary } from "../run/compare.mjs";
+import { onlyAddsFields, summary } from "../run/compare.mjs";
 import { Blame } from "./blame.mjs";
 import { shrink } from "./shrink.mjs";
-import { formOf, inputTraits, outcomeTraits } from "./traits.mjs";
+import { chainOf, formOf, inputTraits, outcomeTraits } from "./traits.mjs";
 
 /**
  * @typedef {import("./pair.mjs").Trial} Trial
- * @typedef {import("../model.mjs").Origin | "mutant"} Origin
+ * @typedef {import("../model.mjs").Probe} Probe
+ * @typedef {import("../run/compare.mjs").Difference} Difference
  * @typedef {object} Finding
  * @property {import("../run/compare.mjs").Kind} kind
  * @property {"result" | "spied" | number} subject
@@ -17,28 +19,33 @@ import { formOf, inputTraits, outcomeTraits } from "./traits.mjs";
  * @property {string} after
  * @property {boolean} asserted the head's tests seem to expect it
  * @property {boolean} guessed no test calls this function
- * @property {boolean} wasChanged the base changed the same argument too
+ * @property {boolean} wasChanged the base changed the same argument too, or it only gains fields
  * @property {number} oddness
- * @property {number} size
- * @property {{ outcome: string[], path: string[], input: string[] }} traits
+ * @property {number} cost how long and unusual its input is
+ * @property {number} support how many differences shrank to it
+ * @property {string} callee
+ * @property {string} form of its texts
+ * @property {boolean} goesAssertedWay one that is asserted has the same outcome and statements
+ * @property {{ outcome: string[], path: number[], footprint: number[], input: string[] }} traits
  * @property {import("../report/script.mjs").Script} script
  */
 /** @template T @typedef {import("../run/drive.mjs").Work<T>} Work */
 
-const MOST_FINDINGS = 600;
+const MOST_FINDINGS = 1000;
 const MOST_UNSTEADY = 5;
+const LOST_EXPORT_COST = 20;
 const PRIVATE = /^[_$]/;
-const SMALL = 40;
-const HEAD_START = 30_000;
+const BROKE = /^\+(half a|NaN|undefined|Infinity|Invalid)/;
 
 export class Findings {
   /** @type {Map<string, Finding>} */
   all = new Map();
   /** The effort that went into examining, as opposed to searching. */
   effort = 0;
-  /** @type {Map<string, number>} */
-  #sightings = new Map();
-  /** The forms of input for which the head's own tests show a difference. @type {Set<string>} */
+  /** @type {Map<Finding, Probe>} */
+  #probes = new Map();
+  /** The signatures and forms of the differences that the head's own tests show.
+   * @type {Set<string>} */
   #asserted = new Set();
   /** What was called, each time that a call did not repeat itself. @type {string[]} */
   #unsteady = [];
@@ -52,124 +59,145 @@ export class Findings {
     this.blame = new Blame(pair);
   }
 
-  /**
-   * A new outcome or path is always worth a look, and a new form of input if effort is to spare.
-   * @param {Trial} trial @param {Origin} origin
-   */
-  isWorthExamining({ probe, difference }, origin) {
-    if (!difference || this.all.size >= MOST_FINDINGS) return false;
-    if (PRIVATE.test(probe.call.name ?? "")) return false;
-    const callee = calleeOf(probe.call);
-    if (this.#unsteady.filter((name) => name === callee).length >= MOST_UNSTEADY) return false;
-    const odd = this.material.oddness(probe.call) > 0;
-    const around = [probe.zone !== undefined, probe.setup.length > 0];
-    const outcome = [origin, odd, ...around, ...outcomeTraits(difference, probe)].join();
-    /** @type {[string, number, number][]} a key, how many of it to examine, and the share of effort */
-    const levels = [
-      [outcome, origin === "mutant" ? 1 : 3, 0.45],
-      [outcome + this.pair.divergence(difference), odd ? 0 : 1, 0.4],
-      [outcome + formOf(probe), odd ? 0 : 1, 0.15],
-    ];
-    // A small probe is quick to shrink, and likelier to have a single cause.
-    const favor = probeSize(probe) < SMALL ? 1.25 : 0.75;
-    const isWanted = levels.some(
-      ([key, most, share]) =>
-        (this.#sightings.get(key) ?? 0) < most &&
-        this.effort < favor * share * (this.pair.effort + HEAD_START),
-    );
-    if (isWanted)
-      for (const [key] of levels) this.#sightings.set(key, (this.#sightings.get(key) ?? 0) + 1);
-    return isWanted;
+  /** @param {Probe} probe @param {Difference} difference */
+  #describe(probe, difference) {
+    const traits = outcomeTraits(difference, probe);
+    const { footprint, parting } = this.pair.trace(difference);
+    const outcome = `${calleeOf(probe.call)} ${traits} `;
+    const signature = outcome + chainOf(probe) + footprint.reduce((sum, hash) => sum + hash, 0);
+    return { traits, parting, footprint, outcome, signature, form: outcome + formOf(probe) };
   }
 
-  /** @param {Trial} seen @param {Origin} origin
-   * @returns {Work<{ probe: import("../model.mjs").Probe, isNew: boolean } | undefined>} */
-  *examine(seen, origin) {
-    const { pair, material } = this;
+  /** @param {Trial} trial @returns {import("./leads.mjs").Lead | undefined} */
+  leadFor({ probe, difference }) {
+    if (!difference || this.all.size >= MOST_FINDINGS) return undefined;
+    if (PRIVATE.test(probe.call.name ?? "")) return undefined;
+    const callee = calleeOf(probe.call);
+    if (this.#unsteady.filter((name) => name === callee).length >= MOST_UNSTEADY) return undefined;
+    const { outcome, signature, form } = this.#describe(probe, difference);
+    const oddness = this.material.oddness(probe.call);
+    const isPart = /\?\./.test(difference.access);
+    const doubts = 1.5 * oddness + 2 * Number(isPart) + Number(this.#asserted.has(signature));
+    const weight = priorOf(difference) * 0.5 ** doubts;
+    const around = `${oddness > 0} ${probe.zone !== undefined} ${probe.setup.length} `;
+    const cost = this.material.cost(probe);
+    return { probe, cost, weight, form, outcome: around + outcome, signature: around + signature };
+  }
+
+  /** @param {Probe} probe @param {boolean} isTested the head's tests make this very call
+   * @returns {Work<{ probe: Probe, isNew: boolean } | undefined>} */
+  *examine(probe, isTested) {
+    const { pair } = this;
     const started = pair.effort;
     try {
-      const { difference, head } = yield* pair.run(seen.probe, true);
-      if (difference && summary(head) !== summary(seen.head)) {
-        const again = yield* pair.head.run(seen.probe, { fresh: true });
-        if (summary(again) !== summary(head)) {
-          this.#unsteady.push(calleeOf(seen.probe.call));
-          return undefined;
-        }
-      }
-      if (!difference) {
-        // An earlier call left state behind.
-        pair.forget();
-        return undefined;
-      }
-      const traits = outcomeTraits(difference, seen.probe);
-      const parting = new Set(pair.divergence(difference));
-      const oddness = material.oddness(seen.probe.call);
-      const broke = traits.filter((trait) =>
-        /^\+(half a|NaN|undefined|Infinity|Invalid)/.test(trait),
-      );
-      // A difference that the tests do not show must not shrink into one that they do.
-      const isAsserted = origin === "head-test" || this.#asserted.has(traits + formOf(seen.probe));
-      const asserted = isAsserted ? new Set() : this.#asserted;
-      const small = yield* shrink(
-        seen.probe,
-        function* (probe) {
-          if (asserted.has(traits + formOf(probe))) return false;
-          if (material.oddness(probe.call) > oddness) return false;
-          const now = (yield* pair.run(probe)).difference;
-          if (now?.kind !== difference.kind) return false;
-          if (!pair.divergence(now).every((key) => parting.has(key))) return false;
-          const kept = outcomeTraits(now, probe);
-          const isKnown = (/** @type {string} */ trait) =>
-            traits.includes(trait) || /^trend/.test(trait);
-          return kept.every(isKnown) && broke.every((trait) => kept.includes(trait));
-        },
-        material,
-      );
-      if (origin === "head-test" && /[^a\0]/.test(formOf(small)))
-        this.#asserted.add(traits + formOf(small));
-      const trial = yield* pair.run(small, true);
-      const isNew = yield* this.#keep(trial, origin);
-      return { probe: small, isNew };
+      const start = yield* this.#innermost(probe);
+      if (!start.difference) return undefined;
+      const small = yield* this.#shrink(start.probe, start.difference, isTested);
+      return yield* this.#keep(yield* pair.run(small), isTested);
     } finally {
       this.effort += pair.effort - started;
     }
   }
 
-  /** @param {Trial} trial @param {Origin} origin @returns {Work<boolean>} */
-  *#keep(trial, origin) {
-    const { probe, difference } = trial;
-    const hunk = difference && (yield* this.blame.hunkOf(trial, difference));
-    if (!difference || hunk === undefined) return false;
+  /** What is done with a result that already differs is beside the point.
+   * @param {Probe} probe @returns {Work<Trial>} */
+  *#innermost(probe) {
+    for (const { value, route } of placesIn(probe.call).reverse()) {
+      if (!route.length || value.form !== "call" || value.items[0]?.form === "it") continue;
+      const trial = yield* this.pair.run({ ...probe, call: value });
+      const { difference, head } = trial;
+      if (difference?.subject === "result" && head.result?.kind !== "instance") return trial;
+    }
+    return yield* this.pair.run(probe);
+  }
+
+  /** @param {Probe} start @param {Difference} difference @param {boolean} isTested */
+  #shrink(start, difference, isTested) {
+    const { pair, material } = this;
+    const [asserted, describe] = [this.#asserted, this.#describe.bind(this)];
+    const was = describe(start, difference);
+    const parting = new Set(was.parting);
+    const oddness = material.oddness(start.call);
+    const broke = was.traits.filter((trait) => BROKE.test(trait));
+    if (isTested) asserted.add(was.signature).add(was.form);
+    // A difference that the tests do not show must not shrink into one that they do.
+    const [ownWay, ownForm] = [!asserted.has(was.signature), !asserted.has(was.form)];
+    /** @param {Probe} probe @param {boolean} isBesidePoint */
+    function* holds(probe, isBesidePoint) {
+      if (material.oddness(probe.call) > oddness) return false;
+      const changed = (yield* pair.run(probe)).difference;
+      if (changed?.kind !== difference.kind) return false;
+      const now = describe(probe, changed);
+      if (!now.parting.every((hash) => parting.has(hash))) return false;
+      if (!now.traits.every((trait) => was.traits.includes(trait) || /^trend/.test(trait)))
+        return false;
+      if (!broke.every((trait) => now.traits.includes(trait))) return false;
+      if (isTested) asserted.add(now.signature).add(now.form);
+      if (isBesidePoint) return true;
+      return ownWay ? !asserted.has(now.signature) : !ownForm || !asserted.has(now.form);
+    }
+    return shrink(start, holds, material);
+  }
+
+  /** Whether fresh copies show it too. @param {Trial} seen @returns {Work<Trial | undefined>} */
+  *#recheck(seen) {
+    const { pair } = this;
+    const trial = yield* pair.run(seen.probe, true);
+    if (!trial.difference) {
+      // An earlier call left state behind.
+      pair.forget();
+      return undefined;
+    }
+    if (summary(trial.head) === summary(seen.head)) return trial;
+    const again = yield* pair.head.run(seen.probe, { fresh: true });
+    if (summary(again) === summary(trial.head)) return trial;
+    this.#unsteady.push(calleeOf(seen.probe.call));
+    return undefined;
+  }
+
+  /** @param {Trial} seen @param {boolean} isTested
+   * @returns {Work<{ probe: Probe, isNew: boolean } | undefined>} */
+  *#keep(seen, isTested) {
+    const { probe } = seen;
+    const known = seen.difference && this.all.get(scriptFor(probe, seen.difference).input);
+    if (known) known.support++;
+    const trial = known || !seen.difference ? undefined : yield* this.#recheck(seen);
+    const hunk = trial && this.blame.suspects(trial)[0];
+    if (!trial?.difference || hunk === undefined) return undefined;
+    const { difference } = trial;
     const { kind, subject, before, after } = difference;
-    const traits = {
-      outcome: outcomeTraits(difference, probe),
-      path: this.pair.divergence(difference),
-      input: inputTraits(probe),
-    };
-    const script = scriptFor(probe, difference);
-    const guessed = !this.tested.has(calleeOf(probe.call));
-    const [oddness, size] = [this.material.oddness(probe.call), probeSize(probe)];
+    const { traits, parting, footprint, signature } = this.#describe(probe, difference);
     const isNew = ![...this.all.values()].some(
-      (other) => other.hunk === hunk && String(other.traits.outcome) === String(traits.outcome),
+      (other) => String(other.traits.outcome) === String(traits),
     );
     const input = difference.base.inputs.get(Number(subject));
-    const wasChanged = input?.before.text !== input?.after.text;
-    // A test that was there before cannot expect a new error, though its data may hold new results.
-    const asserted = origin === "head-test" && (kind === "value" || Boolean(probe.isNew));
+    const callee = calleeOf(probe.call);
+    /** @type {Finding} */
     const finding = {
-      kind,
-      wasChanged,
-      subject,
-      hunk,
-      before,
-      after,
-      asserted,
-      guessed,
-      oddness,
-      size,
+      ...{ kind, subject, hunk, before, after, callee, form: formOf(probe), support: 1 },
+      wasChanged: input?.before.text !== input?.after.text || onlyAddsFields(difference),
+      // A test that was there before cannot expect a new error, though its data may hold new results.
+      asserted: isTested && (kind === "value" || Boolean(probe.isNew)),
+      goesAssertedWay: this.#asserted.has(signature),
+      guessed: !this.tested.has(callee),
+      oddness: this.material.oddness(probe.call),
+      cost: this.material.cost(probe),
+      traits: { outcome: traits, path: parting, footprint, input: inputTraits(probe) },
+      script: scriptFor(probe, difference),
     };
-    if (!this.all.has(script.input)) this.all.set(script.input, { ...finding, traits, script });
-    return isNew;
+    this.all.set(finding.script.input, finding);
+    this.#probes.set(finding, probe);
+    return { probe, isNew };
+  }
+
+  /** Until this is done, which is costly, its hunk is the first that it reached.
+   * @param {Finding} finding @returns {Work<void>} */
+  *settleHunk(finding) {
+    const probe = this.#probes.get(finding);
+    this.#probes.delete(finding);
+    const trial = probe && (yield* this.pair.run(probe));
+    if (trial?.difference)
+      finding.hunk = (yield* this.blame.hunkOf(trial, trial.difference)) ?? finding.hunk;
   }
 
   /** @param {{ file: string, keys: string[] }} lost */
@@ -188,10 +216,11 @@ export class Findings {
       base.modulesOf(file),
       head.modulesOf(file),
     ]);
-    const traits = { outcome: ["surface"], path: [], input: [] };
+    const traits = { outcome: ["surface"], path: [], footprint: [], input: [] };
     this.all.set(script.input, {
       ...{ kind: "surface", subject: "result", before: "true", after: "false", asserted: false },
-      ...{ hunk, guessed: false, wasChanged: false, oddness: 0, size: 0, traits, script },
+      ...{ hunk, guessed: false, wasChanged: false, oddness: 0, traits, script },
+      ...{ callee: "", form: "", cost: LOST_EXPORT_COST, support: 1, goesAssertedWay: false },
     });
   }
 }

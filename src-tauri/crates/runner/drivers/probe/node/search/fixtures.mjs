@@ -1,6 +1,6 @@
 // The texts in the tests' data files. Tests often feed these to the code through a tool that the
 // recorder cannot see into.
-import { join } from "node:path";
+import { extname, join } from "node:path";
 import { parseJson, readText } from "../job.mjs";
 import { calleeOf, first, literal, replaceAt, sizeOf } from "../model.mjs";
 import { belongsToTests, CODE } from "../source/layout.mjs";
@@ -10,11 +10,16 @@ import { belongsToTests, CODE } from "../source/layout.mjs";
 const LONGEST = 1500;
 const MOST_FILES = 1500;
 const MOST_TEXTS = 2500;
+const MOST_PARAGRAPHS = 10;
+/** The keys and file endings of what tests expect, unless there is little else. */
+const RESULT = /^(expect|out(put)?$|result|golden|html$)/i;
 
-/** @param {unknown} data @returns {string[]} */
-function textsIn(data) {
-  if (typeof data === "string") return [data];
-  return data && typeof data === "object" ? Object.values(data).flatMap(textsIn) : [];
+/** @param {unknown} data @param {string} key @returns {[string, string][]} each text, after its key */
+function textsIn(data, key) {
+  if (typeof data === "string") return [[key, data]];
+  return Object.entries(data ?? {}).flatMap(([name, item]) =>
+    textsIn(item, Array.isArray(data) ? key : name),
+  );
 }
 
 /** @param {string} root @param {string[]} files */
@@ -22,10 +27,14 @@ function fixtureTexts(root, files) {
   const data = files.filter(
     (path) => belongsToTests(path) && !CODE.test(path) && !/\.(snap|ts|png|jpe?g|gif)$/.test(path),
   );
-  const texts = data.slice(0, MOST_FILES).flatMap((path) => {
+  const labelled = data.slice(0, MOST_FILES).flatMap((path) => {
     const text = readText(join(root, path)) ?? "";
-    return path.endsWith(".json") ? textsIn(parseJson(text)) : [text];
+    return textsIn(path.endsWith(".json") ? parseJson(text) : text, extname(path).slice(1));
   });
+  const inputs = labelled.filter(([label]) => !RESULT.test(label));
+  const texts = (inputs.length > labelled.length / 4 ? inputs : labelled).flatMap(([, text]) =>
+    text.length > LONGEST ? text.split(/(?<=\n\n)(?=\S)/).slice(0, MOST_PARAGRAPHS) : text,
+  );
   const usable = [...new Set(texts)].filter(
     (text) => text && text.length <= LONGEST && !text.includes("\ufffd"),
   );

@@ -1,9 +1,13 @@
 // What mutations are made of: the diff's constants, and the values and calls of the tests.
 import { calleeOf, first, placesIn, sizeOf, typeOf } from "../model.mjs";
 import { literalsOn } from "../source/points.mjs";
-import { sampleOf } from "./patterns.mjs";
+import { changedParts, sampleOf } from "./patterns.mjs";
+import { Spelling } from "./spelling.mjs";
 
 /** @typedef {import("../model.mjs").Value} Value */
+
+/** What the parts of a probe add to its cost, in the bits that a text's spelling is measured in. */
+const BITS = { call: 4, value: 2, known: 16, step: 6, field: 4 };
 
 /** Lists without repeats, by key. @template T */
 class Shelves {
@@ -31,6 +35,13 @@ export class Material {
   numbers = [];
   /** @type {string[]} */
   patterns = [];
+  /** The parts of patterns that only one side has. @type {string[]} */
+  editedPatterns = [];
+  /** The punctuation that the change is about. @type {string[]} */
+  marks = [];
+  /** By slot, and for all under "". @type {Map<string, Spelling>} */
+  #spellings = new Map();
+  #mostCalls = 1;
   /** Properties that changed lines read. @type {string[]} */
   names = [];
   /** The keys that every object in a slot has. @type {Map<string, string[]>} */
@@ -52,8 +63,30 @@ export class Material {
   /** Set-up steps, by what they call. @type {Shelves<Value>} */
   setups = new Shelves();
 
-  /** @param {import("../run/side.mjs").Side} side @param {import("./random.mjs").Random} random */
-  addDiff(side, random) {
+  /** @param {import("./pair.mjs").Pair} pair @param {import("./random.mjs").Random} random */
+  addDiff({ base, head }, random) {
+    this.#addChangedLines(head);
+    const count = this.patterns.length;
+    this.#addChangedLines(base);
+    const [now, old] = [this.patterns.slice(0, count), this.patterns.slice(count)];
+    this.editedPatterns = [...changedParts(now, old), ...changedParts(old, now)];
+    for (const part of this.editedPatterns) this.addMarks(sampleOf(part, random));
+    for (const pattern of this.patterns) {
+      this.numbers.push(...(pattern.match(/(?<=[{,])\d+(?=[,}])/g) ?? []).map(Number));
+      for (let round = 0; round < 4; round++) {
+        const sample = sampleOf(pattern, random);
+        if (sample && sample.length < 12) this.words.push(sample);
+      }
+    }
+  }
+
+  /** @param {string} text */
+  addMarks(text) {
+    this.marks.push(...new Set(text.match(/[^\w\s\0]|_/gu)));
+  }
+
+  /** @param {import("../run/side.mjs").Side} side */
+  #addChangedLines(side) {
     for (const [path, program] of side.programs) {
       const lines = side.changed.get(path)?.hunkOfLine ?? new Map();
       /** @param {number} line */
@@ -70,13 +103,6 @@ export class Material {
         .filter((_, at) => lines.has(at + 1));
       for (const [, name = ""] of text.join("\n").matchAll(/\w\??\.([a-z]\w*)\b(?!\()/g))
         if (!this.names.includes(name) && name !== "length") this.names.push(name);
-    }
-    for (const pattern of this.patterns) {
-      this.numbers.push(...(pattern.match(/(?<=[{,])\d+(?=[,}])/g) ?? []).map(Number));
-      for (let round = 0; round < 4; round++) {
-        const sample = sampleOf(pattern, random);
-        if (sample && sample.length < 12) this.words.push(sample);
-      }
     }
   }
 
@@ -104,7 +130,44 @@ export class Material {
       const callee = calleeOf(value);
       if (value.owner && value.name) this.methods.add(value.owner, callee);
       if (first(value).form !== "it") this.calls.add(callee, value);
+      this.#mostCalls = Math.max(this.#mostCalls, this.calls.get(callee).length);
     }
+  }
+
+  /** @param {string} slot @returns {Spelling} */
+  #spellingOf(slot) {
+    let spelling = this.#spellings.get(slot);
+    if (spelling) return spelling;
+    const values = slot ? this.bySlot.get(slot) : this.byType.get("string");
+    const texts = values.flatMap(({ value }) => (typeof value === "string" ? value : []));
+    spelling = new Spelling(texts, slot ? this.#spellingOf("") : undefined);
+    this.#spellings.set(slot, spelling);
+    return spelling;
+  }
+
+  /** How long and unusual a probe is, next to what the tests do.
+   * @param {import("../model.mjs").Probe} probe */
+  cost({ setup, call, zone }) {
+    let bits = zone ? BITS.step : 0;
+    for (const step of setup) bits += BITS.step + sizeOf(step) / 20;
+    for (const { value, slot } of placesIn(call)) {
+      if (value.form === "call") {
+        const rarity = this.#mostCalls / (this.calls.get(calleeOf(value)).length + 1);
+        bits += BITS.call + Math.max(Math.log2(rarity), 0);
+      } else if (value.form === "literal" && typeof value.value === "string") {
+        const surprise = this.#spellingOf(slot).surprise(value.value);
+        bits += this.shortTexts.has(value.value) ? Math.min(surprise, BITS.known) : surprise;
+      } else if (value.form === "object") bits += BITS.value + BITS.field * value.items.length;
+      else if (slot) bits += BITS.value + String(value.value ?? "").length / 2;
+    }
+    return bits;
+  }
+
+  /** A field that the tests sometimes leave out, which is how callers say "none".
+   * @param {string} slot */
+  #isOptional(slot) {
+    const [, owner = "", key = ""] = /^(.*\(\d.*)\.(\w+)$/.exec(slot) ?? [];
+    return this.#requiredKeys.get(owner)?.includes(key) === false;
   }
 
   /**
@@ -117,7 +180,8 @@ export class Material {
     for (const { value, slot } of placesIn(call)) {
       const known = this.typesBySlot.get(slot);
       const type = typeOf(value);
-      if (known.length && !known.includes(type)) odd += /^(null|undefined)$/.test(type) ? 0.5 : 1;
+      const isMissing = /^(null|undefined)$/.test(type) && !this.#isOptional(slot);
+      if (known.length && !known.includes(type)) odd += isMissing ? 0.5 : 1;
       const isEmptyOption = value.value === "" && /\(\d+\./.test(slot);
       if (isEmptyOption && !this.bySlot.get(slot).some((other) => other.value === "")) odd += 0.75;
       const always = value.form === "object" ? this.#requiredKeys.get(slot) : [];

@@ -40,7 +40,7 @@ export class Mutator {
   /** @param {Probe} probe @returns {Probe} */
   mutate(probe) {
     let { call } = probe;
-    for (let left = this.random.pick([1, 1, 1, 2, 2, 3, 4]); left > 0; left--)
+    for (let left = this.random.pick([1, 1, 1, 1, 1, 2, 2, 2, 3, 4]); left > 0; left--)
       call = this.#once(call);
     return { ...probe, call };
   }

@@ -13,8 +13,14 @@ import { Tools } from "../source/tools.mjs";
  * @property {import("../run/compare.mjs").Difference} [difference]
  */
 
+/** Positive, and the same in every worker. @param {string} text */
+const hashOf = (text) =>
+  ([...text].reduce((hash, one) => Math.imul(hash ^ one.charCodeAt(0), 16777619), 1) >>> 2) + 1;
+
 export class Pair {
   calls = 0;
+  /** Whether a call that reached a change has made a date. */
+  usesDates = false;
   /** Calls that reached each changed function, by `path#name`. @type {Map<string, number>} */
   tally = new Map();
 
@@ -31,23 +37,32 @@ export class Pair {
   }
 
   /**
-   * Where the two runs part ways: the unchanged statements, in functions that a change bears on,
-   * that one side ran more often. Whatever else the input does cancels out.
+   * What two runs did in the functions that a change bears on, as hashes of statements.
+   * `footprint` is what either ran. `parting` is where they part ways: the unchanged statements
+   * that one side ran more often, so whatever else the input does cancels out.
    * @param {import("../run/compare.mjs").Difference} difference
    */
-  divergence({ base, head }) {
-    /** @type {Map<string, number>} */
+  trace({ base, head }) {
+    /** @type {Map<number, number>} */
     const balance = new Map();
+    /** @type {number[]} */
+    const footprint = [];
     /** @param {Side} side @param {import("../run/side.mjs").Run} run @param {Side} other @param {number} sign */
     const weigh = (side, { hits, counts }, other, sign) =>
       hits.forEach((id, at) => {
-        const { key = "", owner = "" } = side.points[id] ?? {};
-        if (other.keys.has(key) && (side.affected.has(owner) || other.affected.has(owner)))
-          balance.set(key, (balance.get(key) ?? 0) + sign * (counts[at] ?? 0));
+        const point = side.points[id];
+        if (!point || !(side.affected.has(point.owner) || other.affected.has(point.owner))) return;
+        const hash = (point.hash ??= hashOf(point.key));
+        footprint.push(sign * hash);
+        if (other.keys.has(point.key))
+          balance.set(hash, (balance.get(hash) ?? 0) + sign * (counts[at] ?? 0));
       });
     weigh(this.base, base, this.head, -1);
     weigh(this.head, head, this.base, 1);
-    return [...balance].flatMap(([key, net]) => (net ? `${net > 0 ? "+" : "-"}${key}` : [])).sort();
+    /** @type {number[]} */
+    const parting = [];
+    balance.forEach((net, hash) => net && parting.push(Math.sign(net) * hash));
+    return { footprint, parting };
   }
 
   forget() {
@@ -63,18 +78,17 @@ export class Pair {
     const base = yield* this.base.run(probe, { fresh });
     if (base.end === "unusable") return { probe, head, causes: [] };
     this.calls++;
-    /** @type {Cause[]} */
-    const causes = [];
+    /** @type {Set<Cause>} */
+    const reached = new Set();
     /** @param {Side} side @param {number[]} hits */
-    const gather = (side, hits) => {
-      for (const id of hits)
-        for (const cause of side.points[id]?.causes ?? [])
-          if (!causes.some(({ hunk, name }) => hunk === cause.hunk && name === cause.name))
-            causes.push(cause);
+    const gather = ({ points }, hits) => {
+      for (const id of hits) for (const cause of points[id]?.causes ?? []) reached.add(cause);
     };
     gather(this.head, head.hits);
     gather(this.base, base.hits);
-    for (const key of new Set(causes.map(({ path, name }) => `${path}#${name}`)))
+    const causes = [...reached];
+    this.usesDates ||= causes.length > 0 && (head.uses.dates || base.uses.dates);
+    for (const key of new Set(causes.map((cause) => (cause.key ??= `${cause.path}#${cause.name}`))))
       this.tally.set(key, (this.tally.get(key) ?? 0) + 1);
     return { probe, head, base, causes, difference: compare(base, head) };
   }

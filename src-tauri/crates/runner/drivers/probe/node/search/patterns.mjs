@@ -2,6 +2,7 @@
 
 const TOKEN =
   /\\[pP]\{[^}]*\}|\\u\{\w+\}|\\u\w{4}|\\x\w\w|\\[^]|\[(?:\\[^]|[^\]\\])*\]|\((?:\?(?:<[=!]|<\w+>|[:=!]))?|(?:[*+?]|\{\d+,?\d*\})\??|[^]/gu;
+const LONGEST = 400;
 const CANDIDATES = [..."abfxzAFZ0159 \t\n!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~éßЖ中\u00a0—€", "😀"];
 
 /** @type {Map<string, string[]>} */
@@ -24,13 +25,29 @@ function charactersFor(token) {
   return found;
 }
 
-/** @param {string} source @param {import("./random.mjs").Random} random */
+/**
+ * The stretches of some patterns that none of the others has, with a little around each.
+ * @param {string[]} patterns @param {string[]} others
+ */
+export function changedParts(patterns, others) {
+  /** @param {string} source */
+  const stretches = (source) => {
+    const tokens = source.match(TOKEN) ?? [];
+    return tokens.map((_, at) => tokens.slice(Math.max(at - 1, 0), at + 3).join(""));
+  };
+  const known = new Set(others.flatMap(stretches));
+  const parts = patterns.flatMap(stretches).filter((part) => !known.has(part));
+  return [...new Set(parts)];
+}
+
+/** It may be a part of a pattern. @param {string} source
+ * @param {import("./random.mjs").Random} random */
 export function sampleOf(source, random) {
   const tokens = source.match(TOKEN) ?? [];
   let at = 0;
-  /** @returns {string} */
+  /** @returns {() => string} */
   const group = () => {
-    /** @type {string[][]} */
+    /** @type {(() => string)[][]} */
     const choices = [[]];
     while (at < tokens.length) {
       const token = tokens[at++] ?? "";
@@ -42,15 +59,20 @@ export function sampleOf(source, random) {
         const [, sign, least, open, most] = repeat;
         const low = sign ? Number(sign === "+") : Number(least);
         const high = sign === "?" ? 1 : most ? Number(most) : sign || open ? low + 3 : low;
-        const times = random.pick([low, high, Math.min(low + 1, high)]);
-        parts.push((parts.pop() ?? "").repeat(Math.min(times, 300)).slice(0, 400));
+        const times = Math.min(random.pick([low, high, Math.min(low + 1, high)]), 300);
+        const part = parts.pop() ?? (() => "");
+        parts.push(() => {
+          let text = "";
+          for (let left = times; left > 0 && text.length < LONGEST; left--) text += part();
+          return text;
+        });
       } else if (token.startsWith("(")) {
         const inner = group();
         // What a pattern looks ahead for, or rules out, is worth trying now and then.
-        parts.push(/[=!]$/.test(token) && random.chance(0.7) ? "" : inner);
-      } else parts.push(random.any(charactersFor(token)) ?? "");
+        if (!/[=!]$/.test(token) || random.chance(0.3)) parts.push(inner);
+      } else parts.push(() => random.any(charactersFor(token)) ?? "");
     }
-    return random.pick(choices).join("");
+    return () => random.pick(choices).reduce((text, part) => text + part(), "");
   };
-  return group();
+  return group()();
 }

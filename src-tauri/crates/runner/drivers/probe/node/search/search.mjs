@@ -1,20 +1,25 @@
 // The search: replays the tests' calls on both sides, then mutates those that reach a change.
+import { join } from "node:path";
+import { readText } from "../job.mjs";
 import { calleeOf } from "../model.mjs";
+import { Ranking } from "../report/rank.mjs";
 import { drive, driveAll } from "../run/drive.mjs";
 import { listFiles } from "../source/layout.mjs";
 import { Corpus } from "./corpus.mjs";
 import { Findings } from "./findings.mjs";
 import { fixtureProbes } from "./fixtures.mjs";
+import { Leads } from "./leads.mjs";
 import { Material } from "./material.mjs";
 import { Mutator, ZONES } from "./mutate.mjs";
 import { Pair } from "./pair.mjs";
 import { Random } from "./random.mjs";
 import { lostExports } from "./surface.mjs";
+import { formOf } from "./traits.mjs";
 import { Untested } from "./untested.mjs";
 
 /** @typedef {import("../model.mjs").Probe} Probe */
 /** @typedef {import("../model.mjs").Seed} Seed */
-/** @typedef {import("./findings.mjs").Origin} Origin */
+/** @typedef {import("../model.mjs").Origin | "mutant"} Origin */
 
 const BATCH = 24;
 const MOST_SETUPS = 120;
@@ -24,13 +29,21 @@ const MOST_EFFORT = 500_000;
 const DRY_EFFORT = 120_000;
 /** A little code is soon exhausted: the search is dry after this much for each point in it. */
 const DRY_EFFORT_PER_POINT = 1500;
-const RELOAD_EFFORT = 15_000;
+const RELOAD_EFFORT = 60_000;
+/** The share of the effort that goes into examining differences, and how often they get a turn. */
+const [EXAMINING, TURN_EFFORT] = [0.4, 2000];
+const MOST_EXAMINED_AT_ONCE = 60;
+const MOST_BLAMED = 12;
+/** The share of the time after which the best findings are traced to their hunks. */
+const SEARCHED = 0.93;
 const STALL_MS = 1500;
 const LOAD_MS = 10_000;
 
 export class Search {
   /** The effort at which something new last turned up. */
   #progress = 0;
+  /** Differences on the very calls of the head's tests, and all others. */
+  #leads = { tested: new Leads(), others: new Leads() };
 
   /** @param {import("../job.mjs").Job} job @param {number} seed
    * @param {(share: number) => boolean} hasTime whether less than this share of the time is gone */
@@ -48,33 +61,79 @@ export class Search {
   /** @param {Seed[]} recorded */
   async run(recorded) {
     const { pair, material, findings } = this;
-    for (const side of [pair.head, pair.base]) material.addDiff(side, this.random);
+    material.addDiff(pair, this.random);
     for (const seed of recorded) {
       material.addSeed(seed);
       findings.tested.add(calleeOf(seed.call));
     }
-    for (const origin of /** @type {const} */ (["head-test", "base-test"])) {
-      const seeds = recorded.filter((seed) => seed.origin === origin);
-      await this.#tryAll(seeds, origin, origin === "head-test" ? 0.4 : 0.45);
-    }
     const fixtures = fixtureProbes(pair.head, this.files, recorded);
     for (const probe of fixtures) material.addSeed(probe);
-    await this.#tryAll(fixtures, "head-test", 0.6);
-    await this.#tryUntested();
-    for (const zone of pair.head.dated ? ZONES : []) {
+    /** @param {Origin} origin */
+    const from = (origin) => recorded.filter((seed) => seed.origin === origin);
+    const newFirst = from("head-test").sort((a, b) => Number(!a.isNew) - Number(!b.isNew));
+    await this.#tryAll(newFirst, "head-test", 0.45);
+    await this.#tryAll(fixtures, "head-test", 0.55);
+    const zones = () => (pair.usesDates ? ZONES : []);
+    // Where the tests are run in other zones, the new ones hold there too.
+    if (/\bTZ=/.test(readText(join(pair.head.root, "package.json")) ?? "")) {
       const added = recorded.filter((seed) => seed.isNew).slice(0, MOST_NEW_SEEDS);
-      await this.#tryAll(
-        added.map((seed) => ({ ...seed, zone })),
-        "head-test",
-        0.8,
-      );
+      const moved = zones().flatMap((zone) => added.map((seed) => ({ ...seed, zone })));
+      await this.#tryAll(moved, "head-test", 0.6);
+    }
+    await this.#examine(this.#leads.tested, () => this.hasTime(0.7));
+    await this.#tryAll(from("base-test"), "base-test", 0.75);
+    await this.#tryUntested();
+    for (const zone of zones()) {
       const moved = this.corpus.someSeeds().map((probe) => ({ ...probe, zone }));
       await this.#tryAll(moved, "mutant", 0.8);
     }
     await this.#tryAll(this.#crossedSetups(), "mutant", 0.85);
     for (const lost of (await this.#load(() => lostExports(pair))) ?? [])
       findings.addLostExport(lost);
-    await this.#tryAll(this.#mutants(), "mutant", 1);
+    await this.#mutateAndExamine();
+    await this.#blameBest();
+  }
+
+  async #mutateAndExamine() {
+    const { pair, findings } = this;
+    const [start, examined] = [pair.effort, findings.effort];
+    const patience = Math.min(DRY_EFFORT, DRY_EFFORT_PER_POINT * (pair.head.points.length + 10));
+    let reloaded = (this.#progress = start);
+    const isDue = () => findings.effort - examined < EXAMINING * (pair.effort - start);
+    for (let last = -1; pair.effort > last && this.hasTime(SEARCHED);) {
+      if (pair.effort - start > MOST_EFFORT || pair.effort - this.#progress > patience) break;
+      if (pair.effort - reloaded > RELOAD_EFFORT) {
+        pair.forget();
+        reloaded = pair.effort;
+      }
+      last = pair.effort;
+      await this.#tryAll(this.#mutants(), "mutant", SEARCHED);
+      await this.#examine(this.#leads.others, () => isDue() && this.hasTime(SEARCHED));
+    }
+    await this.#examine(this.#leads.others, () => this.hasTime((SEARCHED + 1) / 2));
+  }
+
+  /** @param {Leads} leads @param {() => boolean} mayGoOn */
+  async #examine(leads, mayGoOn) {
+    const isTested = leads === this.#leads.tested;
+    for (let count = 0, lead; count < MOST_EXAMINED_AT_ONCE; count++) {
+      if (!mayGoOn() || !(lead = leads.take())) return;
+      const found = await drive(this.findings.examine(lead.probe, isTested), 3 * STALL_MS);
+      if (found && isTested) {
+        this.corpus.intended.push(found.probe);
+        this.material.addMarks(formOf(found.probe));
+      } else if (found?.isNew) this.corpus.differing.push(found.probe);
+      if (found?.isNew) this.#progress = this.pair.effort;
+    }
+  }
+
+  async #blameBest() {
+    const ranking = new Ranking([...this.findings.all.values()], this.pair.job);
+    for (let count = 0, next; count < MOST_BLAMED && this.hasTime(1); count++) {
+      if (!(next = ranking.next())) return;
+      await drive(this.findings.settleHunk(next.finding), 3 * STALL_MS);
+      ranking.show(next.finding);
+    }
   }
 
   /** Loading runs the repo's code, which may never return. @template T @param {() => T} task */
@@ -130,17 +189,10 @@ export class Search {
    * @returns {Generator<Probe>} */
   *#mutants() {
     const { pair, random, mutator } = this;
-    const start = pair.effort;
-    const patience = Math.min(DRY_EFFORT, DRY_EFFORT_PER_POINT * (pair.head.points.length + 10));
-    let reloaded = (this.#progress = start);
-    while (pair.effort - start < MOST_EFFORT && pair.effort - this.#progress < patience) {
+    for (const end = pair.effort + TURN_EFFORT; pair.effort < end;) {
       let parent = this.corpus.choose();
       if (!parent) return;
-      if (pair.effort - reloaded > RELOAD_EFFORT) {
-        pair.forget();
-        reloaded = pair.effort;
-      }
-      if (random.chance(0.35)) yield (parent = mutator.surroundings(parent, pair.head.dated));
+      if (random.chance(0.2)) yield (parent = mutator.surroundings(parent, pair.usesDates));
       for (let left = parent.alters ? 4 : BATCH; left > 0; left--) yield mutator.mutate(parent);
     }
   }
@@ -148,30 +200,19 @@ export class Search {
   /** @param {Iterable<Probe>} probes @param {Origin} origin @param {number} share of the time */
   async #tryAll(probes, origin, share) {
     const source = probes[Symbol.iterator]();
-    /** @type {import("./pair.mjs").Trial[]} */
-    const worthwhile = [];
     const next = () => {
-      const step = worthwhile.length || !this.hasTime(share) ? undefined : source.next();
-      return step && !step.done ? this.#try(step.value, origin, worthwhile) : undefined;
+      const step = this.hasTime(share) ? source.next() : undefined;
+      return step && !step.done ? this.#try(step.value, origin) : undefined;
     };
-    for (;;) {
-      // The tests' own calls may have much to load.
-      await driveAll(next, origin === "mutant" ? STALL_MS : LOAD_MS, () => this.pair.forget());
-      const trial = worthwhile.pop();
-      if (!trial) return;
-      const found = await drive(this.findings.examine(trial, origin), 3 * STALL_MS);
-      if (found && origin === "head-test") this.corpus.intended.push(found.probe);
-      if (found?.isNew) {
-        this.#progress = this.pair.effort;
-        this.corpus.differing.push(found.probe);
-      }
-    }
+    // The tests' own calls may have much to load.
+    await driveAll(next, origin === "mutant" ? STALL_MS : LOAD_MS, () => this.pair.forget());
   }
 
-  /** @param {Probe} probe @param {Origin} origin @param {import("./pair.mjs").Trial[]} worthwhile */
-  *#try(probe, origin, worthwhile) {
+  /** @param {Probe} probe @param {Origin} origin */
+  *#try(probe, origin) {
     const trial = yield* this.pair.run(probe);
     if (this.corpus.add(trial, origin !== "mutant")) this.#progress = this.pair.effort;
-    if (this.findings.isWorthExamining(trial, origin)) worthwhile.push(trial);
+    const lead = this.findings.leadFor(trial);
+    if (lead) this.#leads[origin === "head-test" ? "tested" : "others"].add(lead);
   }
 }

@@ -11,34 +11,47 @@ const textsOf = (probe) =>
     value.form === "literal" && typeof value.value === "string" ? [value.value] : [],
   );
 
-/** The words that the outcome gained and lost, without those that only echo the input.
+/** The words of an outcome, without those that only echo the input.
+ * @param {string} text @param {import("../model.mjs").Probe} probe */
+function wordsIn(text, probe) {
+  const given = /^throws |"/.test(text) ? textsOf(probe).join(" ").toLowerCase() : "";
+  /** @type {string[]} */
+  const input = given.match(/\p{L}+/gu) ?? [];
+  const letters = input.join("");
+  /** @param {string} word */
+  const isEcho = (word) =>
+    input.includes(word) || (word.length > 2 ? letters.includes(word) : /^a+$/.test(word));
+  const words = [];
+  for (const { 0: token, index } of text.matchAll(TOKEN)) {
+    const isName = /[<&]\/?$/.test(text.slice(Math.max(index - 2, 0), index));
+    if (/^(\d|\\.$)/.test(token) || (!isName && isEcho(token.toLowerCase()))) continue;
+    words.push(token.startsWith("\\ud") ? "half a character" : token);
+  }
+  return words;
+}
+
+/** The words that the outcome gained and lost.
  * @param {Difference} difference @param {import("../model.mjs").Probe} probe */
 export function outcomeTraits({ kind, before, after }, probe) {
-  const input = textsOf(probe).join(" ").toLowerCase();
   /** @type {Map<string, number>} */
   const balance = new Map();
-  for (const [text, step] of /** @type {const} */ ([
-    [before, -1],
-    [after, 1],
-  ]))
-    for (const match of text.matchAll(TOKEN)) {
-      const [token] = match;
-      const isName = /[<&]/.test(text[match.index - 1] ?? "");
-      if (/^(\d|\\.$)/.test(token) || (!isName && input.includes(token.toLowerCase()))) continue;
-      const word = token.startsWith("\\ud") ? "half a character" : token;
-      balance.set(word, (balance.get(word) ?? 0) + step);
-    }
+  for (const word of wordsIn(before, probe)) balance.set(word, (balance.get(word) ?? 0) - 1);
+  for (const word of wordsIn(after, probe)) balance.set(word, (balance.get(word) ?? 0) + 1);
   const words = [...balance].flatMap(([word, net]) => (net ? `${net > 0 ? "+" : "-"}${word}` : []));
   const [old, now] = [before, after].map((text) => Number(text) || text.length);
   const trend = `trend ${Math.sign((now ?? 0) - (old ?? 0))}`;
   return [kind, ...(words.length ? words.sort().slice(0, 12) : [trend])];
 }
 
-/** The input's texts, with each word as "a". @param {import("../model.mjs").Probe} probe */
+/** The input's texts, with each word as "a" and each number as "0". @param {import("../model.mjs").Probe} probe */
 export const formOf = (probe) =>
   textsOf(probe)
     .join("\0")
-    .replace(/[a-z\d]+/gi, "a");
+    .replace(/[a-z\d]+/gi, (word) => (/\D/.test(word) ? "a" : "0"));
+
+/** The names of the calls in a probe, and its zone. @param {import("../model.mjs").Probe} probe */
+export const chainOf = ({ call, zone }) =>
+  placesIn(call).reduce((chain, { value }) => chain + (value.name ?? ""), zone ? "zone" : "");
 
 /** The characters and pairs of them in the input's form, and the names in it.
  * @param {import("../model.mjs").Probe} probe */
@@ -51,19 +64,4 @@ export function inputTraits(probe) {
       typeof value.value === "string" ? [] : (value.file ?? value.keys ?? value.name ?? []),
     );
   return [...new Set([...marks, ...others, ...(probe.zone ? ["zone"] : [])])];
-}
-
-/** The share of their traits that two lists have in common. @param {string[]} a @param {string[]} b */
-export function overlap(a, b) {
-  const inA = new Set(a);
-  const shared = b.filter((trait) => inA.has(trait)).length;
-  return a.length + b.length ? shared / (a.length + b.length - shared) : 1;
-}
-
-/** The share of `part` that is in `whole`. @param {string[]} part @param {string[]} whole */
-export function coverage(part, whole) {
-  const inWhole = new Set(whole);
-  return part.length
-    ? part.filter((trait) => inWhole.has(trait)).length / part.length
-    : Number(!whole.length);
 }

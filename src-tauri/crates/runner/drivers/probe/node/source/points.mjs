@@ -3,7 +3,7 @@ import { childrenOf, Edits, givenName, isFunction, walk } from "./syntax.mjs";
 
 /**
  * @typedef {import("./syntax.mjs").Node} Node
- * @typedef {{ hunk: number, path: string, name: string }} Cause a changed function or constant
+ * @typedef {{ hunk: number, path: string, name: string, key?: string }} Cause a changed function or constant
  * @typedef {object} Point
  * @property {string} path
  * @property {number} from its first line
@@ -13,6 +13,7 @@ import { childrenOf, Edits, givenName, isFunction, walk } from "./syntax.mjs";
  * @property {Cause[]} causes
  * @property {boolean} ran
  * @property {string} key the same on both sides, unless its code changed
+ * @property {number} [hash] of the key
  */
 
 const LISTS = new Set(["Program", "BlockStatement", "SwitchCase", "StaticBlock"]);
