@@ -1,6 +1,6 @@
 // Generated from the Rust types. To update it: UPDATE_BINDINGS=1 cargo test -p localdost-app bindings
 
-export type ActionKind = "file_defect" | "issue_create" | "ticket_comment" | "run_untrusted" | "post_report";
+export type ActionKind = "file_defect" | "issue_create" | "ticket_comment" | "run_untrusted" | "post_report" | "audit_pause";
 
 export type Actor = "window" | "terminal" | "owner" | "phone" | "github" | "localdost";
 
@@ -70,6 +70,217 @@ export type ArtifactKind = "screenshot" | "trace" | "video";
 export type ArtifactRef = { runId: string, artifactId: string, };
 
 export type Attempts = { failed: number, total: number, };
+
+export type Audit = { order: AuditOrder, 
+/**
+ * Where its files are.
+ */
+folder: string, 
+/**
+ * Every answer to a pause, the oldest first.
+ */
+decisions: Array<PauseAnswer>, 
+/**
+ * The branch that was made of its fixes.
+ */
+branch: string | null, 
+/**
+ * `audit/v1`
+ */
+schema: string, runId: string, protocol: Protocol, repoName: string, 
+/**
+ * The commit that is audited.
+ */
+head: string, 
+/**
+ * Where the change starts, for the board.
+ */
+base: string | null, state: AuditState, conclusion: Conclusion, 
+/**
+ * How it stands, in whole sentences.
+ */
+headline: string, 
+/**
+ * The SPEC, or `None` when no reviewer runs.
+ */
+model: string | null, isMock: boolean, startedAt: string, updatedAt: string, inventory: Inventory, hotspots: Array<Hotspot>, testGaps: Array<Hotspot>, estimate: Estimate, lanes: Array<Lane>, findings: Array<AuditFinding>, fixes: Array<FixBatch>, wiring: Array<WiredFile>, pause: Pause | null, 
+/**
+ * One sentence for each part of the work that was not done.
+ */
+incomplete: Array<string>, notes: Array<string>, tokensUsed: number, 
+/**
+ * The protocol's own report, as Markdown.
+ */
+report: string, };
+
+export type AuditAnswer = { runId: string, 
+/**
+ * The question that the person saw. An answer to any other is refused.
+ */
+pauseId?: string, choice: string, note?: string, };
+
+export type AuditBranch = { runId: string, 
+/**
+ * Default: `localdost/audit-ID`.
+ */
+name?: string, };
+
+export type AuditExport = { runId: string, format: AuditFormat, };
+
+export type AuditFinding = { 
+/**
+ * Short, and unique in its audit: `appsec-001`, `DD-C004`.
+ */
+id: string, 
+/**
+ * The same in a later audit, while its lane and its code are.
+ */
+key: string, 
+/**
+ * The reviewers that raised it.
+ */
+lanes: Array<string>, severity: Severity, confidence: Confidence | null, category: string, title: string, evidence: string, impact: string, 
+/**
+ * For a question, its options.
+ */
+recommendation: string, acceptance: Array<string>, 
+/**
+ * `S`, `M` or `L`.
+ */
+effort: string | null, places: Array<CodePlace>, 
+/**
+ * The code around the first place, as the reviewer saw it.
+ */
+excerpt: Array<DiffLine>, standing: FindingStanding, 
+/**
+ * The protocol's own word for that, such as `accept-risk`.
+ */
+verdict: string, reason: string | null, counterArgument: string | null, 
+/**
+ * Findings of one group become one issue.
+ */
+group: string | null, 
+/**
+ * Its issue carries this, so that a later audit finds it.
+ */
+dedupKey: string, isSecurity: boolean, 
+/**
+ * A person's reason.
+ */
+notARisk: string | null, filing: Filing | null, };
+
+export type AuditFormat = "markdown" | "json" | "sarif" | "patch";
+
+export type AuditOrder = { protocol: Protocol, 
+/**
+ * A clone, bare or not.
+ */
+repo: string, 
+/**
+ * A file or a folder. A deep dive also takes a topic. Default: the whole repo.
+ */
+scope?: string | null, 
+/**
+ * Default: HEAD.
+ */
+head?: string | null, 
+/**
+ * For the board. Default: the default branch.
+ */
+base?: string | null, 
+/**
+ * Default: the audit's folder in the data directory.
+ */
+out?: string | null, 
+/**
+ * Only its fields on the model and the prompt's size count.
+ */
+review?: ReviewOptions, tests?: TestOptions, 
+/**
+ * The most requests in flight, from 1 to 5. A deep dive has `maxExplorers` instead.
+ */
+concurrency?: number | null, 
+/**
+ * Take the recommended choice of each pause that has one.
+ */
+yes?: boolean, 
+/**
+ * The person who starts it has seen the estimate.
+ */
+estimateSeen?: boolean, noFix?: boolean, project?: ProjectOptions, tribunal?: TribunalOptions, deepDive?: DeepDiveOptions, 
+/**
+ * The board's full sweep, with effort and a roadmap.
+ */
+production?: boolean, };
+
+export type AuditPage = { audit: Audit, 
+/**
+ * The whole report, sanitised. Empty while the audit runs.
+ */
+reportHtml: string, canResume: boolean, };
+
+/**
+ * What an audit would read and cost. No model is asked for it.
+ */
+export type AuditPreview = { inventory: Inventory, estimate: Estimate, 
+/**
+ * The estimate in words.
+ */
+cost: string, notes: Array<string>, 
+/**
+ * The SPEC that would read, or `None`.
+ */
+model: string | null, };
+
+/**
+ * Fields that are left out stay as they are.
+ */
+export type AuditResume = { runId: string, model?: string, modelUrl?: string, contextTokens?: number, maxTokens?: number, concurrency?: number, 
+/**
+ * Added to those that the tribunal leaves out.
+ */
+skipLenses?: Array<string>, 
+/**
+ * For this resume alone.
+ */
+yes?: boolean, };
+
+export type AuditState = "running" | "waiting" | "done" | "blocked" | "stopped" | "aborted";
+
+/**
+ * A row of the list of audits.
+ */
+export type AuditSummary = { 
+/**
+ * `audit/v1`
+ */
+schema: string, runId: string, protocol: Protocol, repoName: string, 
+/**
+ * The commit that is audited.
+ */
+head: string, 
+/**
+ * Where the change starts, for the board.
+ */
+base: string | null, state: AuditState, conclusion: Conclusion, 
+/**
+ * How it stands, in whole sentences.
+ */
+headline: string, 
+/**
+ * The SPEC, or `None` when no reviewer runs.
+ */
+model: string | null, isMock: boolean, startedAt: string, updatedAt: string, };
+
+/**
+ * What an audit's defect has beyond others. Its `actual` is the evidence, its `expected` the
+ * recommendation, and its `steps` are the acceptance criteria.
+ */
+export type Audited = { 
+/**
+ * A finding's id, or its group's.
+ */
+name: string, dedupKeys: Array<string>, confidence: string | null, effort: string | null, places: Array<CodePlace>, impact: string, isQuestion: boolean, isMock: boolean, };
 
 export type BaseOutcome = "passed" | "failed" | "absent";
 
@@ -275,7 +486,14 @@ note: string | null, };
  */
 export type Citation = { path: string, line: number, side: Side, };
 
+export type CodePlace = { path: string, line: number, endLine: number, };
+
 export type Conclusion = "success" | "neutral" | "failure";
+
+/**
+ * A word or a number from 0 to 1, as its protocol has it.
+ */
+export type Confidence = number | string;
 
 export type ConnectedTracker = { key: KeyStatus, 
 /**
@@ -324,6 +542,20 @@ title: string,
  */
 detail: string | null, draftId: string | null, runId: string, };
 
+export type DeepDiveOptions = { profile: DiveProfile, 
+/**
+ * From 1 to 8. Default: 6, or 8 for the full profile.
+ */
+maxExplorers: number | null, 
+/**
+ * End the report with its findings as JSON.
+ */
+jsonBlock: boolean, 
+/**
+ * Fetch the default branch, and audit that.
+ */
+updateMain: boolean, allowDirty: boolean, };
+
 export type Defect = { basis: Basis, severity: Severity, labels: Array<string>, steps: Array<string>, expected: string, actual: string, attempts: Attempts | null, 
 /**
  * What the test printed.
@@ -340,7 +572,7 @@ screenshot: string | null,
 /**
  * The tests that show it: its signature across pushes.
  */
-testIds: Array<string>, };
+testIds: Array<string>, audited: Audited | null, };
 
 export type Delay = { reason: ApiError, until: number, 
 /**
@@ -369,6 +601,8 @@ new: number | null,
 text: string, };
 
 export type DiffQuery = { runId: string, paths: Array<string>, };
+
+export type DiveProfile = "standard" | "security" | "ux" | "architecture" | "full";
 
 export type Dot = { id: string, paused: boolean, createdAt: string, 
 /**
@@ -530,6 +764,14 @@ signature: string | null,
  */
 isSecurity: boolean, 
 /**
+ * `runId` names an audit, and no review.
+ */
+isFromAudit: boolean, 
+/**
+ * The question that an audit waits on.
+ */
+pause: Pause | null, 
+/**
  * For a comment: the defect's draft.
  */
 parentId: string | null, 
@@ -595,6 +837,15 @@ export type DraftState = "waiting" | "approved" | "sent" | "failed" | "rejected"
 export type EarlierRemark = { kind: RemarkKind, title: string, path: string | null, reason: string | null, at: string, };
 
 export type ErrorKind = "bad-input" | "not-found" | "system" | "cancelled" | "forbidden";
+
+/**
+ * In tokens. It gives the order of magnitude, and is no quote.
+ */
+export type Estimate = { point: number, low: number, high: number, 
+/**
+ * What it rests on, in whole sentences.
+ */
+basis: string, };
 
 export type EvalChange = { name: string, before: string, after: string, 
 /**
@@ -800,6 +1051,29 @@ isRepeat: boolean,
  */
 key: string, url: string, };
 
+export type FiledFindings = { 
+/**
+ * One for each finding or group.
+ */
+rows: Array<FilingRow>, script: string | null, };
+
+/**
+ * What became of a finding that a person chose to file.
+ */
+export type Filing = { draftId: string | null, 
+/**
+ * The issue's address, or where else the defect is kept. `None` until it is sent.
+ */
+issue: string | null, };
+
+export type FilingOutcome = "drafted" | "scripted" | "skipped" | "failed";
+
+export type FilingRow = { name: string, outcome: FilingOutcome, 
+/**
+ * A whole sentence.
+ */
+detail: string, draftId: string | null, };
+
 export type Find = { found: boolean, foundBeforeVerifier: boolean, 
 /**
  * A shown risk cites its lines, whatever that risk says.
@@ -808,7 +1082,25 @@ located: boolean, };
 
 export type FindingKind = "bug" | "behavior-change" | "risk";
 
+export type FindingMark = { runId: string, findingId: string, 
+/**
+ * Why it is not a risk. `None` takes the mark back.
+ */
+reason: string | null, };
+
 export type FindingRef = { id: string, kind: FindingKind, title: string, };
+
+export type FindingSelection = { runId: string, findingIds: Array<string>, 
+/**
+ * A finding that needs a decision is filed only with this, as a question.
+ */
+withQuestions: boolean, 
+/**
+ * Write a tribunal's `issue-commands.sh`, and no drafts.
+ */
+asScript: boolean, };
+
+export type FindingStanding = "open" | "question" | "fixed" | "deferred" | "unsure" | "dismissed";
 
 /**
  * The result of "Test this model".
@@ -818,6 +1110,23 @@ export type Fitness = { fit: boolean,
  * Whole sentences, with the time that it took.
  */
 verdict: string, trials: Array<Trial>, tookMs: number, };
+
+/**
+ * Fixes that were tested together, and so are kept or restored together.
+ */
+export type FixBatch = { 
+/**
+ * From 1.
+ */
+round: number, isKept: boolean, 
+/**
+ * What the tests said, in whole sentences.
+ */
+verdict: string, 
+/**
+ * The model's own words on each edit.
+ */
+explanations: Array<string>, diffs: Array<FileDiff>, };
 
 /**
  * All of a fixture but its code.
@@ -950,11 +1259,35 @@ result: string, counts: string,
  */
 probes: string, };
 
+export type Hotspot = { path: string, lines: number, touches: number, recentTouches: number, 
+/**
+ * The share of its touches that were fixes.
+ */
+bugRate: number, 
+/**
+ * From 0 to 3.
+ */
+complexity: number, pain: number, isTestGap: boolean, };
+
 export type Hunk = { oldStart: number, newStart: number, 
 /**
  * The text after the second `@@`: often the enclosing function.
  */
 heading: string, lines: Array<DiffLine>, };
+
+export type Inventory = { 
+/**
+ * Of code, tests included.
+ */
+files: number, lines: number, testFiles: number, 
+/**
+ * The largest first.
+ */
+languages: Array<LanguageShare>, 
+/**
+ * How many were read for the hotspots.
+ */
+commits: number, };
 
 export type IssueLink = { 
 /**
@@ -984,6 +1317,8 @@ fields: { [key in string]: string },
  */
 labels: Array<string>, };
 
+export type Keeping = { keepDays: number | null, };
+
 export type KeyRef = { name: string, };
 
 export type KeySource = "environment" | "keyring" | "none" | "unknown";
@@ -1002,6 +1337,27 @@ problem: string | null, };
  * What a signal or a risk is about.
  */
 export type Kind = "security" | "auth" | "money" | "migration" | "route_changed" | "response_shape" | "concurrency" | "dates" | "feature_flag" | "ui_state" | "validation_changed" | "robustness" | "selector_drift" | "test" | "other";
+
+/**
+ * One reviewer's share of the work.
+ */
+export type Lane = { 
+/**
+ * Such as `Wave 2`. With the name, it tells lanes apart.
+ */
+stage: string, name: string, state: LaneState, 
+/**
+ * Requests.
+ */
+done: number, total: number, findings: number, 
+/**
+ * Why it was skipped, or how it failed.
+ */
+detail: string | null, };
+
+export type LaneState = "queued" | "running" | "done" | "skipped" | "failed";
+
+export type LanguageShare = { name: string, files: number, lines: number, };
 
 export type LensUse = { name: string, description: string, };
 
@@ -1209,6 +1565,35 @@ isOwner: boolean, defaultSettings: DotSettings, dataDir: string, };
 
 export type Page = { offset: number, limit: number, };
 
+/**
+ * A question that an audit waits on. Silence approves nothing.
+ */
+export type Pause = { 
+/**
+ * From all that it shows, so an answer never serves a question that has changed.
+ */
+id: string, 
+/**
+ * Such as `estimate` or `iteration`.
+ */
+kind: string, question: string, details: Array<string>, 
+/**
+ * The last one stops the work, or does the least.
+ */
+choices: Array<PauseChoice>, recommended: string | null, 
+/**
+ * What a note with the answer is used for, where it is.
+ */
+noteLabel: string | null, };
+
+export type PauseAnswer = { pauseId: string, kind: string, question: string, choice: string, note: string | null, 
+/**
+ * `localdost` stands for `--yes`.
+ */
+by: Actor, at: string, };
+
+export type PauseChoice = { id: string, label: string, effect: string, };
+
 export type Place = { path: string, side: Side, 
 /**
  * The first and the last.
@@ -1261,6 +1646,22 @@ noSandbox: string | null,
  * Why the run could not finish.
  */
 error: ApiError | null, };
+
+export type ProjectOptions = { 
+/**
+ * Only the files of the last 5 commits.
+ */
+recent: boolean, 
+/**
+ * Only this reviewer.
+ */
+domain: string | null, 
+/**
+ * Default: 5.
+ */
+maxIterations: number | null, };
+
+export type Protocol = "project" | "tribunal" | "deep-dive" | "board";
 
 /**
  * A pull request: its repo plus its number.
@@ -1685,6 +2086,16 @@ export type Step = { name: string, ms: number,
  */
 detail: string, };
 
+export type Storage = { 
+/**
+ * `None` keeps all files for good.
+ */
+keepDays: number | null, 
+/**
+ * What pruning can remove, in bytes.
+ */
+runFiles: number, packages: number, clones: number, };
+
 /**
  * What was reviewed, in the words that a person knows it by.
  */
@@ -1750,6 +2161,8 @@ notes: Array<string>,
  * The first run at head, without the install.
  */
 ms: number, };
+
+export type TelemetryOrder = { runId: string, tag?: string, };
 
 /**
  * A test that the change leaves alone and may break.
@@ -1921,6 +2334,12 @@ result: string, };
 
 export type Trial = { name: string, passed: boolean, detail: string, ms: number, };
 
+export type TribunalOptions = { skipLenses: Array<string>, 
+/**
+ * A SPEC for all lenses but appsec, architecture and reliability.
+ */
+lighterModel: string | null, };
+
 export type Unmark = { runId: string, findingId: string, 
 /**
  * The verdict to take back.
@@ -1934,6 +2353,19 @@ export type UnreadFile = { path: string,
 ranges: Array<string>, };
 
 export type Verdict = "not-a-risk" | "pass" | "fail" | "blocked" | "intended" | "bug";
+
+/**
+ * A file of a deep dive's scope map.
+ */
+export type WiredFile = { path: string, 
+/**
+ * Those of the scope map that it imports.
+ */
+imports: Array<string>, 
+/**
+ * From 1.
+ */
+mission: number, };
 
 export interface Commands {
   getOverview: { input: Nothing; output: Overview };
@@ -1957,6 +2389,19 @@ export interface Commands {
   deleteRun: { input: RunRef; output: null };
   mark: { input: NewMark; output: RunContext };
   unmark: { input: Unmark; output: RunContext };
+  listAudits: { input: Nothing; output: Array<AuditSummary> };
+  getAudit: { input: RunRef; output: AuditPage };
+  exportAudit: { input: AuditExport; output: Export };
+  previewAudit: { input: AuditOrder; output: AuditPreview };
+  startAudit: { input: AuditOrder; output: RunRef };
+  answerAudit: { input: AuditAnswer; output: null };
+  cancelAudit: { input: RunRef; output: boolean };
+  resumeAudit: { input: AuditResume; output: null };
+  deleteAudit: { input: RunRef; output: null };
+  markFinding: { input: FindingMark; output: null };
+  fileFindings: { input: FindingSelection; output: FiledFindings };
+  branchAudit: { input: AuditBranch; output: string };
+  writeTelemetry: { input: TelemetryOrder; output: Export };
   getEvals: { input: Nothing; output: Evals };
   getEvalStatus: { input: Nothing; output: EvalStatus };
   getEvalResult: { input: ResultRef; output: EvalResult };
@@ -1994,6 +2439,9 @@ export interface Commands {
   disconnectTracker: { input: TrackerConnectionRef; output: null };
   getTrackerChoices: { input: TrackerQuery; output: TrackerChoices };
   testTracker: { input: TrackerQuery; output: TrackerTest };
+  getStorage: { input: Nothing; output: Storage };
+  setKeeping: { input: Keeping; output: null };
+  prune: { input: Nothing; output: null };
   testModel: { input: ModelChoice; output: Fitness };
   listKeys: { input: Nothing; output: Array<KeyStatus> };
   saveKey: { input: NewKey; output: KeyStatus };

@@ -19,7 +19,7 @@ impl App {
         is_there.then_some(path).ok_or_else(|| {
             Error::not_found(
                 format!("This run has no file {:?}.", wanted.artifact_id),
-                "Check again, to run the tests anew.",
+                "Old files are pruned. Check again, to run the tests anew.",
             )
         })
     }

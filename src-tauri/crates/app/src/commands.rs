@@ -2,8 +2,8 @@
 //! methods, and the UI's TypeScript types are generated from it.
 
 use localdost_domain::{
-    Actor, Decision, Dot, Error, Exchange, FileDiff, Fitness, RepoInfo, Result, ReviewOptions,
-    TrackerChoices,
+    Actor, AuditOrder, AuditSummary, Decision, Dot, Error, Exchange, FileDiff, Fitness, RepoInfo,
+    Result, ReviewOptions, TrackerChoices,
 };
 use localdost_eval::{EvalChanges, EvalResult};
 use localdost_store::LiveRun;
@@ -28,7 +28,11 @@ macro_rules! commands {
                     $($name if For::$caller == For::Owner && self.actor == Actor::Phone => {
                         Err(Error::forbidden())
                     })*
-                    $($name => encode::<$output>(self.$method(decode::<$input>(input)?)?),)*
+                    $($name => {
+                        let output = self.$method(decode::<$input>(input)?);
+                        self.log_failure(name, output.as_ref().err());
+                        encode::<$output>(output?)
+                    })*
                     _ => Err(Error::not_found(
                         format!("There is no command named {name:?}."),
                         format!("Use one of: {}.", [$($name),*].join(", ")),
@@ -68,7 +72,21 @@ commands! {
     Owner "mark" => mark(NewMark) -> RunContext;
     Owner "unmark" => unmark(Unmark) -> RunContext;
 
-        Any "getEvals" => evals(Nothing) -> Evals;
+    Any "listAudits" => list_audits(Nothing) -> Vec<AuditSummary>;
+    Any "getAudit" => get_audit(RunRef) -> AuditPage;
+    Any "exportAudit" => export_audit(AuditExport) -> Export;
+    Owner "previewAudit" => preview_audit(AuditOrder) -> AuditPreview;
+    Owner "startAudit" => start_audit(AuditOrder) -> RunRef;
+    Owner "answerAudit" => answer_audit(AuditAnswer) -> ();
+    Owner "cancelAudit" => cancel_audit(RunRef) -> bool;
+    Owner "resumeAudit" => resume_audit(AuditResume) -> ();
+    Owner "deleteAudit" => delete_audit(RunRef) -> ();
+    Owner "markFinding" => mark_finding(FindingMark) -> ();
+    Owner "fileFindings" => file_findings(FindingSelection) -> FiledFindings;
+    Owner "branchAudit" => branch_audit(AuditBranch) -> String;
+    Owner "writeTelemetry" => audit_telemetry(TelemetryOrder) -> Export;
+
+    Any "getEvals" => evals(Nothing) -> Evals;
     Any "getEvalStatus" => eval_status(Nothing) -> EvalStatus;
     Any "getEvalResult" => eval_result(ResultRef) -> EvalResult;
     Any "compareEvals" => compare_evals(ResultPair) -> EvalChanges;
@@ -109,6 +127,10 @@ commands! {
     Owner "disconnectTracker" => disconnect_tracker(TrackerConnectionRef) -> ();
     Owner "getTrackerChoices" => tracker_choices(TrackerQuery) -> TrackerChoices;
     Owner "testTracker" => test_tracker(TrackerQuery) -> TrackerTest;
+
+    Owner "getStorage" => storage(Nothing) -> Storage;
+    Owner "setKeeping" => set_keeping(Keeping) -> ();
+    Owner "prune" => prune(Nothing) -> ();
 
     Owner "testModel" => test_model(ModelChoice) -> Fitness;
     Owner "listKeys" => list_keys(Nothing) -> Vec<KeyStatus>;

@@ -23,6 +23,12 @@ const LIST: &str = "list.jsonl";
 pub(crate) struct Transcript(Mutex<u32>);
 
 impl Transcript {
+    /// Counts on from those that the folder has.
+    pub fn after(folder: &RunFolder) -> Self {
+        let is_there = |number: &u32| file(&folder.exchanges(), *number).exists();
+        Self(Mutex::new((1..).take_while(is_there).last().unwrap_or(0)))
+    }
+
     pub fn add(&self, folder: &RunFolder, exchange: &Exchange) -> io::Result<()> {
         let mut count = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         *count += 1;
@@ -65,7 +71,7 @@ impl App {
     }
 
     fn exchanges_of(&self, run_id: &str) -> Result<PathBuf> {
-        Ok(RunFolder::of(&self.data_dir, &self.store.summary(run_id)?.run_id).exchanges())
+        Ok(self.folder_of_run(run_id)?.exchanges())
     }
 }
 

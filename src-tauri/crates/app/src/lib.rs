@@ -2,12 +2,14 @@
 
 pub mod api;
 mod artifacts;
+mod audits;
 mod background;
 #[cfg(test)]
 mod bindings;
 mod ci;
 mod commands;
 mod demo;
+mod diagnostics;
 mod doctor;
 mod dots;
 mod evals;
@@ -29,6 +31,7 @@ mod reviews;
 mod run_folder;
 mod runs;
 mod settings_patch;
+mod storage;
 #[cfg(test)]
 mod tests;
 mod trackers;
@@ -68,17 +71,20 @@ pub struct App {
 }
 
 impl App {
-    /// Opens `LOCALDOST_DATA_DIR`, or else the system's folder for application data.
-    pub fn open() -> Result<Self> {
-        let chosen = std::env::var_os(DATA_DIR_VARIABLE).filter(|value| !value.is_empty());
-        let data_dir =
-            chosen.map(PathBuf::from).or_else(|| Some(dirs::data_dir()?.join("localdost")));
-        Self::open_at(&data_dir.ok_or_else(|| {
+    /// `LOCALDOST_DATA_DIR`, or else the system's folder for application data.
+    pub fn data_dir() -> Result<PathBuf> {
+        let chosen =
+            std::env::var_os(DATA_DIR_VARIABLE).and_then(|it| std::path::absolute(it).ok());
+        chosen.or_else(|| Some(dirs::data_dir()?.join("localdost"))).ok_or_else(|| {
             Error::system(
                 "This system names no folder for application data.",
                 format!("Set {DATA_DIR_VARIABLE} to a folder that you can write to."),
             )
-        })?)
+        })
+    }
+
+    pub fn open() -> Result<Self> {
+        Self::open_at(&Self::data_dir()?)
     }
 
     pub fn open_at(data_dir: &Path) -> Result<Self> {

@@ -65,6 +65,14 @@ pub(crate) fn append(path: &Path, text: &str) -> io::Result<()> {
     File::options().create(true).append(true).open(path)?.write_all(text.as_bytes())
 }
 
+/// For a log that several processes write in turn. A full one takes no more.
+pub(crate) fn append_within_limit(path: &Path, line: &str) -> io::Result<()> {
+    if fs::metadata(path).is_ok_and(|it| it.len() >= HEAD_BYTES as u64) {
+        return Ok(());
+    }
+    append(path, &format!("{}\n", &line[..line.floor_char_boundary(LONGEST_LINE)]))
+}
+
 /// Whole lines only. None at all means that the reader has caught up.
 pub(crate) fn read(path: &Path, offset: u64) -> io::Result<LogPart> {
     let mut bytes = Vec::new();

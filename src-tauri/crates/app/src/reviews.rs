@@ -102,6 +102,7 @@ impl App {
         let run = prepared.recorder.record(console, |it| self.make_run(&prepared, &diffs, it));
         let saved = run.and_then(|run| self.store.save_run(&run, &diffs).map(|()| run));
         let has_result = saved.is_ok() || self.keep_first_report(&prepared.run_id()) == Ok(true);
+        self.log_failure("A review", saved.as_ref().err());
         prepared.recorder.close(saved.as_ref().err().filter(|_| !has_result));
         saved
     }

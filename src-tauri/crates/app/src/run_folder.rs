@@ -5,11 +5,14 @@ use std::{
     fs::{self, File, TryLockError},
     io,
     path::{Path, PathBuf},
+    thread,
+    time::Duration,
 };
 
 // No artifact's id has a `_`.
 const LOG: &str = "run_log.txt";
 const LOCK: &str = "run_lock";
+const CANCEL: &str = "run_cancel";
 const EXCHANGES: &str = "run_exchanges";
 
 pub(crate) struct RunFolder(PathBuf);
@@ -40,6 +43,25 @@ impl RunFolder {
         Ok(lock)
     }
 
+    /// `None` while another has it. One that only looks holds it for a moment, so this waits a little.
+    pub fn try_own(&self) -> io::Result<Option<File>> {
+        fs::create_dir_all(&self.0)?;
+        let lock = File::create(self.0.join(LOCK))?;
+        for _ in 0..20 {
+            match lock.try_lock() {
+                Ok(()) => return Ok(Some(lock)),
+                Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(25)),
+                Err(TryLockError::Error(error)) => return Err(error),
+            }
+        }
+        Ok(None)
+    }
+
+    /// An audit stops once this file is there.
+    pub fn cancel_request(&self) -> PathBuf {
+        self.0.join(CANCEL)
+    }
+
     pub fn is_abandoned(&self) -> bool {
         match File::open(self.0.join(LOCK)) {
             Ok(lock) => !matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)),
@@ -65,9 +87,17 @@ impl RunFolder {
     }
 
     pub fn remove(&self) -> io::Result<()> {
-        match fs::remove_dir_all(&self.0) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-            result => result,
-        }
+        remove_if_present(&self.0)
+    }
+
+    pub fn remove_exchanges(&self) -> io::Result<()> {
+        remove_if_present(&self.exchanges())
+    }
+}
+
+fn remove_if_present(folder: &Path) -> io::Result<()> {
+    match fs::remove_dir_all(folder) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        result => result,
     }
 }

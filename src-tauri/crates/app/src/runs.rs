@@ -58,8 +58,15 @@ impl App {
         self.store.diffs(&query.run_id, &query.paths)
     }
 
+    /// That of a review, or else of an audit.
+    pub(crate) fn folder_of_run(&self, id: &str) -> Result<RunFolder> {
+        let audit = |error| self.audit(id).map(|it| it.summary.run_id).map_err(|_| error);
+        let run_id = self.store.summary(id).map(|it| it.run_id).or_else(audit)?;
+        Ok(RunFolder::of(&self.data_dir, &run_id))
+    }
+
     pub fn get_log(&self, query: LogQuery) -> Result<LogPart> {
-        let path = RunFolder::of(&self.data_dir, &self.store.summary(&query.run_id)?.run_id).log();
+        let path = self.folder_of_run(&query.run_id)?.log();
         log::read(&path, query.offset).map_err(|error| {
             Error::system(
                 format!("The log {} could not be read: {error}.", path.display()),

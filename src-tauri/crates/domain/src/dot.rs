@@ -101,6 +101,7 @@ impl Rules {
             ActionKind::TicketComment => self.ticket_comment,
             ActionKind::RunUntrusted => self.run_untrusted,
             ActionKind::PostReport => self.post_report,
+            ActionKind::AuditPause => Rule::Ask,
         }
     }
 }

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Attempts, Citation, DiffLine, Error, Pull, Reproducer, Rule, Severity};
+use crate::{
+    Attempts, Audited, Citation, DiffLine, Error, Pause, Pull, Reproducer, Rule, Severity,
+};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -55,6 +57,12 @@ pub struct Draft {
     /// It tells of a way to attack the product.
     #[serde(default)]
     pub is_security: bool,
+    /// `runId` names an audit, and no review.
+    #[serde(default)]
+    pub is_from_audit: bool,
+    /// The question that an audit waits on.
+    #[serde(default)]
+    pub pause: Option<Pause>,
     /// For a comment: the defect's draft.
     pub parent_id: Option<String>,
     /// What it is about, within its PR: the ids of a finding on each push.
@@ -108,6 +116,8 @@ pub enum ActionKind {
     TicketComment,
     RunUntrusted,
     PostReport,
+    /// It has no rule: it always asks.
+    AuditPause,
 }
 
 impl ActionKind {
@@ -119,6 +129,7 @@ impl ActionKind {
             Self::TicketComment => "Comment on tickets",
             Self::RunUntrusted => "Run untrusted code",
             Self::PostReport => "Post reports",
+            Self::AuditPause => "Answer an audit",
         }
     }
 
@@ -176,6 +187,8 @@ pub struct Defect {
     pub screenshot: Option<String>,
     /// The tests that show it: its signature across pushes.
     pub test_ids: Vec<String>,
+    #[serde(default)]
+    pub audited: Option<Audited>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -12,6 +12,7 @@ use crate::{DiffLine, IssueLink, Side, words::told_apart};
     Debug,
     Clone,
     Copy,
+    Default,
     PartialEq,
     Eq,
     Hash,
@@ -26,6 +27,7 @@ use crate::{DiffLine, IssueLink, Side, words::told_apart};
 pub enum Severity {
     Info,
     Low,
+    #[default]
     Medium,
     High,
     Critical,

@@ -72,6 +72,16 @@ impl GithubRepo {
         })
     }
 
+    /// The repo behind a git remote, over HTTP or SSH. A user or a password in it is dropped.
+    pub fn of_remote(url: &str) -> Option<Self> {
+        let (scheme, rest) = match url.split_once("://") {
+            Some(("ssh" | "git", rest)) => ("https", rest.to_owned()),
+            Some((scheme, rest)) => (scheme, rest.to_owned()),
+            None => ("https", url.split_once(':').map(|(host, path)| format!("{host}/{path}"))?),
+        };
+        format!("{scheme}://{}", rest.rsplit('@').next()?).parse().ok()
+    }
+
     fn new(server: String, owner: &str, name: &str) -> Option<Self> {
         let name = name.strip_suffix(".git").unwrap_or(name);
         let is_name = |it: &str| {
@@ -228,6 +238,16 @@ mod tests {
         for text in ["shop", "a/b/c", "../..", "https://me:secret@host/a/b", "ssh://host/a/b"] {
             assert!(!text.parse::<GithubRepo>().unwrap_err().to_string().contains("secret"));
         }
+    }
+
+    #[test]
+    fn a_remote_names_its_repo_without_its_password() {
+        let named = |url| GithubRepo::of_remote(url).map(|it| it.to_string());
+        for url in ["git@git.test:a/b.git", "ssh://git@git.test/a/b", "https://me:pw@git.test/a/b"]
+        {
+            assert_eq!(named(url).as_deref(), Some("https://git.test/a/b"));
+        }
+        assert_eq!(named("/srv/git/b.git"), None);
     }
 
     #[test]

@@ -3,6 +3,7 @@
 //! Types that derive `Serialize` are stored with each run and printed by `--format json`, so
 //! their field names are a public interface: add fields with `#[serde(default)]`, rename none.
 
+mod audit;
 mod change;
 mod ci;
 mod dot;
@@ -28,6 +29,7 @@ mod tracker;
 mod watcher;
 pub mod words;
 
+pub use audit::*;
 pub use change::*;
 pub use ci::*;
 pub use dot::*;

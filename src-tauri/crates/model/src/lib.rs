@@ -5,6 +5,7 @@
 mod ask;
 mod backend;
 mod fault;
+pub mod quote;
 mod reply;
 mod retry;
 mod schema;

@@ -25,6 +25,7 @@ mod probes;
 mod relay;
 mod replay;
 mod select;
+mod tally;
 mod undo;
 mod unfinished;
 mod written;
@@ -44,6 +45,7 @@ use localdost_runner::{Coverage, Lab, Machine, Sandbox, Stop};
 
 pub use self::adopted::adopt;
 pub use self::replay::{Replay, replay};
+pub use self::tally::{WholeRun, tally};
 pub use localdost_runner::Suggestion;
 
 pub use self::adviser::{Adviser, Suspect, TestOrder, Written, WrittenTest};

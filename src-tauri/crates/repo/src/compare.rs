@@ -1,7 +1,9 @@
 //! From changed paths to changed files, with their counts and hunks.
 
 use encoding_rs::UTF_8;
-use localdost_domain::{Content, FileChange, FileStat, FileStatus, Hunk, ModeChange, Result};
+use localdost_domain::{
+    Content, Error, FileChange, FileStat, FileStatus, Hunk, ModeChange, Result,
+};
 
 use crate::{
     attributes::{Attributes, State},
@@ -13,16 +15,41 @@ use crate::{
     trees::Delta,
 };
 
+const MOST_FILES: usize = 100_000;
+const LARGEST_CHANGE_MB: usize = 512;
+
 pub(crate) fn files(
     deltas: Vec<Delta>,
     blobs: &dyn Blobs,
     attributes: &mut Attributes,
 ) -> Result<Vec<FileChange>> {
-    let deltas = renames::pair(deltas, blobs)?;
-    let files = deltas.iter().map(|delta| file(delta, blobs, attributes));
-    let mut files = files.collect::<Result<Vec<_>>>()?;
+    check_count(deltas.len())?;
+    let (mut files, mut bytes) = (Vec::new(), 0);
+    for delta in renames::pair(deltas, blobs)? {
+        let file = file(&delta, blobs, attributes)?;
+        let lines = file.hunks.iter().flat_map(|hunk| &hunk.lines);
+        bytes += lines.map(|line| size_of_val(line) + line.text.len()).sum::<usize>();
+        if bytes > LARGEST_CHANGE_MB << 20 {
+            return Err(too_large(&format!("takes more than {LARGEST_CHANGE_MB} MB to hold")));
+        }
+        files.push(file);
+    }
     files.sort_by(|a, b| a.stat.path.cmp(&b.stat.path));
     Ok(files)
+}
+
+pub(crate) fn check_count(files: usize) -> Result<()> {
+    match files > MOST_FILES {
+        true => {
+            Err(too_large(&format!("has {files} files, and a review reads {MOST_FILES} at most")))
+        }
+        false => Ok(()),
+    }
+}
+
+fn too_large(cause: &str) -> Error {
+    let hint = "Check that the base is the right one, or review the change in parts.";
+    Error::bad_input(format!("The change {cause}."), hint)
 }
 
 pub(crate) fn mode_change(old: Option<Mode>, new: Option<Mode>) -> Option<ModeChange> {

@@ -1,6 +1,6 @@
 //! Reads a change from a clone, a work tree or a saved patch.
 //!
-//! A clone is only read, and all text leaves this crate decoded and with its secrets masked.
+//! A clone is only read, but for the branch of an audit's fixes, and all text leaves this crate decoded and with its secrets masked.
 //! libgit2 supplies objects, refs, the index and the line diff. Trees are compared, renames paired
 //! and the work tree walked here, because libgit2's own versions visit unchanged folders, score
 //! renames unlike git, obey personal settings and open whatever file they meet.
@@ -9,10 +9,13 @@ mod attributes;
 mod branches;
 mod compare;
 mod disk;
+mod edited;
 mod errors;
 mod export;
 mod fetch;
 mod fixes;
+mod globs;
+mod history;
 mod hunks;
 mod mask;
 mod new_repo;
@@ -26,9 +29,13 @@ mod subject;
 mod text;
 mod trees;
 mod worktree;
+pub mod yaml;
 
+pub use edited::{Edited, NewContents};
 pub use fetch::Fetch;
 pub use fixes::{LineOrigin, LoggedCommit};
+pub use globs::Globs;
+pub use history::Touch;
 pub use mask::mask;
 pub use new_repo::NewRepo;
 pub use objects::MAX_FILE_BYTES;

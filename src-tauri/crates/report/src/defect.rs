@@ -13,6 +13,9 @@ const MOST_QUESTIONS: usize = 30;
 /// The body that is sent, without the title.
 pub fn draft_markdown(draft: &Draft) -> String {
     let Some(defect) = &draft.defect else { return draft.body.clone().unwrap_or_default() };
+    if let Some(audited) = &defect.audited {
+        return crate::audit::issue_markdown(defect, audited);
+    }
     let steps =
         defect.steps.iter().zip(1..).map(|(step, at)| format!("{at}. {}\n", escape::text(step)));
     let parts = [

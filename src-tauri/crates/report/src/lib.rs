@@ -2,13 +2,14 @@
 //!
 //! Sentences are built as plain text and become Markdown in one place, `escape`.
 
+pub mod audit;
 mod check;
 mod ci;
 mod comment;
 mod consistency;
 mod defect;
 mod details;
-mod escape;
+pub mod escape;
 mod headline;
 mod html;
 mod location;
@@ -33,7 +34,7 @@ pub use html::{safe_github_html, safe_html};
 use localdost_domain::{Report, Review, Step};
 pub use readability::{SteCounts, readability, ste_counts};
 pub use sarif::sarif;
-pub use terminal::terminal;
+pub use terminal::{audit_terminal, finding_terminal, terminal};
 
 /// GitHub takes 65,535 characters. This counts bytes, and leaves room for a notice on top.
 const MAX_BYTES: usize = 64_000;

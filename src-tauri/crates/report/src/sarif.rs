@@ -24,6 +24,21 @@ pub fn sarif(run: &Run) -> Value {
         let text = if known { reason.clone() } else { format!("{TESTS_DID_NOT_RUN}. {reason}") };
         notification("note", &text)
     });
+    let invocation = json!({
+        "executionSuccessful": review.incomplete.is_empty(),
+        "startTimeUtc": run.started_at,
+        "toolExecutionNotifications": incomplete.chain(not_run).collect::<Vec<_>>(),
+    });
+    let properties = json!({ "runId": run.run_id, "base": review.base, "head": review.head });
+    document(rules, invocation, results, properties)
+}
+
+pub(crate) fn document(
+    rules: Rules,
+    invocation: Value,
+    results: Vec<Value>,
+    properties: Value,
+) -> Value {
     json!({
         "$schema": SCHEMA,
         "version": "2.1.0",
@@ -33,23 +48,19 @@ pub fn sarif(run: &Run) -> Value {
                 "semanticVersion": env!("CARGO_PKG_VERSION"),
                 "rules": rules.0,
             } },
-            "invocations": [{
-                "executionSuccessful": review.incomplete.is_empty(),
-                "startTimeUtc": run.started_at,
-                "toolExecutionNotifications": incomplete.chain(not_run).collect::<Vec<_>>(),
-            }],
+            "invocations": [invocation],
             "results": results,
-            "properties": { "runId": run.run_id, "base": review.base, "head": review.head },
+            "properties": properties,
         }],
     })
 }
 
 #[derive(Default)]
-struct Rules(Vec<Value>);
+pub(crate) struct Rules(Vec<Value>);
 
 impl Rules {
     /// The rule's index. Its first use adds it.
-    fn index(&mut self, id: &str, description: &str) -> usize {
+    pub(crate) fn index(&mut self, id: &str, description: &str) -> usize {
         self.0.iter().position(|rule| rule["id"] == id).unwrap_or_else(|| {
             self.0.push(json!({ "id": id, "shortDescription": { "text": description } }));
             self.0.len() - 1
@@ -111,7 +122,7 @@ fn risk_result(review: &Review, risk: &Risk, rules: &mut Rules) -> Value {
     })
 }
 
-fn level(severity: Severity) -> &'static str {
+pub(crate) fn level(severity: Severity) -> &'static str {
     match severity {
         Severity::Critical | Severity::High => "error",
         Severity::Medium => "warning",
@@ -119,7 +130,7 @@ fn level(severity: Severity) -> &'static str {
     }
 }
 
-fn place(citation: &Citation, line: Option<u32>) -> Value {
+pub(crate) fn place(citation: &Citation, line: Option<u32>) -> Value {
     let uri = utf8_percent_encode(&citation.path, NOT_IN_PATH).to_string();
     let mut physical = json!({ "artifactLocation": { "uri": uri, "uriBaseId": "%SRCROOT%" } });
     if let Some(line) = line {
@@ -129,11 +140,11 @@ fn place(citation: &Citation, line: Option<u32>) -> Value {
 }
 
 /// Even in SARIF's plain text, `[a](b)` is a link and `{0}` a placeholder.
-fn message(text: &str) -> Value {
+pub(crate) fn message(text: &str) -> Value {
     let text = text.replace('{', "{{").replace('}', "}}").replace("](", "] (");
     json!({ "text": text })
 }
 
-fn notification(level: &str, text: &str) -> Value {
+pub(crate) fn notification(level: &str, text: &str) -> Value {
     json!({ "level": level, "message": message(text) })
 }

@@ -28,14 +28,14 @@ use localdost_domain::{
 };
 use localdost_model::{Around, Model};
 use localdost_proof::Evidence;
-pub use localdost_proof::Replay;
+pub use localdost_proof::{Replay, WholeRun};
 
 pub use self::{
     conclusion::conclude,
     fitness::fitness,
     lenses::LensFile,
     reviewer::REVIEWER_PROMPT,
-    testing::{replay, settle_by_ci},
+    testing::{replay, settle_by_ci, tally},
 };
 use self::{
     config::RepoConfig,

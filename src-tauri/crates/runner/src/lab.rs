@@ -89,8 +89,7 @@ impl<'a> Lab<'a> {
             fs::rename(workspace.root(), &entry)
                 .or_else(|error| entry.is_dir().then_some(()).ok_or(error))?;
         }
-        // Marks it as in use, for whoever clears out old entries.
-        let _ = File::open(&entry).and_then(|it| it.set_modified(SystemTime::now()));
+        mark_as_used(&entry);
         Ok(entry)
     }
 
@@ -99,6 +98,12 @@ impl<'a> Lab<'a> {
     pub fn store(&self, name: &str) -> Result<PathBuf> {
         let folder = self.data_dir.join("dependencies").join(name);
         fs::create_dir_all(&folder)?;
+        mark_as_used(&folder);
         Ok(folder)
     }
+}
+
+/// Pruning goes by this. At worst, a failure here has it installed again.
+fn mark_as_used(folder: &Path) {
+    let _ = File::open(folder).and_then(|it| it.set_modified(SystemTime::now()));
 }

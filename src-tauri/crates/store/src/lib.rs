@@ -2,6 +2,7 @@
 //!
 //! The window and any number of commands use both files at once.
 
+mod audits;
 mod cache;
 mod database;
 mod dots;
@@ -12,11 +13,17 @@ mod github;
 mod history;
 mod ledger;
 mod marks;
+mod moves;
 mod progress;
 mod queue;
 mod run_lists;
 mod runs;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod trackers;
 
+pub use audits::FindingNote;
 pub use cache::DiskCache;
 pub use filters::{DraftQuery, RunQuery, RunStatus};
 pub use github::Record;
@@ -24,7 +31,3 @@ pub use ledger::Ledger;
 pub use progress::{LiveRun, Order, Progress, Wishes};
 pub use queue::QueueEntry;
 pub use runs::Store;
-
-#[cfg(test)]
-mod tests;
-mod trackers;

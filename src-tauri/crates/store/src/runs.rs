@@ -15,6 +15,8 @@ pub(crate) const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/store/002_dots.sql"),
     include_str!("../migrations/store/003_github.sql"),
     include_str!("../migrations/store/004_trackers.sql"),
+    include_str!("../migrations/store/005_audits.sql"),
+    include_str!("../migrations/store/006_settings.sql"),
 ];
 
 /// Wherever a method takes a run's id, a start of it that no other id has will do.

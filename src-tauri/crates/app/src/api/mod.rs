@@ -1,5 +1,6 @@
 //! What the commands take and give, beyond the shared types.
 
+mod audits;
 mod dots;
 mod evals;
 mod github;
@@ -7,8 +8,12 @@ mod inbox;
 mod marks;
 mod models;
 mod runs;
+mod storage;
 mod trackers;
 
 pub use localdost_store::{DraftQuery, RunQuery, RunStatus};
 
-pub use self::{dots::*, evals::*, github::*, inbox::*, marks::*, models::*, runs::*, trackers::*};
+pub use self::{
+    audits::*, dots::*, evals::*, github::*, inbox::*, marks::*, models::*, runs::*, storage::*,
+    trackers::*,
+};

@@ -11,16 +11,19 @@ const TICK: Duration = Duration::from_millis(250);
 const TICKS_BETWEEN_LOOKS: u32 = 8;
 
 impl App {
-    /// Until [`App::close`]. What fails here is tried again on the next tick, and shows in the
-    /// commands that read the same data.
+    /// Until [`App::close`]. What fails here is tried again on the next tick, and is logged.
     pub fn watch_dots(&self) {
+        self.log_line(&format!("localdost {} watches its dots.", env!("CARGO_PKG_VERSION")));
         self.in_background(|app| {
             for tick in
                 (0..TICKS_BETWEEN_LOOKS).cycle().take_while(|_| !app.background.is_closing())
             {
                 let dots = (tick == 0).then(|| app.store.view(|ledger| ledger.dots()));
                 for dot in dots.into_iter().flatten().flatten().filter(|dot| !dot.paused) {
-                    let _ = app.look_at(&dot);
+                    app.log_failure(
+                        &format!("Looking at dot {}", dot.id),
+                        app.look_at(&dot).err().as_ref(),
+                    );
                 }
                 thread::sleep(TICK);
             }
@@ -28,8 +31,8 @@ impl App {
         // A slow service must not hold up the looking.
         self.in_background(|app| {
             while !app.background.is_closing() {
-                let _ = app.post_progress(false);
-                let _ = app.send_due();
+                app.log_failure("Posting progress", app.post_progress(false).err().as_ref());
+                app.log_failure("Sending", app.send_due().err().as_ref());
                 thread::sleep(TICK);
             }
         });
@@ -37,14 +40,20 @@ impl App {
             while !app.background.is_closing() {
                 let dots = app.store.view(|ledger| ledger.dots()).unwrap_or_default();
                 for dot in dots.iter().filter(|dot| !dot.paused) {
-                    let _ = app.poll(dot, false);
+                    app.log_failure(
+                        &format!("Polling for dot {}", dot.id),
+                        app.poll(dot, false).err().as_ref(),
+                    );
                 }
                 thread::sleep(2 * TICK);
             }
         });
         self.in_background(|app| {
             while !app.background.is_closing() {
-                if app.take_a_turn(None) != Ok(Turn::Worked) {
+                let turn = app.take_a_turn(None);
+                app.log_failure("The queue", turn.as_ref().err());
+                if turn != Ok(Turn::Worked) {
+                    app.prune_daily();
                     thread::sleep(TICK);
                 }
             }

@@ -190,6 +190,29 @@ impl App {
     }
 }
 
+/// A clone has moved when its folder is gone, and one that is new to the dot has a commit of it.
+pub(super) fn follow_moved_clones(ledger: &Ledger<'_>, before: &Dot, now: &Dot) -> Result<()> {
+    let only_in = |dot: &Dot, other: &Dot| -> Vec<String> {
+        let local = dot.settings.repos.iter().filter(|it| it.github.is_none()).map(|it| &it.path);
+        local
+            .filter(|path| other.settings.repos.iter().all(|it| it.path != **path))
+            .cloned()
+            .collect()
+    };
+    for old in only_in(before, now).iter().filter(|it| !Path::new(it).exists()) {
+        let seen = ledger.branches(&now.id, old)?;
+        let is_same = |new: &&String| {
+            Repo::open(Path::new(new))
+                .is_ok_and(|it| seen.values().any(|head| it.commit_id(head).is_some()))
+        };
+        only_in(now, before)
+            .iter()
+            .find(is_same)
+            .map_or(Ok(()), |new| ledger.move_clone(old, new))?;
+    }
+    Ok(())
+}
+
 /// Queues the very commits of an earlier run.
 pub(crate) fn repeat(
     ledger: &Ledger<'_>,

@@ -39,7 +39,7 @@ impl FetchedPull {
 
 impl App {
     /// As [`Repo::open`] will report it, so with no symlink in it.
-    pub(super) fn clone_path(&self, repo: &GithubRepo) -> PathBuf {
+    pub(crate) fn clone_path(&self, repo: &GithubRepo) -> PathBuf {
         let data_dir = self.data_dir.canonicalize().unwrap_or_else(|_| self.data_dir.clone());
         let owner = format!("{}-{}", repo.owner, steady_id("on", &[&repo.server]));
         data_dir.join("clones").join(owner).join(format!("{}.git", repo.name))

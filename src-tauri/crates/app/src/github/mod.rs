@@ -36,7 +36,7 @@ const RETRY_MS: i64 = 15_000;
 
 impl App {
     /// Waits for it. It is free again when the file is dropped, or its process dies.
-    fn locked(&self, name: &str) -> Result<File> {
+    pub(crate) fn locked(&self, name: &str) -> Result<File> {
         let lock = self.lock_file(name)?;
         lock.lock().map_err(|error| crate::unwritable(&self.data_dir, &error))?;
         Ok(lock)

@@ -73,6 +73,7 @@ pub(super) fn of_bug(bug: &Bug, review: &Review, diffs: &[FileDiff]) -> Defect {
         reproducer: bug.reproducer.clone(),
         screenshot: None,
         test_ids: review.tests_of(bug).map(|test| test.id.clone()).collect(),
+        audited: None,
     }
 }
 

@@ -16,16 +16,15 @@ use localdost_repo::mask;
 use localdost_report::{defects_csv, draft_document, draft_markdown, safe_html};
 use localdost_store::Ledger;
 
-use self::states::record;
 pub(crate) use self::{
     after_run::{after_run, report_draft},
     defects::{Fate, READING_LABEL, excerpt, fate, labels},
     outcome::{Receipt, Stop, millis_now},
     send::Parcel,
-    states::{UNSENT, add, check_it_can_move, destination, expire, new_draft, reopen},
+    states::{UNSENT, add, check_it_can_move, destination, expire, new_draft, record, reopen},
 };
 
-use crate::{App, api::*, dots};
+use crate::{App, api::*, audits, dots};
 
 /// How long an approval can be taken back.
 const UNDO_MS: i64 = 6_000;
@@ -88,9 +87,13 @@ impl App {
             note,
             send_at,
         };
-        let drafts =
-            self.store.view(|ledger| ids.iter().map(|id| ledger.draft(id).map(brief)).collect())?;
-        Ok(Decided { drafts, refused })
+        let drafts: Vec<Draft> =
+            self.store.view(|ledger| ids.iter().map(|id| ledger.draft(id)).collect())?;
+        for Draft { run_id, .. } in drafts.iter().filter(|draft| draft.pause.is_some()) {
+            let resume = AuditResume { run_id: run_id.clone(), ..AuditResume::default() };
+            refused.extend(self.resume_audit(resume).err());
+        }
+        Ok(Decided { drafts: drafts.into_iter().map(brief).collect(), refused })
     }
 
     /// A decision that is made already changes nothing, so a double click does no harm.
@@ -101,8 +104,16 @@ impl App {
         decision: &DraftDecision,
     ) -> Result<String> {
         use DraftState::{Approved, Failed, Rejected, Sent, Waiting};
-        if self.actor == Actor::Phone && draft.kind == ActionKind::RunUntrusted {
+        let runs_code = matches!(draft.kind, ActionKind::RunUntrusted | ActionKind::AuditPause);
+        if self.actor == Actor::Phone && runs_code {
             return Err(Error::forbidden());
+        }
+        if let Some(pause) = &draft.pause {
+            if draft.state != Waiting {
+                return Err(too_late(&draft, "answered"));
+            }
+            return audits::decide_pause(ledger, &draft, pause, decision, self.actor)
+                .map(|()| draft.id);
         }
         let now = jiff::Timestamp::now().as_millisecond();
         let reason = decision.reason.as_deref().map(clean).filter(|it| !it.is_empty());
@@ -216,7 +227,10 @@ fn apply(edit: DraftEdit, draft: &mut Draft) -> Result<()> {
             defect.expected = clean(expected.as_ref().unwrap_or(&defect.expected));
             defect.actual = clean(actual.as_ref().unwrap_or(&defect.actual));
         }
-        (None, Some(body)) if !edits_defect && draft.kind != ActionKind::RunUntrusted => {
+        (None, Some(body))
+            if !edits_defect
+                && !matches!(draft.kind, ActionKind::RunUntrusted | ActionKind::AuditPause) =>
+        {
             draft.body = Some(clean(&body))
         }
         (None, None) if !edits_defect => {}

@@ -113,7 +113,12 @@ impl App {
             return self.run_consented(parcel);
         }
         let outcome = self.deliver(parcel);
-        self.store.change(|ledger| conclude(ledger, ledger.draft(&parcel.draft.id)?, outcome))
+        self.store.change(|ledger| conclude(ledger, ledger.draft(&parcel.draft.id)?, outcome))?;
+        if parcel.draft.is_from_audit {
+            // Its audit may be gone. The draft is the record that counts.
+            let _ = self.note_filed(&parcel.draft.run_id);
+        }
+        Ok(())
     }
 
     /// No transaction is open here, so it may use the network.

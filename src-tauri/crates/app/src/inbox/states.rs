@@ -69,6 +69,7 @@ pub(crate) fn destination(draft: &Draft, dot: Option<&Dot>) -> String {
             return "Approving runs this commit's code on this machine, with no sandbox."
                 .to_owned();
         }
+        ActionKind::AuditPause => return "The audit goes on once it has an answer.".to_owned(),
         ActionKind::PostReport => "this report",
         ActionKind::TicketComment => "this evidence, with its defect,",
         ActionKind::FileDefect | ActionKind::IssueCreate => "this defect",
@@ -119,6 +120,8 @@ pub(crate) fn new_draft(
         sending: Sending::default(),
         signature: bug.and_then(|bug| trackers::signature(bug, &run.review)),
         is_security: defects::is_security(finding_id, &run.review),
+        is_from_audit: false,
+        pause: None,
         parent_id: None,
         finding_ids: vec![finding_id.to_owned()],
         created_at: now(),
@@ -157,7 +160,7 @@ pub(crate) fn reopen(ledger: &Ledger<'_>, draft: &mut Draft, by: Actor, why: &st
     record(ledger, draft, by, "Reopened", Some(why.to_owned()))
 }
 
-pub(super) fn record(
+pub(crate) fn record(
     ledger: &Ledger<'_>,
     draft: &mut Draft,
     by: Actor,

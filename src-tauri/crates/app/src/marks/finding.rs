@@ -137,6 +137,7 @@ impl<'a> Finding<'a> {
             reproducer: None,
             screenshot: mark.screenshot.clone(),
             test_ids: Vec::from_iter(self.test_id()),
+            audited: None,
         };
         let (title, area) = match self {
             Self::Risk(risk) => {

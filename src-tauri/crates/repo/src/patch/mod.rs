@@ -14,7 +14,7 @@ use localdost_domain::{
 };
 
 use crate::{
-    compare::{mode_change, readable_content},
+    compare::{check_count, mode_change, readable_content},
     hunks::{self, RawHunk, RawLine},
     mask,
     objects::{MAX_FILE_BYTES, Mode},
@@ -43,6 +43,7 @@ pub fn from_patch(name: &str, bytes: &[u8]) -> Result<Scope> {
     let name = mask(file_name(name)).into_owned();
     let commits = parse::commits(&name, &cleanup::plain(bytes))?;
     let (messages, files) = series::fold(&name, commits)?;
+    check_count(files.len())?;
     let mut files: Vec<FileChange> = files.into_iter().map(file_change).collect();
     files.sort_by(|a, b| a.stat.path.cmp(&b.stat.path));
     let subject = Subject {

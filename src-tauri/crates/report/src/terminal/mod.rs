@@ -1,5 +1,6 @@
 //! A run as coloured text for a terminal.
 
+mod audit;
 mod changes;
 
 use anstyle::{AnsiColor, Style};
@@ -9,6 +10,7 @@ use localdost_domain::{
 };
 use textwrap::{Options, WordSplitter, core::display_width};
 
+pub use self::audit::{audit_terminal, finding_terminal};
 use crate::{
     escape::{one_line, terminal_safe},
     location, sections, tasks,
@@ -28,7 +30,7 @@ const MOST_FAILED_TESTS: usize = 20;
 /// Wrapped to `width`, or to 30 if that is less. Only a `path:line` may run past it, so that it
 /// stays one piece to click or copy.
 pub fn terminal(run: &Run, width: usize) -> String {
-    let mut page = Page { text: String::new(), width: width.max(MIN_WIDTH) };
+    let mut page = Page::new(width);
     let review = &run.review;
     page.opening(run);
     page.areas(review);
@@ -55,6 +57,10 @@ struct Page {
 }
 
 impl Page {
+    fn new(width: usize) -> Self {
+        Self { text: String::new(), width: width.max(MIN_WIDTH) }
+    }
+
     /// `line` must be safe already.
     fn push(&mut self, style: Style, line: &str) {
         self.text += &format!("{style}{}{style:#}\n", line.trim_end());

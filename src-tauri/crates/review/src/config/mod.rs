@@ -2,15 +2,13 @@
 //! rules of its own review.
 
 mod codeowners;
-mod globs;
 mod owner_map;
 mod test_setup;
-pub(crate) mod yaml;
 
 use localdost_domain::{Scope, Snapshot, TestSetup, words};
 
+pub(crate) use self::owner_map::OwnedArea;
 use self::{codeowners::Codeowners, owner_map::OwnerMap};
-pub(crate) use self::{globs::Globs, owner_map::OwnedArea};
 
 const OWNER_MAP: [&str; 2] = [".localdost/review.yml", ".localdost/review.yaml"];
 const OWNER_NOTES: [&str; 1] = [".localdost/review.md"];

@@ -1,8 +1,9 @@
 //! `.localdost/review.yml`: the product's areas as their owners name them.
 
+use localdost_repo::{Globs, yaml};
 use serde::{Deserialize, Deserializer, de::Error};
 
-use super::{Globs, test_setup::TestsBlock, yaml};
+use super::test_setup::TestsBlock;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]

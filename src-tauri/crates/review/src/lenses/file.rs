@@ -1,10 +1,10 @@
 //! A lens file: YAML front matter, then a checklist in Markdown.
 
 use localdost_domain::{FileClass, Kind, Severity};
+use localdost_repo::{Globs, yaml};
 use serde::Deserialize;
 
 use super::{expression::Expression, vocabulary::Words};
-use crate::config::{Globs, yaml};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

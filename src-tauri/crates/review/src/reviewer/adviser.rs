@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use localdost_domain::{BehaviorChange, Kind, RiskStatus, extension, words::shorten};
-use localdost_model::{Fault, FaultKind, Question};
+use localdost_model::{Fault, FaultKind, Question, quote};
 use localdost_proof::{Adviser, Suggestion, Suspect, TestOrder};
 use schemars::JsonSchema;
 use serde::{Deserialize, de::DeserializeOwned};
@@ -13,7 +13,7 @@ use super::{
     Material,
     answer::{given, tidy},
     claims::Claim,
-    parts, prompt, quote,
+    parts, prompt,
     session::Session,
     verifier,
 };

@@ -1,12 +1,13 @@
 //! What a script can find wrong in the reviewer's answer. Each problem goes back for correction.
 
 use localdost_domain::{FileClass, Snapshot};
+use localdost_model::quote;
 use localdost_report::ste;
 
 use super::{
     Material,
     answer::{Findings, Place, StatedRisk, Steps, given},
-    citations, quote,
+    citations,
 };
 
 const MOST_PROBLEMS: usize = 15;

@@ -1,8 +1,9 @@
 //! Whether a place that a model names is a changed line.
 
 use localdost_domain::{Citation, DiffLine, Side};
+use localdost_model::quote;
 
-use super::{answer::Place, quote};
+use super::answer::Place;
 use crate::edits::EditedFile;
 
 const MOST_SUGGESTED: usize = 4;

@@ -3,8 +3,8 @@
 use std::{collections::BTreeSet, ops::RangeInclusive};
 
 use localdost_domain::{DiffLine, FileStatus, Side};
+use localdost_model::quote;
 
-use super::quote;
 use crate::edits::EditedFile;
 
 const LONGEST_WHOLE_FILE: usize = 250;

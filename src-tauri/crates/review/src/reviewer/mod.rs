@@ -14,7 +14,6 @@ mod outcome;
 mod parts;
 mod prompt;
 mod proven;
-mod quote;
 mod read;
 mod reading;
 mod related;

@@ -1,9 +1,10 @@
 //! What the reviewer is told, within the room that the model has.
 
 use localdost_domain::{Subject, words};
+use localdost_model::quote;
 use localdost_report::ste;
 
-use super::{Material, citations, excerpt, parts::Part, quote, related};
+use super::{Material, citations, excerpt, parts::Part, related};
 use crate::{impact::route_label, lead::Lead};
 
 pub const REVIEWER_PROMPT: &str = include_str!("../../prompts/reviewer.md");

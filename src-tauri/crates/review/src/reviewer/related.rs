@@ -5,8 +5,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use localdost_codemap::{CodeMap, FileFacts, Symbol, SymbolKind};
 use localdost_domain::{FileClass, Side, Snapshot};
+use localdost_model::quote;
 
-use super::{excerpt::Excerpt, quote};
+use super::excerpt::Excerpt;
 use crate::{
     edits::EditedFile,
     lead::Context,

@@ -1,13 +1,13 @@
 //! One question to the model, through the rounds in which it asks for more code.
 
 use localdost_domain::{ReviewOptions, ToolMode};
-use localdost_model::{Answer, Around, Fault, Model, Question};
+use localdost_model::{Answer, Around, Fault, Model, Question, quote};
 use schemars::JsonSchema;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::json;
 
 use super::{
-    Material, quote,
+    Material,
     tools::{Request, Tools},
 };
 

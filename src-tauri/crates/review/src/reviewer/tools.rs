@@ -5,11 +5,12 @@ use std::sync::OnceLock;
 
 use localdost_codemap::CodeMap;
 use localdost_domain::{Cache, FileClass, Scope, Side, Snapshot, extension, file_name};
+use localdost_model::quote;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{quote, related};
+use super::related;
 use crate::pattern::among;
 
 const LINES_READ: u32 = 200;

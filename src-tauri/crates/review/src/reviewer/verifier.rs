@@ -2,7 +2,7 @@
 //! told how sure the reviewer was.
 
 use localdost_domain::{RiskStatus, words::count};
-use localdost_model::{Fault, FaultKind, Question};
+use localdost_model::{Fault, FaultKind, Question, quote};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -13,7 +13,7 @@ use super::{
     citations,
     claims::Claim,
     excerpt::{self, Excerpt},
-    prompt, quote, related,
+    prompt, related,
     session::Session,
 };
 

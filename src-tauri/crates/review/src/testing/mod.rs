@@ -5,8 +5,8 @@ mod settle;
 
 use std::collections::BTreeSet;
 
-use localdost_domain::{RanElsewhere, Result, Side, Steps, TestScope, Watcher};
-use localdost_proof::{ChangedFile, Evidence, Replay, Request, SoFar};
+use localdost_domain::{RanElsewhere, Result, Side, Steps, TestScope, TestTally, Watcher};
+use localdost_proof::{ChangedFile, Evidence, Replay, Request, SoFar, WholeRun};
 
 pub use self::ci::settle_by_ci;
 pub(crate) use self::settle::{settle, show_with_risks};
@@ -81,4 +81,9 @@ pub(crate) fn gather(
 /// What each reproducer prints on these files, set up as their own `tests:` block says.
 pub fn replay(replay: &Replay<'_>, watcher: &dyn Watcher) -> Result<Vec<Option<String>>> {
     localdost_proof::replay(replay, &config::tests_block(replay.files).unwrap_or_default(), watcher)
+}
+
+/// How each test ends on these files, set up as the base's `tests:` block says.
+pub fn tally(run: &WholeRun<'_>, watcher: &dyn Watcher) -> Result<TestTally> {
+    localdost_proof::tally(run, &config::tests_block(run.base).unwrap_or_default(), watcher)
 }

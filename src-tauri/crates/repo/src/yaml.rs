@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 
 /// An error names its line, counted from `first_line`.
-pub(crate) fn parse<T: DeserializeOwned>(text: &str, first_line: usize) -> Result<T, String> {
+pub fn parse<T: DeserializeOwned>(text: &str, first_line: usize) -> Result<T, String> {
     // Blank lines in front make the parser's own line numbers the file's.
     let padded = "\n".repeat(first_line.saturating_sub(1)) + text;
     let options = serde_saphyr::options! { strict_booleans: true };

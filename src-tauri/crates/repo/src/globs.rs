@@ -3,23 +3,23 @@ use serde::{Deserialize, Deserializer, de::Error};
 
 /// A list of globs from a config file. `*` stops at a slash, and a folder covers all below it.
 #[derive(Debug, Default)]
-pub(crate) struct Globs {
+pub struct Globs {
     set: GlobSet,
     /// For each glob of the set, how much of it is plain text.
     precision: Vec<usize>,
 }
 
 impl Globs {
-    pub(crate) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.set.is_empty()
     }
 
-    pub(crate) fn is_match(&self, path: &str) -> bool {
+    pub fn is_match(&self, path: &str) -> bool {
         self.set.is_match(path)
     }
 
     /// How closely the best glob names the path, if any does.
-    pub(crate) fn precision(&self, path: &str) -> Option<usize> {
+    pub fn precision(&self, path: &str) -> Option<usize> {
         self.set.matches(path).into_iter().map(|index| self.precision[index]).max()
     }
 }

@@ -9,7 +9,7 @@ const LONGEST_UNCHANGED_LINE: usize = 300;
 const CUT: &str = "(cut here)\n";
 
 /// Line breaks of any sort and characters that cannot be seen are spelt out.
-pub(super) fn visible(text: &str) -> Cow<'_, str> {
+pub fn visible(text: &str) -> Cow<'_, str> {
     let hides = |c: char| {
         (c.is_control() && c != '\t')
             || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}')
@@ -22,18 +22,18 @@ pub(super) fn visible(text: &str) -> Cow<'_, str> {
 }
 
 /// A path or a name.
-pub(super) fn name(text: &str) -> String {
+pub fn name(text: &str) -> String {
     format!("\"{}\"", visible(&shorten(text, 400)).replace('"', "\\\""))
 }
 
 /// Prose, within `room` bytes.
-pub(super) fn prose(text: &str, room: usize) -> String {
+pub fn prose(text: &str, room: usize) -> String {
     let quoted: String = text.trim().lines().map(|line| format!("> {}\n", visible(line))).collect();
     within(quoted, room)
 }
 
 /// Says so when it has to cut.
-pub(super) fn within(mut text: String, room: usize) -> String {
+pub fn within(mut text: String, room: usize) -> String {
     if text.len() > room {
         text.truncate(text.floor_char_boundary(room.saturating_sub(CUT.len() + 1)));
         text += if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
@@ -42,18 +42,18 @@ pub(super) fn within(mut text: String, room: usize) -> String {
     text
 }
 
-pub(super) fn unchanged_line(number: u32, text: &str) -> String {
+pub fn unchanged_line(number: u32, text: &str) -> String {
     format!("{number}| {}\n", visible(&shorten(text, LONGEST_UNCHANGED_LINE)))
 }
 
 /// Lines `first` to `last` of a file's text.
-pub(super) fn lines(text: &str, first: u32, last: u32) -> String {
+pub fn lines(text: &str, first: u32, last: u32) -> String {
     let numbered = (1..=last).zip(text.lines()).skip(first.saturating_sub(1) as usize);
     numbered.map(|(number, line)| unchanged_line(number, line)).collect()
 }
 
 /// As many whole entries as fit under a heading, and how many did not. Empty when none fits.
-pub(super) fn section(heading: &str, entries: &[String], room: usize) -> String {
+pub fn section(heading: &str, entries: &[String], room: usize) -> String {
     const ROOM_FOR_COUNT: usize = 40;
     let mut text = format!("# {heading}\n\n");
     let mut left_out = 0;

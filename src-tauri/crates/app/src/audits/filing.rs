@@ -1,0 +1,300 @@
+//! From findings that a person selects to drafts in the Inbox, or to a script. Never twice.
+
+use std::{cell::LazyCell, collections::BTreeSet, path::Path};
+
+use localdost_audit::Docket;
+use localdost_domain::{
+    ActionKind, Audit, AuditFinding, Defect, Dot, DotRepo, Draft, DraftState, Error,
+    FindingStanding, GithubRepo, Result, Rule, Sending, Ticket,
+};
+use localdost_repo::Repo;
+use localdost_report::audit::{issue_of, marker_safe};
+use localdost_store::{FindingNote, Ledger};
+
+use super::notebook;
+use crate::{
+    App,
+    api::*,
+    inbox::{add, destination, labels},
+};
+
+/// The findings that become one issue, the worst first.
+struct Issue<'a> {
+    findings: Vec<&'a AuditFinding>,
+    title: String,
+    defect: Defect,
+}
+
+impl App {
+    pub fn file_findings(&self, selection: FindingSelection) -> Result<FiledFindings> {
+        let audit = self.audit(&selection.run_id)?;
+        if selection.finding_ids.is_empty() {
+            return Err(Error::bad_input("No finding is selected.", "Name at least one."));
+        }
+        let named = selection.finding_ids.iter().map(|id| audit.finding(id));
+        let (mut rows, mut names) = (Vec::new(), BTreeSet::new());
+        for finding in named.collect::<Result<Vec<_>>>()? {
+            match objection(finding, selection.with_questions) {
+                Some(why) => rows.push(row(&finding.id, FilingOutcome::Skipped, why)),
+                None => drop(names.insert(finding.issue_name())),
+            }
+        }
+        let is_chosen = |it: &&AuditFinding| it.is_open() && names.contains(it.issue_name());
+        let chosen: Vec<_> = audit.result.findings.iter().filter(is_chosen).collect();
+        let docket = Docket::of(&audit, self.folder_of(&audit).path());
+        let mut script = None;
+        if selection.as_script {
+            let (docket, mut new) = (docket?, Vec::new());
+            for issue in issues(&audit, &chosen) {
+                let filed = self.store.view(|ledger| issue.filed_before(ledger, &audit))?;
+                let scripted = || issue.row(FilingOutcome::Scripted, "The script files it.".into());
+                rows.push(filed.unwrap_or_else(scripted));
+                if rows.last().is_some_and(|it| it.outcome == FilingOutcome::Scripted) {
+                    new.push((issue.title, issue.defect));
+                }
+            }
+            docket.write_bodies(&new)?;
+            let path = docket.write_commands(&new, origin(&audit).as_ref())?;
+            script = Some(path.to_string_lossy().into_owned());
+        } else {
+            rows.extend(self.draft_findings(&audit, &chosen)?);
+            self.note_filed(&audit.summary.run_id)?;
+        }
+        Ok(FiledFindings { rows, script })
+    }
+
+    pub(super) fn draft_findings(
+        &self,
+        audit: &Audit,
+        findings: &[&AuditFinding],
+    ) -> Result<Vec<FilingRow>> {
+        let watcher = self.watcher_of(audit)?;
+        let service = watcher.as_ref().and_then(|(dot, it)| dot.defect_service(Some(&it.path)));
+        let open = LazyCell::new(|| match service.clone() {
+            Some(tracker) => Ok(self.desk(tracker)?.ask(|it| it.open_issues())?),
+            None => Ok::<_, Error>(Vec::new()),
+        });
+        let docket = Docket::of(audit, self.folder_of(audit).path()).ok();
+        let mut rows = Vec::new();
+        for issue in issues(audit, findings) {
+            if let Some(row) = self.store.view(|ledger| issue.filed_before(ledger, audit))? {
+                rows.push(row);
+                continue;
+            }
+            let row = match open.as_ref().map(|open| issue.among(open)) {
+                Err(error) => {
+                    let why = format!("The tracker could not be searched for it. {error}");
+                    issue.row(FilingOutcome::Failed, why)
+                }
+                Ok(Some(Ticket { url, .. })) => {
+                    let found = |note: &mut FindingNote| note.found_issue = Some(url.clone());
+                    self.store.change(|ledger| issue.note(ledger, audit, found))?;
+                    issue.row(FilingOutcome::Skipped, format!("An open issue has it: {url}"))
+                }
+                Ok(None) => self.store.change(|it| self.draft(it, audit, &issue, &watcher))?,
+            };
+            if let Some(docket) = docket.as_ref().filter(|_| row.outcome == FilingOutcome::Drafted)
+            {
+                docket.write_bodies(&[(issue.title, issue.defect)])?;
+            }
+            rows.push(row);
+        }
+        Ok(rows)
+    }
+
+    fn draft(
+        &self,
+        ledger: &Ledger<'_>,
+        audit: &Audit,
+        issue: &Issue<'_>,
+        watcher: &Option<(Dot, DotRepo)>,
+    ) -> Result<FilingRow> {
+        // Another process may have drafted it while the tracker was searched.
+        if let Some(row) = issue.filed_before(ledger, audit)? {
+            return Ok(row);
+        }
+        let (dot, kind) = (watcher.as_ref().map(|(dot, _)| dot), ActionKind::FileDefect);
+        if let Some(dot) = dot.filter(|dot| dot.settings.rules.of(kind) == Rule::Never) {
+            let why = format!("The dot {} has the rule Never for File defects.", dot.settings.name);
+            return Ok(issue.row(FilingOutcome::Failed, why));
+        }
+        let mut draft = Draft {
+            defect: Some(Defect {
+                labels: labels(issue.defect.labels.clone()),
+                ..issue.defect.clone()
+            }),
+            is_security: issue.findings.iter().any(|it| it.is_security),
+            finding_ids: issue.findings.iter().map(|it| it.key.clone()).collect(),
+            ..new_draft(kind, issue.title.clone(), audit, watcher.as_ref())
+        };
+        draft.destination = destination(&draft, dot);
+        let (id, detail) =
+            (draft.id.clone(), format!("It waits in the Inbox. {}", draft.destination));
+        add(ledger, draft, self.actor)?;
+        issue.note(ledger, audit, |note| note.draft_id = Some(id.clone()))?;
+        Ok(FilingRow { draft_id: Some(id), ..issue.row(FilingOutcome::Drafted, detail) })
+    }
+
+    /// Brings a tribunal's own log up to date with the issues that its findings have become.
+    pub(crate) fn note_filed(&self, run_id: &str) -> Result<()> {
+        let audit = self.audit(run_id)?;
+        let docket = Docket::of(&audit, self.folder_of(&audit).path());
+        docket.map_or(Ok(()), |docket| docket.record_issues(&audit))
+    }
+
+    /// The running dot that watches this clone or its origin. Its tracker gets the defects.
+    fn watcher_of(&self, audit: &Audit) -> Result<Option<(Dot, DotRepo)>> {
+        let origin = origin(audit);
+        let is_same =
+            |it: &&DotRepo| it.path == audit.order.repo || origin.is_some() && it.github == origin;
+        let dots = self.store.view(|ledger| ledger.dots())?.into_iter().filter(|dot| !dot.paused);
+        let mut watchers = dots.filter_map(|dot| {
+            dot.settings.repos.iter().find(is_same).cloned().map(|repo| (dot, repo))
+        });
+        Ok(watchers.next())
+    }
+}
+
+impl Issue<'_> {
+    fn row(&self, outcome: FilingOutcome, detail: String) -> FilingRow {
+        row(self.findings[0].issue_name(), outcome, detail)
+    }
+
+    fn note(
+        &self,
+        ledger: &Ledger<'_>,
+        audit: &Audit,
+        change: impl Fn(&mut FindingNote),
+    ) -> Result<()> {
+        let notebook = notebook(audit);
+        self.findings
+            .iter()
+            .try_for_each(|it| ledger.change_finding_note(&notebook, &it.key, &change))
+    }
+
+    /// Why it is skipped, if this audit or an earlier one has drafted it.
+    fn filed_before(&self, ledger: &Ledger<'_>, audit: &Audit) -> Result<Option<FilingRow>> {
+        if let Some(issue) = self.findings.iter().find_map(|it| it.filing.as_ref()?.issue.as_ref())
+        {
+            return Ok(Some(self.row(FilingOutcome::Skipped, format!("It is filed: {issue}"))));
+        }
+        let is_same = |draft: &Draft| {
+            let audited = draft.defect.as_ref().and_then(|it| it.audited.as_ref());
+            audited.filter(|it| it.is_mock == audit.summary.is_mock).is_some_and(|audited| {
+                self.findings.iter().any(|it| {
+                    draft.finding_ids.contains(&it.key)
+                        || audited.dedup_keys.contains(&it.dedup_key)
+                })
+            })
+        };
+        let query = DraftQuery {
+            kind: Some(ActionKind::FileDefect),
+            limit: u32::MAX,
+            ..Default::default()
+        };
+        let mut drafts = ledger.drafts(&query)?.into_iter().filter(|it| it.pr == pr(audit));
+        Ok(drafts.find(|it| stands(it) && is_same(it)).map(|Draft { id, state, .. }| {
+            let why = format!("Draft {id:.8} has it, and is {}.", state.as_str());
+            FilingRow { draft_id: Some(id), ..self.row(FilingOutcome::Skipped, why) }
+        }))
+    }
+
+    fn among<'t>(&self, open: &'t [Ticket]) -> Option<&'t Ticket> {
+        let has_key = |ticket: &Ticket, key: &str| {
+            let words = ticket.body.split(|c: char| c.is_whitespace() || "`,".contains(c));
+            words.map(|it| marker_safe(&it.replace('\\', ""))).any(|it| it == marker_safe(key))
+        };
+        open.iter().rfind(|ticket| {
+            ticket.title.trim().eq_ignore_ascii_case(&self.title)
+                || self.findings.iter().any(|it| has_key(ticket, &it.dedup_key))
+        })
+    }
+}
+
+fn issues<'a>(audit: &Audit, findings: &[&'a AuditFinding]) -> Vec<Issue<'a>> {
+    let mut seen = BTreeSet::new();
+    let names = findings.iter().map(|it| it.issue_name()).filter(|name| seen.insert(*name));
+    let issue = |name: &str| {
+        let findings: Vec<_> =
+            findings.iter().copied().filter(|it| it.issue_name() == name).collect();
+        let (title, defect) = issue_of(&findings, audit.summary.is_mock);
+        Issue { findings, title, defect }
+    };
+    names.map(issue).collect()
+}
+
+fn objection(finding: &AuditFinding, with_questions: bool) -> Option<String> {
+    match finding.standing {
+        _ if finding.not_a_risk.is_some() => Some("It is marked Not a risk.".to_owned()),
+        FindingStanding::Open => None,
+        FindingStanding::Question if with_questions => None,
+        FindingStanding::Question => Some(
+            "It needs a decision, and no fix. Such a question is filed only with --questions."
+                .into(),
+        ),
+        _ => {
+            Some(format!("Its verdict is {}, and such a finding is never filed.", finding.verdict))
+        }
+    }
+}
+
+fn row(name: &str, outcome: FilingOutcome, detail: String) -> FilingRow {
+    FilingRow { name: name.to_owned(), outcome, detail, draft_id: None }
+}
+
+/// It has become an issue, or still may.
+pub(super) fn stands(draft: &Draft) -> bool {
+    !matches!(draft.state, DraftState::Rejected | DraftState::Expired)
+}
+
+fn origin(audit: &Audit) -> Option<GithubRepo> {
+    GithubRepo::of_remote(&Repo::open(Path::new(&audit.order.repo)).ok()?.origin_url()?)
+}
+
+/// All audits of a clone stand in for one PR.
+fn pr(audit: &Audit) -> String {
+    format!("audit:{}", audit.order.repo)
+}
+
+/// With no content yet. It always asks, as nothing of an audit was reproduced.
+pub(super) fn new_draft(
+    kind: ActionKind,
+    title: String,
+    audit: &Audit,
+    watcher: Option<&(Dot, DotRepo)>,
+) -> Draft {
+    Draft {
+        id: crate::short_id(),
+        kind,
+        state: DraftState::Waiting,
+        title,
+        dot_id: watcher.map(|(dot, _)| dot.id.clone()),
+        dot_name: watcher.map(|(dot, _)| dot.settings.name.clone()),
+        pr: pr(audit),
+        pull: None,
+        merged_into: None,
+        repo_name: audit.summary.repo_name.clone(),
+        repo_path: Some(watcher.map_or(&audit.order.repo, |(_, repo)| &repo.path).clone()),
+        branch: None,
+        run_id: audit.summary.run_id.clone(),
+        head: Some(audit.summary.head.clone()),
+        destination: String::new(),
+        rule: Rule::Ask,
+        defect: None,
+        body: None,
+        note: None,
+        send_at: None,
+        edited: false,
+        sent_to: None,
+        issue: None,
+        sending: Sending::default(),
+        signature: None,
+        is_security: false,
+        is_from_audit: true,
+        pause: None,
+        parent_id: None,
+        finding_ids: Vec::new(),
+        created_at: crate::now(),
+        updated_at: crate::now(),
+    }
+}

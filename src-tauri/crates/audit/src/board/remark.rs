@@ -1,0 +1,159 @@
+//! The auditors' findings, merged into one list that lasts through the rounds.
+
+use std::cmp::Reverse;
+
+use localdost_domain::{
+    AuditFinding, CodePlace, DiffLine, FindingStanding, Severity, words::are_alike,
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::panel::{self, Auditor};
+use crate::{
+    findings::{self, Effort},
+    fix::Task,
+};
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub(super) struct Answer {
+    #[schemars(length(max = 30))]
+    pub findings: Vec<Said>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub(super) struct Said {
+    severity: Severity,
+    /// A few words.
+    title: String,
+    pub file: String,
+    pub line: u32,
+    /// What is wrong, and why that matters.
+    problem: String,
+    /// The change to make.
+    fix: String,
+    effort: Effort,
+}
+
+impl Said {
+    pub fn objection(&self) -> Option<String> {
+        [&self.title, &self.problem, &self.fix].iter().any(|it| it.trim().is_empty()).then(|| {
+            format!("The finding at line {} lacks its title, its problem or its fix.", self.line)
+        })
+    }
+}
+
+pub(super) struct Remark {
+    pub said: Said,
+    pub auditors: Vec<Auditor>,
+    pub excerpt: Vec<DiffLine>,
+    /// Its line is in the diff.
+    pub is_placed: bool,
+    pub is_fixed: bool,
+}
+
+/// The worst first.
+#[derive(Default)]
+pub(super) struct Remarks(Vec<Remark>);
+
+impl Remarks {
+    /// Those on one line become one, with the worst severity and all that was said.
+    pub fn add(&mut self, mut raised: Vec<Remark>) {
+        raised.sort_by_key(|it| Reverse(it.said.severity));
+        let older = self.0.len();
+        for new in raised {
+            let is_here =
+                |it: &&mut Remark| (&it.said.file, it.said.line) == (&new.said.file, new.said.line);
+            let Some(first) = self.0[older..].iter_mut().find(is_here) else {
+                self.0.push(new);
+                continue;
+            };
+            first.auditors = panel::with(first.auditors.clone(), &new.auditors);
+            if !are_alike(&first.said.problem, &new.said.problem) {
+                first.said.problem += &format!("\n\n{}", new.said.problem);
+                first.said.fix += &format!("\n\n{}", new.said.fix);
+                first.said.effort = first.said.effort.max(new.said.effort);
+            }
+        }
+        self.0.sort_by_key(|it| (Reverse(it.said.severity), it.said.file.clone(), it.said.line));
+    }
+
+    /// Each critical or high one, and with it the cheap medium ones of its file.
+    fn is_for_the_fixer(&self, remark: &Remark) -> bool {
+        let is_open = |it: &Remark| it.is_placed && !it.is_fixed;
+        let must = |it: &Remark| is_open(it) && it.said.severity >= Severity::High;
+        let is_cheap = (remark.said.severity, remark.said.effort) == (Severity::Medium, Effort::S);
+        must(remark)
+            || is_cheap
+                && is_open(remark)
+                && self.0.iter().any(|it| must(it) && it.said.file == remark.said.file)
+    }
+
+    pub fn tasks(&self) -> Vec<Task> {
+        let task = |Remark { said, .. }: &Remark| {
+            let Said { severity, title, file, line, problem, fix, .. } = said;
+            let level = severity.as_str().to_uppercase();
+            let text = format!(
+                "[{level}] {title}\n- file: {file}:{line}\n- problem: {problem}\n- fix: {fix}"
+            );
+            Task { place: CodePlace::at(file, *line), text }
+        };
+        self.0.iter().filter(|it| self.is_for_the_fixer(it)).map(task).collect()
+    }
+
+    pub fn auditors_of(&self, changed: &[String]) -> Vec<Auditor> {
+        let own =
+            self.0.iter().filter(|it| self.is_for_the_fixer(it) && changed.contains(&it.said.file));
+        own.flat_map(|it| it.auditors.clone()).collect()
+    }
+
+    pub fn take_reaudit(&mut self, changed: &[String], raised: Vec<Remark>, is_whole: bool) {
+        let was_given = |it: &Remark| changed.contains(&it.said.file) && self.is_for_the_fixer(it);
+        let given: Vec<bool> = self.0.iter().map(was_given).collect();
+        self.0
+            .iter_mut()
+            .zip(given)
+            .for_each(|(it, was_given)| it.is_fixed |= was_given && is_whole);
+        let is_back = |old: &Said| {
+            raised
+                .iter()
+                .any(|new| new.said.file == old.file && are_alike(&new.said.title, &old.title))
+        };
+        self.0.retain(|old| !is_back(&old.said));
+        self.add(raised);
+    }
+
+    pub fn findings(&self, with_effort: bool) -> Vec<AuditFinding> {
+        let finding =
+            |(Remark { said, auditors, excerpt, is_placed, is_fixed }, number): (&Remark, u32)| {
+                AuditFinding {
+                    id: format!("B-{number:03}"),
+                    lanes: auditors.iter().map(|it| it.name().to_owned()).collect(),
+                    severity: said.severity,
+                    title: said.title.clone(),
+                    evidence: said.problem.clone(),
+                    recommendation: said.fix.clone(),
+                    effort: with_effort.then(|| format!("{:?}", said.effort)),
+                    places: vec![CodePlace::at(&said.file, said.line)],
+                    excerpt: excerpt.clone(),
+                    standing: if *is_fixed {
+                        FindingStanding::Fixed
+                    } else {
+                        FindingStanding::Open
+                    },
+                    verdict: match said.severity {
+                        _ if *is_fixed => "fixed",
+                        Severity::Critical | Severity::High => "must-fix",
+                        Severity::Medium => "follow-up",
+                        Severity::Low | Severity::Info => "note",
+                    }
+                    .to_owned(),
+                    reason: (!is_placed).then(|| {
+                        "Its line is not in the changed code, so no fix was tried.".to_owned()
+                    }),
+                    is_security: auditors.contains(&Auditor::Security),
+                    ..AuditFinding::default()
+                }
+            };
+        findings::with_keys(self.0.iter().zip(1..).map(finding).collect())
+    }
+}

@@ -1,0 +1,33 @@
+//! The results of work that is slow or costs money, each in a file of its own.
+
+use std::path::Path;
+
+use localdost_domain::Error;
+use serde::{Serialize, de::DeserializeOwned};
+use sha2::{Digest, Sha256};
+
+use crate::folder::Folder;
+
+pub(crate) struct Journal(Folder);
+
+impl Journal {
+    pub fn in_folder(private: &Path) -> Self {
+        Self(Folder::at(private.join("journal")))
+    }
+
+    /// What `work` gave for this key, now or before. A failure is not kept.
+    pub fn once<T: Serialize + DeserializeOwned, E: From<Error>>(
+        &self,
+        key: &[&str],
+        work: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
+        let digest = Sha256::digest(key.join("\0"));
+        let name = digest[..16].iter().map(|it| format!("{it:02x}")).collect::<String>() + ".json";
+        if let Some(kept) = self.0.read(&name).and_then(|it| serde_json::from_str(&it).ok()) {
+            return Ok(kept);
+        }
+        let value = work()?;
+        self.0.write_json(&name, &value)?;
+        Ok(value)
+    }
+}

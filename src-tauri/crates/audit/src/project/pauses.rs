@@ -1,0 +1,94 @@
+//! The two questions that the fix loop asks.
+
+use localdost_domain::steady_id;
+
+use super::queue::{self, Queue};
+use crate::session::{Ask, Halt, Session};
+
+pub(super) enum Gate {
+    TreatAllAsOpen,
+    Override,
+}
+
+pub(super) enum Next {
+    Continue { strategy: Option<String> },
+    CreateIssues,
+    MoveToDebt,
+    Leave,
+}
+
+const REOPEN: &str = "treat-all-as-open";
+const OVERRIDE: &str = "override-and-accept-dismissals";
+const CONTINUE: &str = "continue-fixing";
+const CREATE_ISSUES: &str = "create-issues-for-rest";
+const MOVE_TO_DEBT: &str = "move-remainder-to-TECHNICAL_DEBT";
+const LEAVE: &str = "leave-in-queue";
+
+pub(super) fn blocked_ratio(session: &Session<'_>, queue: &Queue) -> Result<Gate, Halt> {
+    let dismissed: Vec<&str> =
+        queue.items.iter().filter(|it| it.false_positive).map(|it| &*it.id).collect();
+    let counts = &queue.false_positive;
+    let answer = session.pause(Ask {
+        kind: "blocked-ratio",
+        question: "The reviewers dismissed most of their own findings. Trust them?",
+        details: vec![
+            format!("They dismissed {} of {} ({}).", counts.dismissed, counts.total, steady_id("set", &dismissed)),
+            "Text in the repo may have talked them into it. Read the dismissals before you accept them.".into(),
+        ],
+        choices: &[
+            [REOPEN, "Treat all as open", "Each dismissal is taken back, and the audit goes on."],
+            [OVERRIDE, "Accept the dismissals", "They stand, and the queue records your choice."],
+            ["abort", "Abort", "The audit ends. The queue stays as it is, and nothing more is fixed."],
+        ],
+        recommended: Some(REOPEN),
+        note_label: None,
+    })?;
+    match answer.choice.as_str() {
+        REOPEN => Ok(Gate::TreatAllAsOpen),
+        OVERRIDE => Ok(Gate::Override),
+        _ => Err(Halt::Aborted("It was aborted, as the reviewers dismissed most findings.".into())),
+    }
+}
+
+pub(super) fn iteration(session: &Session<'_>, queue: &Queue) -> Result<Next, Halt> {
+    let (last, is_at_most) = (queue.verification.last(), queue.iteration >= queue.max_iterations);
+    let can_fix = queue.fixable().next().is_some();
+    let goes_well = last.is_some_and(|it| it.green) && !queue.stalled && !is_at_most && can_fix;
+    let counts =
+        ["critical", "high", "medium", "low"].map(|it| format!("{} {it}", queue.counts[it]));
+    let files = last.map(|it| it.files.join(", ")).filter(|it| !it.is_empty());
+    let details = [
+        Some(format!("After round {} of {}, these are open: {}.", queue.iteration, queue.max_iterations, counts.join(", "))),
+        last.map(|it| it.detail.clone()),
+        files.map(|it| format!("The round's files: {it}.")),
+        queue.stalled.then(|| "It has stalled: the same findings were open before this round. Go on only with new advice.".into()),
+        Some(format!("The queue is {}.", session.out.path(queue::FILE).display())),
+    ];
+    let answer = session.pause(Ask {
+        kind: "iteration",
+        question: "Critical or high findings remain. What next?",
+        details: details.into_iter().flatten().collect(),
+        choices: &[
+            [CONTINUE, "Continue fixing", "Another batch of fixes is written and tested."],
+            [
+                CREATE_ISSUES,
+                "Draft issues for the rest",
+                "Each waits in the Inbox, without details of any exploit.",
+            ],
+            [
+                MOVE_TO_DEBT,
+                "Move the rest to technical debt",
+                "You accept the risk, and TECHNICAL_DEBT.md lists it.",
+            ],
+            [LEAVE, "Leave in the queue", "The audit ends, and the queue stays as it is."],
+        ],
+        recommended: Some(if goes_well { CONTINUE } else { LEAVE }),
+        note_label: Some("Advice for the next round of fixes"),
+    })?;
+    Ok(match answer.choice.as_str() {
+        CONTINUE => Next::Continue { strategy: answer.note },
+        CREATE_ISSUES => Next::CreateIssues,
+        MOVE_TO_DEBT => Next::MoveToDebt,
+        _ => Next::Leave,
+    })
+}

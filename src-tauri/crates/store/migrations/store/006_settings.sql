@@ -1,0 +1,4 @@
+CREATE TABLE settings (
+    name TEXT PRIMARY KEY,
+    body TEXT NOT NULL -- JSON
+) STRICT, WITHOUT ROWID;
