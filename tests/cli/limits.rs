@@ -39,3 +39,18 @@ fn a_change_to_hundreds_of_areas_still_fits_one_comment() {
     assert!(text(&review["comment"]).len() <= 64_000);
     assert!(list(&review["readability"]).iter().all(|check| check["passed"] == true));
 }
+
+#[test]
+fn a_change_of_more_files_than_a_review_reads_is_refused() {
+    let world = World::new();
+    let shop = world.shop();
+    let tree = |entry: String, names: usize| {
+        let listing: String = (0..names).map(|name| format!("{entry}\tn{name}\n")).collect();
+        let mut git = world.command("git");
+        Ran::of(git.args(["-C", "shop", "mktree"]), listing.as_bytes()).stdout.trim().to_owned()
+    };
+    let folder = tree(format!("100644 blob {}", shop.id(&format!("HEAD:{TOTAL}"))), 1000);
+    let root = tree(format!("040000 tree {folder}"), 100);
+    let head = shop.git(&["commit-tree", &root, "-p", "main", "-m", "Vendor it all"]);
+    shop.review(&["--head", head.trim()]).refuses("100001 files", "in parts");
+}

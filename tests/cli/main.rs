@@ -1,5 +1,6 @@
 //! End-to-end tests of the `localdost` command, on repos that real git builds.
 
+mod audits;
 mod backends;
 mod bad_input;
 mod browser;
@@ -9,6 +10,7 @@ mod dots;
 mod dots_queue;
 mod eval_history;
 mod evals;
+mod faults;
 mod formats;
 mod github;
 mod import;
@@ -28,6 +30,7 @@ mod serve;
 mod serve_api;
 mod served;
 mod sources;
+mod storage;
 mod tested;
 mod tests_repo;
 mod unfinished;

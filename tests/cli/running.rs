@@ -1,8 +1,6 @@
 //! Which tests run, where, and what is said when none do.
 
-use std::{
-    env, fs, net::TcpListener, os::unix::fs::symlink, process::Stdio, thread::sleep, time::Duration,
-};
+use std::{env, fs, net::TcpListener, os::unix::fs::symlink, process::Stdio};
 
 use serde_json::json;
 
@@ -10,10 +8,6 @@ use crate::{tested::*, world::*};
 
 const ADDS: (&str, &str) = ("adds", "assert.equal(cart.add(2, 3), 5)");
 const SWAP: (&str, &str) = ("a + b", "b + a");
-
-fn eventually(condition: impl Fn() -> bool) -> bool {
-    (0..1200).any(|_| condition() || (sleep(Duration::from_millis(50)), false).1)
-}
 
 #[test]
 fn tests_are_selected_with_a_reason_and_all_run_when_the_manifest_changes() {
@@ -189,9 +183,9 @@ fn a_killed_review_leaves_no_process_and_no_scratch_folder() {
         lines.flatten().any(|line| String::from_utf8_lossy(&line).contains(&marker))
     };
     let mut review = world.localdost(&["review", "cart"]).stdout(Stdio::null()).spawn().unwrap();
-    assert!(eventually(is_running));
+    assert!(comes_true(is_running));
     review.kill().unwrap();
     review.wait().unwrap();
-    assert!(eventually(|| !is_running()));
-    assert!(eventually(|| fs::read_dir(world.path("data/scratch")).unwrap().next().is_none()));
+    assert!(comes_true(|| !is_running()));
+    assert!(comes_true(|| fs::read_dir(world.path("data/scratch")).unwrap().next().is_none()));
 }

@@ -5,6 +5,8 @@ use std::{
     io::Write,
     path::{Path, PathBuf},
     process::{Command, Stdio},
+    thread::sleep,
+    time::Duration,
 };
 
 use serde_json::Value;
@@ -181,6 +183,10 @@ impl Ran {
         assert_has(&ran.stderr, cause);
         assert_has(&ran.stderr, fix);
     }
+}
+
+pub fn comes_true(condition: impl Fn() -> bool) -> bool {
+    (0..1200).any(|_| condition() || (sleep(Duration::from_millis(50)), false).1)
 }
 
 /// An install needs this machine's way to its registries.

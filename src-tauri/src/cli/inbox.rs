@@ -15,7 +15,7 @@ use serde_json::json;
 
 use crate::{
     args::{Changes, DraftFilters, Drafts, EditArgs, ExportAs, InboxCommand, Printing},
-    output, waiting,
+    audit, output, waiting,
 };
 
 pub fn run(app: &App, command: InboxCommand) -> Result<()> {
@@ -137,6 +137,10 @@ fn decide(app: &App, drafts: Drafts, decision: Decide, reason: Option<String>) -
     let drafts = decided.drafts.iter().map(|draft| Ok(page(app, &draft.id)?.draft));
     let drafts = drafts.collect::<Result<Vec<_>>>()?;
     printing.print(&drafts, || table(&drafts))?;
+    for draft in drafts.iter().filter(|draft| draft.pause.is_some()) {
+        let headline = audit::wait_for(app, &draft.run_id)?.summary.headline;
+        output::print_log_line(&format!("Audit {:.8}: {headline}", draft.run_id));
+    }
     // Approving that kind queues its commit again, and no other process may be there to take it.
     if drafts.iter().any(|it| it.kind == ActionKind::RunUntrusted && it.state == DraftState::Sent) {
         waiting::wait_for(app, &[], false)?;

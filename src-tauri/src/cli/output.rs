@@ -3,8 +3,11 @@
 use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
-use localdost_domain::{Error, Result, Run};
-use localdost_report::terminal_safe;
+use localdost_domain::{Audit, AuditFinding, Error, Result, Run};
+use localdost_report::{
+    audit::{audit_markdown, audit_sarif},
+    terminal_safe,
+};
 
 use crate::args::{Format, ListFormat, Printing};
 
@@ -17,6 +20,19 @@ pub fn print_run(run: &Run, format: Format) -> Result<()> {
         Format::Json => print_json(run),
         Format::Sarif => print_json(&localdost_report::sarif(run)),
     }
+}
+
+pub fn print_audit(audit: &Audit, format: Format) -> Result<()> {
+    match format {
+        Format::Text => print(&localdost_report::audit_terminal(audit, width())),
+        Format::Markdown => print_file(&audit_markdown(audit)),
+        Format::Json => print_json(audit),
+        Format::Sarif => print_json(&audit_sarif(audit)),
+    }
+}
+
+pub fn print_finding(finding: &AuditFinding) -> Result<()> {
+    print(&localdost_report::finding_terminal(finding, width()))
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {

@@ -73,21 +73,31 @@ impl Terminal {
         }
     }
 
-    fn ask(&self, reason: &str) -> bool {
-        anstream::eprint!(
-            "No sandbox works here. {}\nWithout one, this change's code can read and change your \
-             files and use the network.\nRun its tests anyway? [y/N] ",
-            terminal_safe(reason)
+    fn ask(reason: &str) -> bool {
+        let question = format!(
+            "No sandbox works here. {reason}\nWithout one, this change's code can read and change \
+             your files and use the network.\nRun its tests anyway? [y/N]"
         );
-        // A signal does not interrupt a read, so another thread waits for the line.
-        let (sender, answers) = mpsc::channel();
-        thread::spawn(move || sender.send(io::stdin().lines().next()));
-        loop {
-            match answers.recv_timeout(TICK) {
-                Ok(Some(Ok(line))) => return ["y", "yes"].contains(&&*line.trim().to_lowercase()),
-                Err(RecvTimeoutError::Timeout) if !self.is_cancelled() => {}
-                _ => return false,
-            }
+        let answer = prompt(&question).ok().flatten().unwrap_or_default();
+        ["y", "yes"].contains(&&*answer.to_lowercase())
+    }
+}
+
+/// The line that a person types. `None` with no terminal, at its end, or after Ctrl-C.
+pub fn prompt(question: &str) -> Result<Option<String>> {
+    if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
+        return Ok(None);
+    }
+    let signalled = catch_signals()?;
+    anstream::eprint!("{} ", output::safe_lines(question));
+    // A signal does not interrupt a read, so another thread waits for the line.
+    let (sender, answers) = mpsc::channel();
+    thread::spawn(move || sender.send(io::stdin().lines().next()));
+    loop {
+        match answers.recv_timeout(TICK) {
+            Ok(Some(Ok(line))) => return Ok(Some(line.trim().to_owned())),
+            Err(RecvTimeoutError::Timeout) if !signalled.load(Ordering::Relaxed) => {}
+            _ => return Ok(None),
         }
     }
 }
@@ -132,8 +142,7 @@ impl Watcher for Terminal {
     }
 
     fn allows_unsandboxed(&self, reason: &str) -> bool {
-        let can_ask = io::stdin().is_terminal() && io::stderr().is_terminal();
-        can_ask && *self.consent.get_or_init(|| self.spinner.suspend(|| self.ask(reason)))
+        *self.consent.get_or_init(|| self.spinner.suspend(|| Self::ask(reason)))
     }
 }
 

@@ -17,11 +17,19 @@ fn app() -> Result<&'static App> {
         None => App::open().map(|app| {
             APP.get_or_init(|| {
                 let app = app.with_login_shell().as_actor(Actor::Window);
+                app.log_panics();
                 app.watch_dots();
                 crate::notices::show_from_now_on(app.clone());
                 app
             })
         }),
+    }
+}
+
+pub fn log(line: &str) {
+    match app() {
+        Ok(app) => app.log_line(line),
+        Err(_) => eprintln!("{line}"),
     }
 }
 
@@ -33,6 +41,7 @@ pub fn close() {
 /// Carries every command of the app.
 #[tauri::command]
 pub async fn dispatch(name: String, input: Value) -> Result<Value> {
+    crate::watchdog::page_has_started();
     off_the_ui_thread(move || app()?.dispatch(&name, input)).await?
 }
 

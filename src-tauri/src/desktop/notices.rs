@@ -14,7 +14,7 @@ pub fn show_from_now_on(app: App) {
             // The Inbox shows the same, so a lost notification loses nothing.
             for notice in app.take_notices().unwrap_or_default() {
                 if let Err(error) = notification(&notice).show() {
-                    eprintln!("Could not show a notification: {error}");
+                    app.log_line(&format!("A notification could not be shown: {error}."));
                 }
             }
             thread::sleep(LOOK_EVERY);

@@ -1,6 +1,8 @@
 //! The one window, which never shows any page but the app's own.
 
-use tauri::{AppHandle, Url, WebviewUrl, WebviewWindowBuilder, webview::NewWindowResponse};
+use tauri::{
+    AppHandle, Manager, Url, WebviewUrl, WebviewWindowBuilder, webview::NewWindowResponse,
+};
 
 pub fn open(shell: &AppHandle, route: &str) -> tauri::Result<()> {
     let page = WebviewUrl::App(format!("index.html#{route}").into());
@@ -24,6 +26,14 @@ pub fn open(shell: &AppHandle, route: &str) -> tauri::Result<()> {
     Ok(())
 }
 
+pub fn show_again(shell: &AppHandle, route: Option<&str>) -> tauri::Result<()> {
+    let Some(window) = shell.get_webview_window("main") else { return Ok(()) };
+    if let Some(route) = route {
+        window.eval(format!("location.hash = {}", serde_json::Value::from(route)))?;
+    }
+    window.unminimize().and_then(|()| window.set_focus())
+}
+
 fn is_app_origin(url: &Url) -> bool {
     let (scheme, host) =
         if cfg!(windows) { ("http", "tauri.localhost") } else { ("tauri", "localhost") };
@@ -40,6 +50,6 @@ fn open_in_browser(url: &Url) {
         && !is_app_origin(url)
         && let Err(error) = tauri_plugin_opener::open_url(url, None::<&str>)
     {
-        eprintln!("Could not open {url} in a browser: {error}");
+        crate::commands::log(&format!("A link could not be opened in a browser: {error}."));
     }
 }

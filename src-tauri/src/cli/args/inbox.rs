@@ -5,8 +5,14 @@ use localdost_domain::{ActionKind, DraftState, Severity};
 
 use super::{Printing, named};
 
-const KINDS: [&str; 5] =
-    ["file_defect", "issue_create", "ticket_comment", "run_untrusted", "post_report"];
+const KINDS: [&str; 6] = [
+    "file_defect",
+    "issue_create",
+    "ticket_comment",
+    "run_untrusted",
+    "post_report",
+    "audit_pause",
+];
 const STATES: [&str; 6] = ["waiting", "approved", "sent", "failed", "rejected", "expired"];
 
 #[derive(Subcommand)]

@@ -1,5 +1,6 @@
 //! The commands and flags. Scripts rely on these names.
 
+mod audit;
 mod dot;
 mod eval;
 mod github;
@@ -7,6 +8,7 @@ mod inbox;
 mod model;
 mod run;
 mod serve;
+mod storage;
 mod tracker;
 
 use std::path::PathBuf;
@@ -18,7 +20,10 @@ use clap::{
 use localdost_domain::{Severity, TestOptions, TestScope};
 use serde::de::DeserializeOwned;
 
-pub use self::{dot::*, eval::*, github::*, inbox::*, model::*, run::*, serve::*, tracker::*};
+pub use self::{
+    audit::*, dot::*, eval::*, github::*, inbox::*, model::*, run::*, serve::*, storage::*,
+    tracker::*,
+};
 
 const EXIT_STATUS: &str = "Exit status: 0 nothing failed, 1 the check failed, 2 the command could \
     not do its job, 3 the review is incomplete.";
@@ -36,6 +41,9 @@ pub enum Command {
     /// Review two revisions, uncommitted work, a saved patch or a pull request
     #[command(after_help = EXIT_STATUS)]
     Review(Box<ReviewArgs>),
+    /// Audit a whole codebase in one of four ways, and act on the findings
+    #[command(subcommand)]
+    Audit(Box<AuditCommand>),
     /// Make a sample shop repo and review its branches
     Demo {
         #[arg(long, value_enum, default_value_t)]
@@ -66,6 +74,10 @@ pub enum Command {
     Tracker(TrackerCommand),
     /// Say what works on this machine and how to mend the rest, and test a model
     Doctor(DoctorArgs),
+    /// Show what the data directory holds, and set when old files are pruned
+    Storage(StorageArgs),
+    /// Print a script that completes commands and flags in your shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args, Clone, Copy)]
