@@ -47,18 +47,18 @@ export class Desktop {
     this.env.GDK_SCALE = String(scale);
     const size = `${1440 * scale}x${1080 * scale}x24`;
     const screen = ["-displayfd", "1", "-screen", "0", size, "-nolisten", "tcp"];
-    const display = await this.#spawn("Xvfb", screen, ["ignore", "pipe", "ignore"]);
+    const display = await this.spawn("Xvfb", screen, ["ignore", "pipe", "ignore"]);
     const [number] = await once(display.stdout, "data");
     this.env.DISPLAY = `:${String(number).trim()}`;
 
     const probe = createServer();
     const port = await listen(probe);
     await once(probe.close(), "close");
-    await this.#spawn("WebKitWebDriver", [`--port=${port}`], "ignore");
+    await this.spawn("WebKitWebDriver", [`--port=${port}`]);
     this.#driver = `http://127.0.0.1:${port}`;
   }
 
-  async #spawn(program, args, stdio) {
+  async spawn(program, args, stdio = "ignore") {
     // Its own process group, so that stopping it also stops what it started.
     const child = spawn(program, args, { env: this.env, stdio, detached: true });
     await once(child, "spawn");
@@ -66,9 +66,29 @@ export class Desktop {
     return child;
   }
 
+  /** A session bus that names no folder of services, so it starts no program. */
+  async startBus() {
+    const [config, socket] = ["bus.xml", "bus"].map((name) => join(this.home, name));
+    const policy = '<allow send_destination="*"/><allow eavesdrop="true"/><allow own="*"/>';
+    writeFileSync(
+      config,
+      `<busconfig><type>session</type><listen>unix:path=${socket}</listen>
+      <policy context="default">${policy}</policy></busconfig>`,
+    );
+    this.env.DBUS_SESSION_BUS_ADDRESS = `unix:path=${socket}`;
+    const args = [`--config-file=${config}`, "--print-address"];
+    const bus = await this.spawn("dbus-daemon", args, ["ignore", "pipe", "ignore"]);
+    await once(bus.stdout, "data");
+  }
+
+  async closeWindow() {
+    await this.#page?.close();
+    this.#page = undefined;
+  }
+
   /** Starts the app, in place of the one that is open. */
   async openWindow(...args) {
-    await this.#page?.close();
+    await this.closeWindow();
     this.#page = await Page.open(this.#driver, WINDOW_PROGRAM, args);
     return this.#page;
   }
@@ -87,7 +107,7 @@ export class Desktop {
 
   /** Starts `localdost review` with its tests, and gives the process. */
   startReview(repo, base, head) {
-    return this.#spawn(COMMAND, ["review", repo, "--base", base, "--head", head], "ignore");
+    return this.spawn(COMMAND, ["review", repo, "--base", base, "--head", head]);
   }
 
   exec(program, args, cwd = this.home) {
@@ -98,7 +118,7 @@ export class Desktop {
   /** Puts a PNG file on the clipboard, as a screenshot tool does. */
   async copyImage(file) {
     const clipboard = ["-selection", "clipboard"];
-    await this.#spawn("xclip", [...clipboard, "-quiet", "-t", "image/png", file], "ignore");
+    await this.spawn("xclip", [...clipboard, "-quiet", "-t", "image/png", file]);
     const types = () => this.exec("xclip", [...clipboard, "-o", "-t", "TARGETS"]);
     await until("the clipboard", () => types().includes("image/png"));
   }

@@ -19,13 +19,16 @@ const TITLES: Partial<Record<Route["screen"], string>> = {
   run: "Run",
   dot: "Dot",
   new: "New review",
+  audits: "Audits",
+  audit: "Audit",
+  "new-audit": "New audit",
   evals: "Evals",
   settings: "Settings",
 };
 
 /** Within one place, a new tab, filter or draft keeps the screen's state and its focus. */
 function placeOf(route: Route): string {
-  if (route.screen === "run") return `run ${route.runId}`;
+  if (route.screen === "run" || route.screen === "audit") return `run ${route.runId}`;
   if (route.screen === "evals") return `evals ${route.fixture ?? ""}`;
   return route.screen === "dot" ? `dot ${route.dotId}` : route.screen;
 }

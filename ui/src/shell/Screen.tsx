@@ -1,6 +1,9 @@
 import { useEffect } from "react";
 import { EmptyState } from "../components/States";
 import type { Overview } from "../generated/api";
+import { AuditScreen } from "../screens/audits/AuditScreen";
+import { AuditsScreen } from "../screens/audits/AuditsScreen";
+import { NewAuditScreen } from "../screens/audits/NewAuditScreen";
 import { DemoScreen } from "../screens/demo/DemoScreen";
 import { DotScreen } from "../screens/dots/DotScreen";
 import { EvalsScreen } from "../screens/evals/EvalsScreen";
@@ -28,6 +31,13 @@ export function Screen({ route, overview }: { route: Route; overview: Overview }
       return <RunScreen route={route} />;
     case "dot":
       return <DotScreen route={route} overview={overview} />;
+    case "audits":
+      return <AuditsScreen isOwner={isOwner} />;
+    case "audit":
+      return <AuditScreen route={route} isOwner={isOwner} />;
+    case "new-audit":
+      if (!isOwner) return <DeadEnd title="The phone token cannot start an audit" />;
+      return <NewAuditScreen defaults={overview.defaultSettings.review} />;
     case "evals":
       return <EvalsScreen route={route} overview={overview} />;
     case "settings":

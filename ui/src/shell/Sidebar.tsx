@@ -69,6 +69,9 @@ export function Sidebar({ route, overview }: { route: Route; overview: Overview 
             <span className="grow">Search</span>
             <kbd aria-hidden>{SEARCH_KEYS}</kbd>
           </button>
+          <Link to={{ screen: "audits" }} current={screen.includes("audit")} className="quiet">
+            Audits
+          </Link>
           <Link to={EVALS} current={screen === "evals"} className="quiet">
             Evals
           </Link>

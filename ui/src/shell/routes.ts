@@ -49,7 +49,22 @@ export interface EvalsRoute {
   fixture?: string;
 }
 
+const AUDIT_TABS = ["findings", "lanes", "hotspots", "wiring", "fixes", "report"] as const;
+export type AuditTab = (typeof AUDIT_TABS)[number];
+/** The filters of the findings, and the one that is open. */
+const AUDIT_KEYS = ["search", "show", "severity", "lane", "finding"] as const;
+
+export interface AuditRoute extends Partial<Record<(typeof AUDIT_KEYS)[number], string>> {
+  screen: "audit";
+  runId: string;
+  /** Default: the one that suits how the audit stands. */
+  tab?: AuditTab;
+}
+
 export type Route =
+  | AuditRoute
+  | { screen: "audits" }
+  | { screen: "new-audit" }
   | EvalsRoute
   | ListRoute
   | { screen: "home" }
@@ -73,6 +88,10 @@ export function runRoute(runId: string, tab: Tab = "review"): RunRoute {
   return { screen: "run", runId, tab };
 }
 
+export function auditRoute(runId: string, tab?: AuditTab): AuditRoute {
+  return { screen: "audit", runId, tab };
+}
+
 export function inboxRoute(draftId?: string): Route {
   return { screen: "inbox", draftId };
 }
@@ -87,20 +106,24 @@ export function href(route: Route): string {
   if (route.screen === "inbox" && route.draftId) {
     return `#/inbox/${encodeURIComponent(route.draftId)}`;
   }
-  if (route.screen === "evals") return evalsHref(route);
-  if (route.screen !== "run") return `#/${route.screen}`;
-  const query = new URLSearchParams();
-  for (const key of ["area", "raw", "file", "line", "side", "focus"] as const) {
-    if (route[key]) query.set(key, String(route[key]));
+  if (route.screen === "evals") return withQuery("#/evals", route, EVALS_KEYS);
+  if (route.screen === "audit") {
+    const path = ["#/audits", encodeURIComponent(route.runId), route.tab].filter(Boolean).join("/");
+    return withQuery(path, route, AUDIT_KEYS);
   }
+  if (route.screen !== "run") return `#/${route.screen}`;
   const path = `#/runs/${encodeURIComponent(route.runId)}/${route.tab}`;
-  return [path, query.toString()].filter(Boolean).join("?");
+  return withQuery(path, route, ["area", "raw", "file", "line", "side", "focus"]);
 }
 
-function evalsHref(route: EvalsRoute): string {
+function withQuery<Key extends string>(
+  path: string,
+  route: Partial<Record<Key, string | number | boolean>>,
+  keys: readonly Key[],
+): string {
   const query = new URLSearchParams();
-  for (const key of EVALS_KEYS) if (route[key]) query.set(key, route[key]);
-  return ["#/evals", query.toString()].filter(Boolean).join("?");
+  for (const key of keys) if (route[key]) query.set(key, String(route[key]));
+  return [path, query.toString()].filter(Boolean).join("?");
 }
 
 function listHref({ screen, dotId, page, search, status }: ListRoute): string {
@@ -130,6 +153,12 @@ export function parseRoute(hash: string): Route {
   if (screen === "evals") {
     const [result, against, fixture] = EVALS_KEYS.map((key) => query.get(key) ?? undefined);
     return { screen, result, against, fixture };
+  }
+  if (screen === "new-audit" || (screen === "audits" && !id)) return { screen };
+  if (screen === "audits") {
+    const given = AUDIT_KEYS.flatMap((key) => query.getAll(key).map((it) => [key, it] as const));
+    const tab = AUDIT_TABS.find((name) => name === tabName);
+    return { ...Object.fromEntries(given), ...auditRoute(decode(id ?? "") ?? "", tab) };
   }
   if (screen === "inbox") return inboxRoute(id ? decode(id) : undefined);
   const dotId = screen === "dots" && id ? decode(id) : undefined;

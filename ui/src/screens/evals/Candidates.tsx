@@ -2,6 +2,7 @@ import { useState } from "react";
 import { Ago } from "../../components/Ago";
 import { Badge } from "../../components/Badge";
 import { Icon } from "../../components/Icon";
+import { Notice } from "../../components/Notice";
 import { ErrorNotice } from "../../components/States";
 import type { Candidate } from "../../generated/api";
 import { number, visible, visibleLines } from "../../lib/format";
@@ -10,7 +11,6 @@ import { Card, Fact } from "../run/parts";
 import { Section } from "../run/Section";
 import { HunkView } from "./HunkView";
 import { MissedBugDialog } from "./MissedBugDialog";
-import { Notice } from "./Notice";
 import { useEvalChange } from "./queries";
 import { placeOf, placesOfHunk } from "./results";
 

@@ -1,8 +1,8 @@
 import { Badge } from "../../components/Badge";
+import { Notice } from "../../components/Notice";
 import { ErrorNotice, LoadingState } from "../../components/States";
 import type { EvalChange } from "../../generated/api";
 import { visible } from "../../lib/format";
-import { Notice } from "./Notice";
 import { useChanges } from "./queries";
 
 export function Changes({ beforeId, afterId }: { beforeId: string; afterId: string }) {

@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { Notice } from "../../components/Notice";
 import {
   EmptyState,
   ErrorNotice,
@@ -15,7 +16,6 @@ import { Candidates } from "./Candidates";
 import "./evals.css";
 import { FixtureList } from "./FixtureList";
 import { FixtureScreen } from "./FixtureScreen";
-import { Notice } from "./Notice";
 import { useEvalChange, useEvalResult, useEvalStatus, useEvals } from "./queries";
 import { Result } from "./Result";
 import { RunDialog } from "./RunDialog";

@@ -1,8 +1,8 @@
 import { useState } from "react";
+import { FormDialog } from "../../components/FormDialog";
 import type { ExportedFixtures } from "../../generated/api";
 import { TextField } from "../dots/dialog/fields";
 import { PickFolderButton } from "../dots/PickFolderButton";
-import { FormDialog } from "./FormDialog";
 import { useEvalChange } from "./queries";
 
 export function ExportDialog(props: {

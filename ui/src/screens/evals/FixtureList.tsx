@@ -1,5 +1,6 @@
 import { useState } from "react";
 import { Badge } from "../../components/Badge";
+import { Notice } from "../../components/Notice";
 import type {
   EvalResult,
   ExportedFixtures,
@@ -10,7 +11,6 @@ import { count, visible } from "../../lib/format";
 import { href, type EvalsRoute } from "../../shell/routes";
 import { Section } from "../run/Section";
 import { ExportDialog } from "./ExportDialog";
-import { Notice } from "./Notice";
 
 interface Props {
   route: EvalsRoute;

@@ -1,6 +1,8 @@
 import { useState } from "react";
 import { Badge } from "../../components/Badge";
 import { Segmented } from "../../components/Segmented";
+import { FormDialog } from "../../components/FormDialog";
+import { Notice } from "../../components/Notice";
 import { ErrorState, LoadingState } from "../../components/States";
 import type { EvalResult, FixtureFacts } from "../../generated/api";
 import { capitalize, visible } from "../../lib/format";
@@ -9,9 +11,8 @@ import { href, type EvalsRoute } from "../../shell/routes";
 import { Section } from "../run/Section";
 import { Actual, Expected } from "./ExpectedAndActual";
 import { isOwn } from "./FixtureList";
-import { FormDialog } from "./FormDialog";
 import { HunkView } from "./HunkView";
-import { MockNotice, Notice } from "./Notice";
+import { MockNotice } from "./MockNotice";
 import { useEvalChange, useFixture } from "./queries";
 import { resultLabel } from "./results";
 

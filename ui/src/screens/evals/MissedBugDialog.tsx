@@ -1,10 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { FormDialog } from "../../components/FormDialog";
 import { subjectLine, visible } from "../../lib/format";
 import { useRuns } from "../../lib/queries";
 import { call } from "../../platform";
 import { SelectField, TextField } from "../dots/dialog/fields";
-import { FormDialog } from "./FormDialog";
 import { useEvalChange } from "./queries";
 
 export function MissedBugDialog({ onClose }: { onClose: () => void }) {

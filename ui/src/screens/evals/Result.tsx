@@ -1,5 +1,7 @@
 import { useState } from "react";
 import { Badge } from "../../components/Badge";
+import { FormDialog } from "../../components/FormDialog";
+import { Notice } from "../../components/Notice";
 import type { EvalSummary } from "../../generated/api";
 import { count } from "../../lib/format";
 import { go, redirect } from "../../shell/navigation";
@@ -7,8 +9,7 @@ import { EVALS, type EvalsRoute } from "../../shell/routes";
 import { SelectField } from "../dots/dialog/fields";
 import { Changes } from "./Changes";
 import { Chart } from "./Chart";
-import { FormDialog } from "./FormDialog";
-import { MockNotice, Notice } from "./Notice";
+import { MockNotice } from "./MockNotice";
 import { useEvalChange } from "./queries";
 import { historyOf, resultLabel, reviewerOf } from "./results";
 

@@ -1,10 +1,10 @@
 import { useState } from "react";
+import { FormDialog } from "../../components/FormDialog";
 import type { Evals, ReviewOptions } from "../../generated/api";
 import { count, visible } from "../../lib/format";
 import { SelectField } from "../dots/dialog/fields";
 import { ModelPicker } from "../models/ModelPicker";
 import { useModelForm } from "../models/useModelForm";
-import { FormDialog } from "./FormDialog";
 import { useEvalChange } from "./queries";
 
 interface Props {

@@ -7,7 +7,8 @@ import { ErrorNotice, ErrorState, LoadingState } from "../../components/States";
 import type { Decision, DraftPage } from "../../generated/api";
 import { capitalize, visible, visibleLines } from "../../lib/format";
 import { SEVERITY_TONE } from "../../lib/tone";
-import { href, inboxRoute, runRoute } from "../../shell/routes";
+import { auditRoute, href, inboxRoute, runRoute } from "../../shell/routes";
+import { PauseCard } from "../audits/PauseCard";
 import { Preview } from "../run/comment/Preview";
 import { PastedScreenshot } from "../run/marks/PastedScreenshot";
 import { IssueAnchor } from "../trackers/IssueAnchor";
@@ -48,11 +49,13 @@ function Opened({ page, isOwner }: { page: DraftPage; isOwner: boolean }) {
   const basis = defect && BASES[defect.basis];
   return (
     <article className="draft" aria-labelledby="draft-title" tabIndex={0}>
-      {isOpen(draft) && (
+      {isOpen(draft) && !draft.pause && (
         <p className="destination">
           {visible(draft.destination)}{" "}
           <span className="muted">
-            The rule for {KINDS[draft.kind].rule} is {capitalize(draft.rule)}.
+            {draft.isFromAudit
+              ? "What an audit finds always asks."
+              : `The rule for ${KINDS[draft.kind].rule} is ${capitalize(draft.rule)}.`}
           </span>
         </p>
       )}
@@ -73,7 +76,11 @@ function Opened({ page, isOwner }: { page: DraftPage; isOwner: boolean }) {
             {defect?.labels.map((label, index) => (
               <Badge key={index}>{visible(label)}</Badge>
             ))}
-            <a href={href(runRoute(draft.runId))}>Open the run →</a>
+            {draft.isFromAudit ? (
+              <a href={href(auditRoute(draft.runId))}>Open the audit →</a>
+            ) : (
+              <a href={href(runRoute(draft.runId))}>Open the run →</a>
+            )}
             {draft.parentId && <a href={href(inboxRoute(draft.parentId))}>Open the defect →</a>}
             {draft.issue && draft.state !== "sent" && <IssueAnchor issue={draft.issue} />}
             <span className="row draft-tools">
@@ -84,11 +91,15 @@ function Opened({ page, isOwner }: { page: DraftPage; isOwner: boolean }) {
             </span>
           </div>
           <div className="draft-body">
-            <Preview
-              html={html}
-              of={{ runId: draft.runId, draftId: draft.id }}
-              source={showMarkdown ? markdown : undefined}
-            />
+            {draft.pause && isOpen(draft) && !showMarkdown ? (
+              <PauseCard runId={draft.runId} pause={draft.pause} isOwner={isOwner} />
+            ) : (
+              <Preview
+                html={html}
+                of={{ runId: draft.runId, draftId: draft.id }}
+                source={showMarkdown ? markdown : undefined}
+              />
+            )}
           </div>
         </>
       )}

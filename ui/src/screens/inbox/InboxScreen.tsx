@@ -79,7 +79,9 @@ export function InboxScreen({ draftId }: { draftId?: string }) {
     }
   });
 
-  const isFree = (each: Draft) => isOpen(each) && mayDecide(each, isOwner) && !edits.has(each.id);
+  // A question has choices of its own, in place of Approve and Reject.
+  const isFree = (each: Draft) =>
+    !each.pause && isOpen(each) && mayDecide(each, isOwner) && !edits.has(each.id);
   const selected = drafts.filter((each) => ticked.includes(each.id) && isFree(each));
   const targets = selected.length > 0 ? selected : draft && isFree(draft) ? [draft] : [];
   const idsOf = (some: { id: string }[]) => some.map(({ id }) => id);

@@ -17,7 +17,7 @@ export function Standing({ draft }: { draft: Draft }) {
           {state === "approved" && !delay && "It goes out in a moment. "}
           {note && `${visibleLines(note)} `}
           {delay && `The next try is at ${new Date(delay.until).toLocaleTimeString()}.`}
-          {state === "sent" && <Place draft={draft} />}
+          {state === "sent" && !draft.pause && <Place draft={draft} />}
         </span>
       </p>
     </div>

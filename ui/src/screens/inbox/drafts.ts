@@ -28,6 +28,7 @@ export const KINDS: Record<ActionKind, { name: string; rule: string; approve: st
     approve: "Approve and run",
   },
   post_report: { name: "Post a report", rule: "Post reports", approve: "Approve and post" },
+  audit_pause: { name: "Answer an audit", rule: "Questions of audits", approve: "Answer" },
 };
 
 interface Label {
@@ -57,6 +58,7 @@ export function delayOf({ state, sending }: Draft): Delay | null {
 }
 
 export function stateOf(draft: Draft): Label {
+  if (draft.pause && draft.state === "sent") return { label: "Answered", tone: "success" };
   return delayOf(draft) ? { label: "Waits to send", tone: "warning" } : STATES[draft.state];
 }
 
@@ -74,7 +76,7 @@ export function isOpen({ state }: Pick<Draft, "state">): boolean {
 }
 
 export function mayDecide({ kind }: Pick<Draft, "kind">, isOwner: boolean): boolean {
-  return isOwner || kind !== "run_untrusted";
+  return isOwner || (kind !== "run_untrusted" && kind !== "audit_pause");
 }
 
 /** What to open once `decided` have left the list: the next draft down, or else the next one up. */

@@ -4,7 +4,7 @@ import { NO_CHOICE, modelProblems, toChoice, toModelForm } from "./choice";
 import type { ModelField, ModelForm } from "./choice";
 
 /** A picker that opens on the choice that last worked in its place. */
-export function useModelForm(place: "review" | "test" | "eval") {
+export function useModelForm(place: "review" | "test" | "eval" | "audit") {
   const key = `model.${place}`;
   const [value, onChange] = useState(() => recall(key));
   const [submitted, setSubmitted] = useState(false);

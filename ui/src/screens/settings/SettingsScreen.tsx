@@ -9,6 +9,7 @@ import { GithubConnections } from "../github/GithubConnections";
 import { Models } from "../models/Models";
 import { TrackerConnections } from "../trackers/TrackerConnections";
 import { DecisionLog } from "./DecisionLog";
+import { Pruning } from "./Pruning";
 import "./settings.css";
 
 const SHORTCUTS = {
@@ -82,6 +83,11 @@ export function SettingsScreen({ overview }: { overview: Overview }) {
       {overview.isOwner && (
         <Part title="Models">
           <Models />
+        </Part>
+      )}
+      {overview.isOwner && (
+        <Part title="Storage">
+          <Pruning />
         </Part>
       )}
       <Part title="Shortcuts">

@@ -28,6 +28,7 @@ const opens = (label: string, overlay: Overlay) => action(label, () => showOverl
 export const SCREENS = [
   link("Inbox", inboxRoute()),
   link("Runs", RUNS),
+  link("Audits", { screen: "audits" }),
   link("Evals", EVALS),
   link("Settings", { screen: "settings" }),
 ];
@@ -41,6 +42,7 @@ export function actions({ isOwner, dots }: Overview, searching: boolean): Entry[
   return [
     ...common,
     ...(isOwner ? [link("Try the demo", { screen: "demo" }), ...dots.flatMap(dotActions)] : []),
+    ...(isOwner ? [link("New audit", { screen: "new-audit" })] : []),
     link("Show failed runs", { ...RUNS, status: "failure" }),
     ...THEMES.map((theme) => action(`Use the ${theme} theme`, () => chooseTheme(theme))),
   ];

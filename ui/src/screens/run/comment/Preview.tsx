@@ -23,7 +23,7 @@ export function Preview({ html, of, source }: Props) {
   return <Rendered html={githubs ?? html} />;
 }
 
-function Rendered({ html }: { html: string }) {
+export function Rendered({ html }: { html: string }) {
   const box = useRef<HTMLDivElement>(null);
   // With a new object React would write the HTML again, and close what the reader had opened.
   const content = useMemo(() => ({ __html: html }), [html]);

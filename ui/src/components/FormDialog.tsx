@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { ErrorNotice } from "../../components/States";
-import { Modal } from "../../shell/Modal";
+import { ErrorNotice } from "./States";
+import { Modal } from "../shell/Modal";
 
 interface Props {
   title: string;
@@ -14,7 +14,7 @@ interface Props {
 
 export function FormDialog({ title, action, isReady, error, onSubmit, onClose, children }: Props) {
   return (
-    <Modal label={title} className="eval-dialog" onClose={onClose}>
+    <Modal label={title} className="form-dialog" onClose={onClose}>
       <form
         onSubmit={(event) => {
           event.preventDefault();
@@ -24,7 +24,7 @@ export function FormDialog({ title, action, isReady, error, onSubmit, onClose, c
         <h2>{title}</h2>
         {children}
         {error && <ErrorNotice error={error} />}
-        <div className="row eval-dialog-buttons">
+        <div className="row form-dialog-buttons">
           <button type="button" className="button" onClick={onClose}>
             Cancel
           </button>

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { Icon } from "../../components/Icon";
-import type { Tone } from "../../lib/tone";
+import { Icon } from "./Icon";
+import type { Tone } from "../lib/tone";
 
 export function Notice({
   tone,
@@ -18,13 +18,5 @@ export function Notice({
         <strong>{title}</strong> <span className="notice-text">{children}</span>
       </p>
     </div>
-  );
-}
-
-export function MockNotice() {
-  return (
-    <Notice tone="warning" title="Mock answers.">
-      They are canned, so this result checks the plumbing and says nothing of quality.
-    </Notice>
   );
 }

@@ -1,0 +1,51 @@
+import { Icon, type IconName } from "../../components/Icon";
+import { Spinner } from "../../components/States";
+import type { Audit, Lane, LaneState } from "../../generated/api";
+import { count, visible } from "../../lib/format";
+import { Section } from "../run/Section";
+
+const ICONS: Record<Exclude<LaneState, "running">, IconName> = {
+  queued: "clock",
+  done: "success",
+  skipped: "stopped",
+  failed: "danger",
+};
+
+export function Lanes({ audit: { lanes, tokensUsed, estimate } }: { audit: Audit }) {
+  const stages = [...new Set(lanes.map(({ stage }) => stage))];
+  return (
+    <div className="column">
+      <p className="muted">
+        {count(tokensUsed, "token")} used, of about {count(estimate.point, "token")}.
+      </p>
+      {stages.map((stage) => (
+        <Section key={stage} title={stage}>
+          <ul className="rows padded">
+            {lanes.map((lane, at) => lane.stage === stage && <Row key={at} lane={lane} />)}
+          </ul>
+        </Section>
+      ))}
+    </div>
+  );
+}
+
+function Row({ lane: { name, state, done, total, findings, detail } }: { lane: Lane }) {
+  const tone = state === "failed" ? "tone-danger" : state === "done" ? "tone-success" : "muted";
+  return (
+    <li className="row wrap lane">
+      {state === "running" ? (
+        <Spinner />
+      ) : (
+        <Icon name={ICONS[state]} label={state} className={tone} />
+      )}
+      <strong>{name}</strong>
+      <span className="muted small grow">{visible(detail ?? "")}</span>
+      {state === "running" && (
+        <progress aria-label={`Requests of ${name}`} value={done} max={total || 1} />
+      )}
+      {(state === "done" || findings > 0) && (
+        <span className="muted small nowrap">{count(findings, "finding")}</span>
+      )}
+    </li>
+  );
+}

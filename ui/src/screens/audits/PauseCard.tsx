@@ -1,0 +1,39 @@
+import { useState } from "react";
+import { Badge } from "../../components/Badge";
+import { ErrorNotice } from "../../components/States";
+import type { Pause } from "../../generated/api";
+import { visible } from "../../lib/format";
+import { TextField } from "../dots/dialog/fields";
+import "./audits.css";
+import { useAuditChange } from "./queries";
+
+export function PauseCard(props: { runId: string; pause: Pause; isOwner: boolean }) {
+  const { runId, pause, isOwner } = props;
+  const [note, setNote] = useState("");
+  const answer = useAuditChange("answerAudit");
+  return (
+    <section className="card stack pause" aria-label="Question">
+      <h2>{visible(pause.question)}</h2>
+      {pause.details.map((detail) => (
+        <p key={detail}>{visible(detail)}</p>
+      ))}
+      {isOwner && pause.noteLabel && (
+        <TextField label={pause.noteLabel} optional value={note} onChange={setNote} />
+      )}
+      {pause.choices.map(({ id, label, effect }) => (
+        <div key={id} className="row wrap">
+          <button
+            className={`button ${id === pause.recommended ? "primary" : ""}`}
+            disabled={!isOwner || answer.isPending}
+            onClick={() => answer.mutate({ runId, pauseId: pause.id, choice: id, note })}
+          >
+            {label}
+          </button>
+          <span className="muted small">{effect}</span>
+          {id === pause.recommended && <Badge tone="success">Recommended</Badge>}
+        </div>
+      ))}
+      {answer.error && <ErrorNotice error={answer.error} />}
+    </section>
+  );
+}
