@@ -1,10 +1,15 @@
-"""Times a cold and a warm review of each case beside `git diff`, as whole processes."""
+"""Times a cold and a warm review of each case beside `git diff` and beside parsing alone."""
 
 import statistics
+import subprocess
 import tempfile
 import time
+from pathlib import Path
 
-from corpus import output_of, parser, read_cases
+from corpus import Case, output_of, parser, read_cases
+
+COLUMNS = ["git ms", "warm ms", "warm/git", "parse ms", "cold ms", "cold/goal"]
+COLD_RUNS = 3
 
 
 def milliseconds(command: list[str], data_dir: str) -> float:
@@ -13,28 +18,41 @@ def milliseconds(command: list[str], data_dir: str) -> float:
     return (time.perf_counter() - start) * 1000
 
 
+def parsing_ms(case: Case, program: Path) -> float:
+    """For each source file of the head, as a cold review maps them all."""
+    git, timer = ["git", "-C", str(case.clone)], program.resolve().parent / "examples/parse_time"
+    paths = subprocess.check_output([*git, "ls-tree", "-r", "--name-only", case.head])
+    with tempfile.TemporaryDirectory() as folder:
+        files = subprocess.check_output([*git, "archive", case.head])
+        subprocess.run(["tar", "-x"], input=files, cwd=folder, check=True)
+        runs = [subprocess.check_output([timer], input=paths, cwd=folder) for _ in range(COLD_RUNS)]
+    return statistics.median(map(float, runs))
+
+
+def measure(case: Case, program: Path, runs: int) -> list[float]:
+    review, git = case.review_command(program), case.git_diff()
+    with tempfile.TemporaryDirectory() as root:
+        output_of(git, root)
+        cold = statistics.median(milliseconds(review, f"{root}/{it}") for it in range(COLD_RUNS))
+        # In turns, so that a busy moment slows both alike.
+        pairs = [(milliseconds(git, root), milliseconds(review, f"{root}/0")) for _ in range(runs)]
+    git_ms, warm = (statistics.median(times) for times in zip(*pairs, strict=True))
+    parse = parsing_ms(case, program)
+    return [git_ms, warm, warm / git_ms, parse, cold, cold / (1.5 * parse + warm)]
+
+
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--runs", type=int, default=9, help="warm runs of each case")
     args = arguments.parse_args()
-    row = "{:<20} {:>9.1f} {:>9.1f} {:>9.1f} {:>9.1f}"
-    print(f"{'case':<20} {'git ms':>9} {'cold ms':>9} {'warm ms':>9} {'warm/git':>9}")
+    row = "{:<20}" + " {:>9.2f}" * len(COLUMNS)
+    print(f"{'case':<20}", *(f"{name:>9}" for name in COLUMNS))
     results = []
     for case in read_cases(args.cases, args.clones):
-        review, git = case.review_command(args.program), case.git_diff()
-        with tempfile.TemporaryDirectory() as data_dir:
-            output_of(git, data_dir)
-            cold = milliseconds(review, data_dir)
-            # In turns, so that a busy moment slows both alike.
-            pairs = [
-                (milliseconds(git, data_dir), milliseconds(review, data_dir))
-                for _ in range(args.runs)
-            ]
-        git_ms, warm = (statistics.median(times) for times in zip(*pairs, strict=True))
-        results.append((git_ms, cold, warm, warm / git_ms))
+        results.append(measure(case, args.program, args.runs))
         print(row.format(case.id, *results[-1]), flush=True)
-    columns = zip(*results, strict=True)
-    print(row.format("median", *(statistics.median(column) for column in columns)))
+    for summary in (statistics.median, min, max):
+        print(row.format(summary.__name__, *map(summary, zip(*results, strict=True))))
 
 
 if __name__ == "__main__":
