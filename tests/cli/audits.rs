@@ -83,8 +83,13 @@ fn a_fix_that_breaks_a_test_is_rolled_back_and_the_question_waits_in_the_inbox()
     let stalled = audit(&world, &["show", id], 0);
     assert_has(text(&stalled["fixes"][0]["verdict"]), "Rolled back: 1 test did not pass");
     assert_eq!(each(&drafts(&world), "kind"), ["audit_pause"]);
+    audit(&world, &["answer", id, "leave-in-queue"], 1);
+    audit(&world, &["project", "--resume", id], 3);
     let ended = audit(&world, &["answer", id, "create-issues-for-rest"], 1);
-    assert_eq!(each(&ended["decisions"], "choice"), ["start", "create-issues-for-rest"]);
+    assert_eq!(
+        each(&ended["decisions"], "choice"),
+        ["start", "leave-in-queue", "create-issues-for-rest"]
+    );
     assert_eq!(each(&drafts(&world), "title"), ["It squares"]);
     world.run(&["audit", "patch", id]).refuses("no patch", "kept a fix");
     assert!(files_below(&repo.path()) == before);
@@ -109,7 +114,10 @@ fn only_selected_findings_are_filed_and_none_twice() {
         .refuses("no finding", "audit show");
     assert_eq!(drafts(&world), json!([]));
 
+    let rejected = file(&first, &["appsec-001"])["rows"][0]["draftId"].clone();
+    world.run(&["inbox", "reject", text(&rejected)]).exits(0);
     let filed = file(&first, &["reliability-001", "appsec-001"]);
+    world.run(&["inbox", "undo", text(&rejected)]).exits(2);
     assert_eq!(each(&filed["rows"], "outcome"), ["skipped", "drafted"]);
     world.run(&["inbox", "approve", text(&filed["rows"][1]["draftId"])]).exits(0);
     assert_has(&world.run(&["inbox", "export"]).stdout, "dedup_key: appsec:src/checkout/total.js:");

@@ -91,6 +91,30 @@ fn a_model_that_cannot_be_asked_makes_the_review_incomplete() {
 }
 
 #[test]
+fn a_rate_limit_or_an_answer_of_thoughts_alone_is_said_in_each_place() {
+    let thoughts = r#"{"choices":[{"message":{"content":"","reasoning":"Let me see"},"finish_reason":"length"}]}"#;
+    for (status, body, reason) in
+        [("429 Too Many Requests\r\nretry-after: 0", "{}", "rate"), ("200 OK", thoughts, "cut off")]
+    {
+        let url = crate::tested::answer_all(status, "application/json", body) + "/v1";
+        let flags = ["shop", "--model", "openai:any", "--model-url", &url, "--format", "json"];
+        let run = world().review(&flags).exits(3).json();
+        assert_has(&run["incomplete"].to_string().to_lowercase(), reason);
+        assert_has(text(&run["check"]["title"]), "Incomplete");
+        assert_has(&text(&run["headline"]["result"]).to_lowercase(), "incomplete");
+    }
+}
+
+#[test]
+fn a_lock_file_alone_is_nothing_to_review_and_asks_no_model() {
+    let world = World::new();
+    world.repo("shop", &[]).commit("Update", &[("package-lock.json", "{}\n")]);
+    let run =
+        world.review(&["shop", "--model", "command:false", "--format", "json"]).exits(0).json();
+    assert_eq!(json!([run["summary"]["nothingToReview"], run["incomplete"]]), json!([true, []]));
+}
+
+#[test]
 fn a_choice_that_cannot_work_is_refused_when_it_is_given_or_saved() {
     let world = world();
     for command in [&["review", "shop"][..], &["dot", "add", "shop"], &["doctor"]] {

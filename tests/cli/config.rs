@@ -83,3 +83,19 @@ fn an_own_lens_replaces_the_built_in_one_of_its_name() {
     world.write("data/lenses/mine.md", LENS.replace("qa-loyalty", "qa-money"));
     assert_eq!(shop.reviewed(&[])["risks"], json!([]));
 }
+
+#[test]
+fn a_rule_that_reached_the_base_later_holds_for_an_older_branch() {
+    let world = World::new();
+    let shop = world.shop();
+    shop.git(&["checkout", "-q", "main"]);
+    shop.commit(
+        "Name it",
+        &[(".localdost/review.yml", "areas:\n  - name: Paying\n    paths: [src]\n")],
+    );
+    let review = shop.reviewed(&["--head", "topic"]);
+    assert_eq!(
+        (each(&review["areas"], "name"), each(&review["files"], "path")),
+        (vec!["Paying"], vec![TOTAL])
+    );
+}

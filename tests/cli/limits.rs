@@ -54,3 +54,13 @@ fn a_change_of_more_files_than_a_review_reads_is_refused() {
     let head = shop.git(&["commit-tree", &root, "-p", "main", "-m", "Vendor it all"]);
     shop.review(&["--head", head.trim()]).refuses("100001 files", "in parts");
 }
+
+#[test]
+fn code_with_a_nul_byte_is_named_as_unread_and_a_picture_is_not() {
+    let world = World::new();
+    let shop = world.shop();
+    shop.commit("Hide", &[("src/auth.js", "// \0\nallow();\n"), ("src/logo.png", "\0PNG")]);
+    let review = shop.review(&["--format", "json"]).exits(3).json();
+    assert_eq!(list(&review["incomplete"]).len(), 1);
+    assert_has(text(&review["incomplete"][0]), "src/auth.js");
+}

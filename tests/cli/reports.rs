@@ -36,6 +36,32 @@ fn junit_reports_count_and_a_broken_one_is_named() {
 }
 
 #[test]
+fn a_failure_with_20_mb_of_output_is_reported_beside_a_cut_report() {
+    let world = World::new();
+    world.cart(&[], &[]).edit_cart("Swap", &[("a + b", "b + a")]);
+    world.write("cut.xml", &JUNIT[..80]);
+    // The layout of Gradle's reports, with `mergeReruns` off.
+    let case = |name, inside| {
+        format!(
+            "<testcase name='{name}()' classname='shop.CartTest' time='0.01'>{inside}</testcase>"
+        )
+    };
+    let failure =
+        "<failure message='expected: &lt;5&gt; but was: &lt;7&gt;' type='AssertionFailedError'/>";
+    let cases = [case("pays", failure), case("wobbles", failure), case("wobbles", "")].concat();
+    let output =
+        format!("<system-out><![CDATA[{}]]></system-out>", "a line of the log\n".repeat(1_200_000));
+    world.write(
+        "red.xml",
+        format!("<testsuite name='shop.CartTest'><properties/>{cases}{output}</testsuite>"),
+    );
+    let review = world.tested(&["--tests", "none", "--junit", "red.xml", "--junit", "cut.xml"], 1);
+    assert_eq!(each(&review["tests"], "outcome"), ["failed", "flaky"]);
+    assert_has(text(&review["incomplete"][0]), "cut.xml");
+    assert!(review.to_string().len() < 200_000);
+}
+
+#[test]
 fn a_file_that_no_coverage_report_names_is_unknown() {
     let world = World::new();
     let repo = world.cart(&[], &[]);
@@ -130,4 +156,12 @@ fn a_package_that_the_change_forgets_to_declare_fails_a_test_command_too() {
         .edit_cart("Pad", &[("export function add", "import 'pad';\nexport function add")]);
     let review = world.tested(&[], 1);
     assert_eq!(verdict(&review, "node src/cart.js"), ["failed", "passed", "regression"]);
+}
+
+#[test]
+fn a_later_command_of_a_list_cannot_hide_a_failure() {
+    let world = World::new();
+    let block = "tests:\n  command: ['grep -q a.+.b src/cart.js # adds', 'false || true']\n";
+    world.cart(&[], &[(".localdost/review.yml", block)]).edit_cart("Break", &[("a + b", "a - b")]);
+    assert_eq!(each(&world.tested(&[], 1)["tests"], "outcome"), ["failed"]);
 }

@@ -1,7 +1,7 @@
 //! Small repos whose tests really run, under node:test.
 
 use std::{
-    io::{BufRead, BufReader, Write},
+    io::{self, BufRead, BufReader, Read, Write},
     net::{TcpListener, TcpStream},
     thread,
 };
@@ -94,15 +94,21 @@ pub fn verdict<'a>(review: &'a Value, title: &str) -> [&'a str; 3] {
 
 /// Serves one page on a free port of this machine, until the tests end. Returns its address.
 pub fn serve(page: &'static str) -> String {
+    answer_all("200 OK", "text/html", page)
+}
+
+pub fn answer_all(status: &'static str, kind: &'static str, page: &'static str) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = format!("http://{}", listener.local_addr().unwrap());
     let answer = move |mut stream: TcpStream| {
-        BufReader::new(&stream)
-            .lines()
-            .map_while(Result::ok)
-            .take_while(|it| !it.is_empty())
-            .count();
-        let head = "HTTP/1.1 200 OK\r\ncontent-type: text/html\r\nconnection: close";
+        let mut request = BufReader::new(&stream);
+        let headers = (&mut request).lines().map_while(Result::ok).take_while(|it| !it.is_empty());
+        let lengths = headers.filter_map(|it| {
+            it.to_lowercase().strip_prefix("content-length: ")?.parse::<u64>().ok()
+        });
+        let length = lengths.sum();
+        let _ = io::copy(&mut request.take(length), &mut io::sink());
+        let head = format!("HTTP/1.1 {status}\r\ncontent-type: {kind}\r\nconnection: close");
         let _ = write!(stream, "{head}\r\ncontent-length: {}\r\n\r\n{page}", page.len());
     };
     thread::spawn(move || {

@@ -55,6 +55,19 @@ test("reads source with no extensions, not the bundle, and sees a changed argume
   assert.doesNotMatch(differences[0].reproducer.source, /dist/);
 });
 
+test("a bundle beside package.json stands for its source", () => {
+  const files = {
+    "package.json": '{ "name": "sums" }',
+    "sums.js": 'typeof define === "function" && define.amd; exports.double = (n) => n * 2;',
+    "src/index.js": "export const double = (n) => n * 2;",
+    "test/sums.js":
+      'import { double } from "../sums"; it("doubles", () => expect(double(2)).toBe(4));',
+  };
+  const [best] = probe(files, { "src/index.js": [["n * 2", "n * n"]] }).differences;
+  assert.match(best.reproducer.source, /src\/index/);
+  assert.doesNotMatch(best.reproducer.source, /sums\.js"/);
+});
+
 test("reaches the state of an object, through promises", () => {
   const files = {
     "tickets.js": `module.exports = class Tickets {

@@ -1,9 +1,12 @@
-// One window for a data directory, its size, and a page that never starts.
+// How the window starts and ends: once, at its size, with a bare PATH, blank, or killed.
 import assert from "node:assert/strict";
+import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { pressCloseButton } from "./close-button.mjs";
-import { Desktop, WINDOW_PROGRAM } from "./desktop.mjs";
+import { COMMAND, Desktop, WINDOW_PROGRAM } from "./desktop.mjs";
 import { makeShop } from "./shop.mjs";
+import { makeTestedShop } from "./tested-shop.mjs";
 import { until } from "./webdriver.mjs";
 
 async function start(t, prepare = () => {}) {
@@ -43,4 +46,36 @@ test("a page that does not start in time is told of outside it", async (t) => {
   await desktop.spawn(WINDOW_PROGRAM, []);
   await until("the advice", () => windows(desktop, "did not start"));
   assert.match(desktop.exec("cat", ["data/localdost.log"]), /localdost serve/);
+});
+
+test("with no GPU, the screen itself shows the page's text", async (t) => {
+  const desktop = await start(t);
+  await desktop.spawn(WINDOW_PROGRAM, []);
+  const read = () =>
+    desktop.exec("sh", ["-c", "xwd -root -silent | xwdtopnm | OMP_THREAD_LIMIT=1 tesseract - -"]);
+  await until("the text", () => read().includes("Welcome to localdost"));
+});
+
+test("a window with a bare PATH runs tests, and leaves nothing when it is killed", async (t) => {
+  const desktop = await start(t);
+  const [repo, bare] = [makeTestedShop(desktop), join(desktop.home, "bare")];
+  const run = (...args) => desktop.exec(COMMAND, args);
+  for (const branch of desktop
+    .exec("git", ["branch", "--format=%(refname:short)"], repo)
+    .split("\n")) {
+    if (!["", "main", "endless"].includes(branch))
+      desktop.exec("git", ["branch", "-D", branch], repo);
+  }
+  run("dot", "add", repo, "--no-wait");
+  mkdirSync(bare);
+  symlinkSync("/usr/bin/bwrap", join(bare, "bwrap"));
+  const window = await desktop.spawn("env", [`PATH=${bare}`, WINDOW_PROGRAM]);
+
+  const scratch = join(desktop.env.LOCALDOST_DATA_DIR, "scratch");
+  const testsRun = () =>
+    /\bnode\b/.test(desktop.exec("sh", ["-c", 'ps -eo args | grep -F -- "$0"', scratch]));
+  await until("a test to run", testsRun);
+  window.kill("SIGKILL");
+  await until("all of it to go", () => !testsRun() && readdirSync(scratch).length === 0);
+  assert.match(run("run", "list"), /Interrupted/);
 });

@@ -1479,7 +1479,7 @@ cached: number, inputTokens: number, outputTokens: number,
 /**
  * The back end gave no counts, so they come from the text's length.
  */
-tokensEstimated: boolean, releaseNote: string | null, };
+tokensEstimated: boolean, releaseNote: string | null, testNotes: Array<string>, };
 
 export type NewDot = { 
 /**

@@ -22,6 +22,7 @@ mod inbox;
 mod job;
 mod keys;
 mod lens_files;
+mod locks;
 mod log;
 mod marks;
 mod models;
@@ -114,6 +115,10 @@ impl App {
 
 fn now() -> String {
     format!("{:.3}", jiff::Timestamp::now())
+}
+
+fn filled(text: Option<String>) -> Option<String> {
+    text.map(|it| it.trim().to_owned()).filter(|it| !it.is_empty())
 }
 
 /// Short enough to type.

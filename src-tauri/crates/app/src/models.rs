@@ -6,7 +6,7 @@ use localdost_domain::{Change, Result, Review, ReviewOptions};
 use localdost_model::{Model, Setup, Spec};
 use localdost_runner::Machine;
 
-use crate::{App, api::ModelChoice, keys};
+use crate::{App, api::ModelChoice, filled, keys};
 
 const SPEC_VARIABLE: &str = "LOCALDOST_LLM";
 const URL_VARIABLE: &str = "LOCALDOST_LLM_URL";
@@ -81,8 +81,4 @@ pub(crate) fn with_defaults(options: ReviewOptions) -> Result<ReviewOptions> {
         options.model_url = options.model_url.or(env::var(URL_VARIABLE).ok());
     }
     checked(options)
-}
-
-fn filled(text: Option<String>) -> Option<String> {
-    text.map(|it| it.trim().to_owned()).filter(|it| !it.is_empty())
 }

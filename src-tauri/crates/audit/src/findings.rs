@@ -52,8 +52,12 @@ pub(crate) fn with_keys(mut findings: Vec<AuditFinding>) -> Vec<AuditFinding> {
     let mut seen = HashMap::new();
     for finding in &mut findings {
         let place = finding.places.first();
-        let cited = finding.excerpt.iter().find(|it| it.new == place.map(|it| it.line));
-        let code = cited.map_or(finding.title.as_str(), |line| line.text.trim());
+        // With its neighbours, as one line may stand in a file several times.
+        let is_near =
+            |it: &&DiffLine| it.new.zip(place).is_some_and(|(at, it)| at.abs_diff(it.line) <= 1);
+        let near: Vec<&str> =
+            finding.excerpt.iter().filter(is_near).map(|it| it.text.trim()).collect();
+        let code = if near.is_empty() { &finding.title } else { &near.join("\n") };
         let lane = finding.lanes.first().map_or("", String::as_str);
         let base = [lane, place.map_or("", |it| &it.path), code].join("\0");
         let repeat = seen.entry(base.clone()).and_modify(|it| *it += 1).or_insert(0);

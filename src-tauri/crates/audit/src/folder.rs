@@ -28,7 +28,9 @@ impl Folder {
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> Result<()> {
         let (path, part) = (self.path(name), self.path(&format!("{name}.part")));
         self.writing(name, || {
-            let mut file = File::create(&part)?;
+            // The folder may be a clone, with a symlink of this name.
+            let _ = fs::remove_file(&part);
+            let mut file = File::create_new(&part)?;
             file.write_all(content.as_ref())?;
             file.sync_data()?;
             fs::rename(&part, &path)

@@ -15,14 +15,17 @@ impl Journal {
         Self(Folder::at(private.join("journal")))
     }
 
+    pub fn has(&self, key: &[&str]) -> bool {
+        self.0.path(&name_of(key)).exists()
+    }
+
     /// What `work` gave for this key, now or before. A failure is not kept.
     pub fn once<T: Serialize + DeserializeOwned, E: From<Error>>(
         &self,
         key: &[&str],
         work: impl FnOnce() -> Result<T, E>,
     ) -> Result<T, E> {
-        let digest = Sha256::digest(key.join("\0"));
-        let name = digest[..16].iter().map(|it| format!("{it:02x}")).collect::<String>() + ".json";
+        let name = name_of(key);
         if let Some(kept) = self.0.read(&name).and_then(|it| serde_json::from_str(&it).ok()) {
             return Ok(kept);
         }
@@ -30,4 +33,9 @@ impl Journal {
         self.0.write_json(&name, &value)?;
         Ok(value)
     }
+}
+
+fn name_of(key: &[&str]) -> String {
+    let digest = Sha256::digest(key.join("\0"));
+    digest[..16].iter().map(|it| format!("{it:02x}")).collect::<String>() + ".json"
 }

@@ -87,9 +87,3 @@ impl LaneView<'_> {
         Ok(false)
     }
 }
-
-/// Nothing runs once an audit has stopped.
-pub(crate) fn settle(lanes: &mut [Lane]) {
-    let running = lanes.iter_mut().filter(|lane| lane.state == LaneState::Running);
-    running.for_each(|lane| lane.state = LaneState::Queued);
-}

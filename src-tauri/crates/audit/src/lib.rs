@@ -26,7 +26,7 @@ use localdost_domain::{Audit, AuditState, Conclusion, ErrorKind, Protocol, Resul
 use self::session::{Ending, Halt, Session};
 pub use self::{
     fix::{PATCH, add_branch},
-    session::{Host, Setup},
+    session::{FalseAlarms, Host, Setup},
     tribunal::Docket,
 };
 
@@ -86,7 +86,7 @@ fn close(Audit { summary, result, .. }: &mut Audit, ended: Result<Ending, Halt>)
     if conclusion == Conclusion::Success && (summary.is_mock || !result.incomplete.is_empty()) {
         conclusion = Conclusion::Neutral;
     }
-    lanes::settle(&mut result.lanes);
+    result.stop_lanes();
     (summary.state, summary.conclusion, summary.headline) = (state, conclusion, headline);
     failure.map_or(Ok(()), Err)
 }

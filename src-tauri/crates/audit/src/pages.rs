@@ -196,26 +196,30 @@ impl<T: Reply> Reader<'_, T> {
         ask: &Asker<'_, T>,
         on_answer: &mut OnAnswer<'_, T>,
     ) -> Result<(), Halt> {
-        let code = page.text();
-        let answer = ask(&Question {
-            role: self.role,
-            label: &format!("{}: {}", self.name, page.first_line().0),
-            system: self.system,
-            prompt: &(self.context()?.0 + &code),
-            check: &|answer| (self.check)(answer, &page),
-            mock: &|| (self.mock)(&page),
-        });
-        match answer {
-            Err(Halt::Model(fault))
-                if matches!(fault.kind, FaultKind::TooLong | FaultKind::CutOff)
-                    && halvings < MOST_HALVINGS =>
-            {
-                let half = page.0.iter().map(Piece::bytes).sum::<usize>().div_ceil(2);
-                pack(page.0.into_iter(), half.max(400))
-                    .try_for_each(|page| self.page(page, halvings + 1, ask, on_answer))
+        let prompt = self.context()?.0 + &page.text();
+        let (journal, was_too_long) = (&self.session.journal, ["too long", self.system, &prompt]);
+        if halvings == MOST_HALVINGS || !journal.has(&was_too_long) {
+            let answer = ask(&Question {
+                role: self.role,
+                label: &format!("{}: {}", self.name, page.first_line().0),
+                system: self.system,
+                prompt: &prompt,
+                check: &|answer| (self.check)(answer, &page),
+                mock: &|| (self.mock)(&page),
+            });
+            match answer {
+                Err(Halt::Model(fault))
+                    if matches!(fault.kind, FaultKind::TooLong | FaultKind::CutOff)
+                        && halvings < MOST_HALVINGS =>
+                {
+                    journal.once(&was_too_long, || Ok::<_, Halt>(()))?;
+                }
+                answer => return on_answer(&page, answer?),
             }
-            answer => on_answer(&page, answer?),
         }
+        let half = page.0.iter().map(Piece::bytes).sum::<usize>().div_ceil(2);
+        pack(page.0.into_iter(), half.max(400))
+            .try_for_each(|page| self.page(page, halvings + 1, ask, on_answer))
     }
 }
 

@@ -1,6 +1,7 @@
 //! What all four protocols work with: the repo, the models, the audit so far, and its pauses.
 
 use std::{
+    collections::BTreeMap,
     path::Path,
     sync::{Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
@@ -17,6 +18,9 @@ use crate::{folder::Folder, journal::Journal};
 
 const BETWEEN_UPDATES: Duration = Duration::from_millis(300);
 
+/// Why a person marked each finding Not a risk, by its key.
+pub type FalseAlarms = BTreeMap<String, String>;
+
 /// The program around an audit.
 pub trait Host: Watcher {
     /// Stores the audit as it stands.
@@ -27,6 +31,10 @@ pub trait Host: Watcher {
 
     /// Puts a draft for each finding in the Inbox, where it has none yet. It files nothing.
     fn draft_issues(&self, audit: &Audit, findings: &[AuditFinding]) -> Result<()>;
+
+    fn false_alarms(&self, _audit: &Audit) -> Result<FalseAlarms> {
+        Ok(FalseAlarms::new())
+    }
 }
 
 pub struct Setup<'a> {
@@ -162,6 +170,11 @@ impl<'a> Session<'a> {
 
     pub fn note(&self, sentence: String) {
         self.update(|result| result.notes.push(sentence));
+    }
+
+    /// As they were at the start, so that a resume takes the same way.
+    pub fn false_alarms(&self) -> Result<FalseAlarms> {
+        self.journal.once(&["false alarms"], || self.host.false_alarms(&self.audit()))
     }
 
     pub fn check_cancelled(&self) -> Result<()> {

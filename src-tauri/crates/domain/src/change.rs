@@ -14,6 +14,15 @@ pub struct Scope {
     /// `None` for a saved patch.
     pub base: Option<Box<dyn Snapshot>>,
     pub head: Option<Box<dyn Snapshot>>,
+    /// The base branch as it is now, where it has moved on from `base`.
+    pub base_tip: Option<Box<dyn Snapshot>>,
+}
+
+impl Scope {
+    /// Where the rules of its review are read, so that no change can choose them.
+    pub fn ruling_files(&self) -> Option<&dyn Snapshot> {
+        self.base_tip.as_deref().or(self.base.as_deref())
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -26,6 +26,7 @@ pub struct ModelPass {
     /// The back end gave no counts, so they come from the text's length.
     pub tokens_estimated: bool,
     pub release_note: Option<String>,
+    pub test_notes: Vec<String>,
 }
 
 impl ModelPass {

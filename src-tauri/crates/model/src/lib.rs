@@ -137,7 +137,8 @@ impl Model {
         Self { given_context: Some(tokens), context: OnceLock::new(), ..self }
     }
 
-    pub fn with_max_tokens(self, tokens: u32) -> Self {
+    #[cfg(test)]
+    fn with_max_tokens(self, tokens: u32) -> Self {
         Self { meter: Meter::new(Some(tokens)), ..self }
     }
 

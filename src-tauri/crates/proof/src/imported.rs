@@ -12,7 +12,7 @@ use localdost_runner::formats::{coverage, junit};
 
 use crate::{Evidence, Request, bugs, naming, observed::Keys};
 
-const LARGEST_REPORT_MB: u64 = 1024;
+const LARGEST_REPORT_MB: u64 = 256;
 
 pub(crate) fn read(request: &Request<'_>, evidence: &mut Evidence) {
     let mut files_seen = HashSet::new();

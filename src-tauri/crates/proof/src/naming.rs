@@ -57,7 +57,12 @@ pub(crate) fn result(key: &Key, case: &Case, source: Source<'_>) -> TestResult {
         file: shorten(&masked(&key.id.file), LONGEST_PATH),
         title: masked(&title(&key.id)),
         suites: key.id.suites.iter().map(|it| masked(it)).collect(),
-        label: masked(&label(&key.id)),
+        // Before it is put in words too, which would take a token apart.
+        label: masked(&label(&TestId {
+            title: masked(&key.id.title),
+            suites: key.id.suites.iter().map(|it| masked(it)).collect(),
+            ..key.id.clone()
+        })),
         source: source.name.to_owned(),
         tests_repo: source.tests_repo.map(str::to_owned),
         outcome,

@@ -81,7 +81,12 @@ fn read_hunk(patch: &Patch, at: usize) -> Result<RawHunk, git2::Error> {
             lines.push(RawLine { old: line.old_lineno(), new: line.new_lineno(), bytes });
         }
     }
-    let heading = hunk.header().splitn(5, |&byte| byte == b'@').nth(4).unwrap_or_default().to_vec();
+    let mut heading =
+        hunk.header().splitn(5, |&byte| byte == b'@').nth(4).unwrap_or_default().to_vec();
+    // git cuts it at 80 bytes, and masking would not know half of a secret.
+    if heading.len() >= 80 {
+        heading.truncate(heading[..80].iter().rposition(|byte| *byte == b' ').unwrap_or(0));
+    }
     Ok(RawHunk { old_start: hunk.old_start(), new_start: hunk.new_start(), heading, lines })
 }
 

@@ -18,6 +18,7 @@ mod globs;
 mod history;
 mod hunks;
 mod mask;
+mod new_branch;
 mod new_repo;
 mod objects;
 mod patch;

@@ -99,7 +99,13 @@ impl Repo {
             change: Change { subject, base, head, committed_at: Some(span.committed_at), files },
             base: Some(self.snapshot(Some(span.base_tree))),
             head: Some(self.snapshot(Some(span.head_tree))),
+            base_tip: self.base_tip(&span)?,
         })
+    }
+
+    fn base_tip(&self, span: &Span) -> Result<Option<Box<dyn Snapshot>>> {
+        let has_moved = span.base.commit != span.merge_base;
+        has_moved.then(|| self.files_at(Some(&span.base.commit.to_string()))).transpose()
     }
 
     /// The files of one commit. It defaults to the default branch.
@@ -136,11 +142,13 @@ impl Repo {
             None => "Uncommitted work".to_owned(),
         };
         let subject = Subject { title, ..self.subject(Origin::Worktree, span.as_ref()) };
+        let base_tip = span.as_ref().map_or(Ok(None), |span| self.base_tip(span))?;
         let base = span.map(|span| span.merge_base.to_string());
         Ok(Scope {
             change: Change { subject, base, head: None, committed_at: None, files },
             base: Some(self.snapshot(base_tree)),
             head: Some(Box::new(work)),
+            base_tip,
         })
     }
 

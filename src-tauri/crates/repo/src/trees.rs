@@ -13,15 +13,26 @@ pub(crate) struct Delta {
     pub new: Option<Entry>,
 }
 
+const MOST_ENTRIES: usize = 2_000_000;
+
 /// The changed files, sorted by path. A folder that is the same on both sides is never opened.
 pub(crate) fn changes(objects: &Objects, old: Option<Oid>, new: Oid) -> Result<Vec<Delta>> {
     let open = |id: Option<Oid>| id.map(|id| objects.tree(id)).transpose();
     let folder = |entry: Option<Entry>| entry.filter(|it| it.mode == Mode::FOLDER).map(|it| it.id);
     let file = |entry: Option<Entry>| entry.filter(|it| it.mode != Mode::FOLDER);
-    let mut deltas = Vec::new();
+    let (mut deltas, mut visited) = (Vec::new(), 0);
     let mut folders = vec![(Vec::new(), old, Some(new))];
     while let Some((prefix, old, new)) = folders.pop() {
         let (old, new) = (open(old)?.unwrap_or_default(), open(new)?.unwrap_or_default());
+        // A few trees that name each other can stand for billions of paths.
+        visited += old.len().max(new.len());
+        if visited > MOST_ENTRIES {
+            let message = format!("The repo has more than {MOST_ENTRIES} files and folders.");
+            return Err(crate::errors::bad_input(
+                message,
+                "Review a patch of the change, with --diff.",
+            ));
+        }
         for Delta { path: name, old, new, .. } in differences(&old, &new) {
             let path = [prefix.as_slice(), &name].concat();
             if folder(old).or(folder(new)).is_some() {

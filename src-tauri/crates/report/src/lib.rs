@@ -29,7 +29,7 @@ mod wording;
 pub use comment::COMMENT_MARKER;
 pub use consistency::{wrong_counts, wrong_counts_of};
 pub use defect::{defects_csv, draft_document, draft_markdown, questions_markdown};
-pub use escape::{terminal_safe, text as plain_markdown};
+pub use escape::terminal_safe;
 pub use html::{safe_github_html, safe_html};
 use localdost_domain::{Report, Review, Step};
 pub use readability::{SteCounts, readability, ste_counts};

@@ -79,7 +79,7 @@ pub fn of(review: &Review, tasks: &[Task]) -> Vec<Section> {
         }),
         section(CHANGES, None, review.changes_to_confirm(), |it| behavior_change(review, it)),
         section(TRY_BY_HAND, Some(tasks::origin(review)), tasks.iter(), task),
-        section(TESTS_TO_UPDATE, None, stale_tests, test_to_update),
+        section(TESTS_TO_UPDATE, None, stale_tests, |it| test_to_update(review, it)),
     ];
     sections.into_iter().filter(|section| section.total > 0).collect()
 }
@@ -177,13 +177,18 @@ fn task(task: &Task) -> Item {
     }
 }
 
-fn test_to_update(test: &TestAtRisk) -> Item {
+fn test_to_update(review: &Review, test: &TestAtRisk) -> Item {
     let title = match &test.title {
         Some(title) => format!("Update the test \"{}\"", first_words(title, 15)),
         None => "Update a test file (Details names it)".to_owned(),
     };
+    let page = review.subject.pull.as_ref().zip(review.head.as_ref());
+    let link = page.and_then(|(pull, head)| {
+        let path = test.file.replace('%', "%25").replace('#', "%23").replace('?', "%3F");
+        escape::link("open it", &format!("{}/blob/{head}/{path}", pull.repo))
+    });
     Item {
-        title: bold(&title),
+        title: bold(&title) + &link.map(|it| format!(" ({it})")).unwrap_or_default(),
         lines: vec![bullet(&with_full_stop(&test.reason))],
         marker: Some(escape::marker("test", &test.id)),
     }

@@ -60,8 +60,16 @@ pub fn out_of_date(comment: &str, check_again: CheckAgain) -> String {
     };
     let result = content(comment)
         .find_map(|line| line.trim_end().strip_prefix("**localdost: ")?.strip_suffix("**"));
-    let earlier =
-        result.filter(|it| it.len() < 500).map(|it| format!("The earlier result: {it}\n\n"));
+    let mut below = content(comment)
+        .filter(|it| !it.trim().is_empty())
+        .skip_while(|it| !it.starts_with("**localdost: "));
+    let counts = below.nth(1).filter(|it| {
+        it.len() < 500 && it.starts_with(char::is_alphanumeric) && it.contains("test")
+    });
+    let counts = counts.map(|it| format!("{it}\n\n")).unwrap_or_default();
+    let earlier = result
+        .filter(|it| it.len() < 500)
+        .map(|it| format!("The earlier result: {it}\n\n{counts}"));
     let top = format!(
         "{NOTICE}\n\nIf no new report appears within 15 minutes, {next} to check again.\n\n{}\
          <details>\n<summary>Earlier report, for the previous push</summary>\n\n",
@@ -104,5 +112,23 @@ fn fence_after<'a>(open: Option<&'a str>, line: &'a str) -> Option<&'a str> {
     match open {
         Some(open) => (!rest.is_empty() || !marks.starts_with(open)).then_some(open),
         None => (marks.len() >= 3 && !rest.contains('`')).then_some(marks),
+    }
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        ..Default::default()
+    })]
+
+    #[test]
+    fn any_edit_of_a_comment_goes_out_of_date_once(
+        text in "(- \\[x\\] |<!-- localdost:| -->|\\*\\*localdost: |\\*\\*|```|<details>|check:a|[é9 \\r\\n]){0,20}",
+    ) {
+        let stale = out_of_date(&text, CheckAgain::Push);
+        assert_eq!(out_of_date(&stale, CheckAgain::Push), stale);
+        assert!(ticked(&text).len() <= text.matches("[x]").count());
+        assert!(stamp(&text) == 0 || text.contains('9'));
     }
 }

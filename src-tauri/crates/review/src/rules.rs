@@ -11,6 +11,8 @@ use crate::{
     lead::{Context, Guess, Lead},
 };
 
+pub(crate) const TOO_MILD: &str = "Severity is below";
+
 const GUESS_LABEL: &str = "Rule-based guess, not verified:";
 const EXCERPT_REACH: usize = 3;
 pub(crate) const LONGEST_EXCERPT_LINE: usize = 300;
@@ -75,7 +77,7 @@ pub(crate) fn hidden_reason(
     if confidence < floor {
         Some(format!("Confidence is below the floor of {floor}"))
     } else if severity < options.show_from {
-        Some(format!("Severity is below {}", options.show_from))
+        Some(format!("{TOO_MILD} {}", options.show_from))
     } else {
         None
     }

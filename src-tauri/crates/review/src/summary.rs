@@ -94,9 +94,13 @@ fn size<'a>(files: impl Iterator<Item = &'a EditedFile<'a>>) -> Size {
     }
 }
 
-/// A hidden risk is too unsure or a repeat, so only shown ones count.
+/// One that is hidden as unsure or as a repeat does not count.
 fn risk_level<'a>(size: Size, risks: impl Iterator<Item = &'a Risk>) -> RiskLevel {
-    let counted = risks.filter(|risk| risk.shown && risk.status != RiskStatus::Refuted);
+    let is_only_mild = |risk: &Risk| {
+        risk.hidden_reason.as_ref().is_some_and(|it| it.starts_with(crate::rules::TOO_MILD))
+    };
+    let counted = risks
+        .filter(|risk| (risk.shown || is_only_mild(risk)) && risk.status != RiskStatus::Refuted);
     match counted.map(|risk| risk.severity).max() {
         Some(Severity::Critical | Severity::High) => RiskLevel::High,
         Some(Severity::Medium) => RiskLevel::Medium,

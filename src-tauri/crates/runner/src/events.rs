@@ -49,6 +49,7 @@ pub fn run_with_events(
     framework: &str,
 ) -> Result<Results> {
     let (mut cases, mut running, mut is_done) = (Vec::new(), Vec::new(), false);
+    let mut cut_short = None;
     let id_of = |name: Name| TestId {
         file: repo_path(workspace, &command.folder, &name.file),
         suites: name.suites.iter().map(|it| tidy(workspace, it, LONGEST_VALUE)).collect(),
@@ -67,11 +68,14 @@ pub fn run_with_events(
                 cases.push(case);
             }
             Ok(Event::Done) => is_done = true,
-            Err(error) => workspace.log(&format!("localdost could not read a result: {error}")),
+            Err(error) => {
+                workspace.log(&format!("localdost could not read a result: {error}"));
+                cut_short = Some(format!("{framework} gave a result that could not be read."));
+            }
         },
     })?;
     if is_done && matches!(finished.ending, Ending::Exited(_)) {
-        return Ok(Results { cases, ..Results::default() });
+        return Ok(Results { cases, cut_short, ..Results::default() });
     }
     Results::ended_early(cases, running, &finished, framework)
 }

@@ -91,3 +91,22 @@ pub(crate) fn telling_line(output: &str) -> Option<&str> {
     let mut lines = output.lines().map(str::trim).filter(|line| !line.is_empty());
     lines.clone().find(|line| ERROR.is_match(line)).or_else(|| lines.next_back())
 }
+
+#[cfg(test)]
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        ..Default::default()
+    })]
+
+    #[test]
+    fn lines_are_the_same_however_the_bytes_arrive(text in "[aé\\r\\n\\x1b\\[m]{0,80}", size in 1..20_usize) {
+        let lines = |size| {
+            let (mut splitter, mut lines) = (LineSplitter::default(), Vec::new());
+            text.as_bytes().chunks(size).for_each(|it| splitter.push(it, &mut |line| lines.push(line.to_vec())));
+            lines
+        };
+        assert_eq!(lines(size), lines(1000));
+        assert!(plain(&text).len() <= text.len());
+    }
+}

@@ -128,7 +128,7 @@ pub struct AuditArgs {
     pub verbose: bool,
     #[command(flatten)]
     pub model: ModelArgs,
-    /// The most tokens that this command may send and receive
+    /// The most tokens for each model, until the audit next stops or asks
     #[arg(long, value_name = "TOKENS", help_heading = "Model")]
     pub max_tokens: Option<u32>,
     /// The largest prompt, from 16 to 1024 [default: 160]

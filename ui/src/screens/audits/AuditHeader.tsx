@@ -1,15 +1,13 @@
-import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { Ago } from "../../components/Ago";
 import { FormDialog } from "../../components/FormDialog";
 import { ErrorNotice } from "../../components/States";
 import type { AuditFormat, AuditPage } from "../../generated/api";
 import { visible } from "../../lib/format";
-import { call, saveFile } from "../../platform";
 import { redirect } from "../../shell/navigation";
 import { Confirm } from "../dots/Confirm";
 import { SelectField } from "../dots/dialog/fields";
-import { useAuditChange } from "./queries";
+import { useAuditChange, useExport } from "./queries";
 import { PROTOCOLS } from "./words";
 
 const FORMATS: { value: AuditFormat; label: string }[] = [
@@ -17,15 +15,6 @@ const FORMATS: { value: AuditFormat; label: string }[] = [
   { value: "json", label: "JSON, with every field" },
   { value: "sarif", label: "SARIF, for code scanning" },
 ];
-
-export function useExport(runId: string) {
-  return useMutation({
-    mutationFn: async (format: AuditFormat) => {
-      const { fileName, text } = await call("exportAudit", { runId, format });
-      await saveFile(fileName, text);
-    },
-  });
-}
 
 export function AuditHeader({ page, isOwner }: { page: AuditPage; isOwner: boolean }) {
   const { runId, protocol, repoName, head, order, model, startedAt, state } = page.audit;

@@ -55,7 +55,9 @@ export function AuditScreen({ route, isOwner }: { route: AuditRoute; isOwner: bo
         view={tab}
         onOpen={(to) => go(auditRoute(audit.runId, to))}
       >
-        {tab === "findings" && <Findings audit={audit} route={route} isOwner={isOwner} />}
+        {tab === "findings" && (
+          <Findings key={audit.state} audit={audit} route={route} isOwner={isOwner} />
+        )}
         {tab === "lanes" && <Lanes audit={audit} />}
         {tab === "hotspots" && <Hotspots audit={audit} />}
         {tab === "wiring" && <WiringMap wiring={audit.wiring} />}

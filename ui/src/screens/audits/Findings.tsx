@@ -19,6 +19,8 @@ export function Findings(props: { audit: Audit; route: AuditRoute; isOwner: bool
   const show = (change: Partial<AuditRoute>) => redirect({ ...route, tab: "findings", ...change });
   const shown = filtered(audit.findings, { ...route, search });
   const current = audit.findings.find(({ id }) => id === route.finding) ?? shown[0];
+  // Until the audit stops, its findings may be numbered anew.
+  const mayFile = isOwner && audit.state !== "running";
   const fileable = shown.filter(canBeFiled).map(({ id }) => id);
   const toggle = (id: string) =>
     setTicked(ticked.includes(id) ? ticked.filter((it) => it !== id) : [...ticked, id]);
@@ -81,7 +83,7 @@ export function Findings(props: { audit: Audit; route: AuditRoute; isOwner: bool
           audit.findings.flatMap((it) => it.lanes),
         )}
       </div>
-      {isOwner && (
+      {mayFile && (
         <FilingBar
           audit={audit}
           fileable={fileable}
@@ -98,7 +100,7 @@ export function Findings(props: { audit: Audit; route: AuditRoute; isOwner: bool
               <Row
                 finding={finding}
                 isCurrent={finding === current}
-                isTicked={isOwner && canBeFiled(finding) ? ticked.includes(finding.id) : undefined}
+                isTicked={mayFile && canBeFiled(finding) ? ticked.includes(finding.id) : undefined}
                 onTick={() => toggle(finding.id)}
                 onOpen={() => show({ finding: finding.id })}
               />

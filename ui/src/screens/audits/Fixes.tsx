@@ -3,8 +3,7 @@ import { ErrorNotice } from "../../components/States";
 import type { Audit, FixBatch } from "../../generated/api";
 import { visible } from "../../lib/format";
 import { HunkView } from "../evals/HunkView";
-import { useExport } from "./AuditHeader";
-import { useAuditChange } from "./queries";
+import { useAuditChange, useExport } from "./queries";
 
 export function Fixes({ audit, isOwner }: { audit: Audit; isOwner: boolean }) {
   const { runId, fixes, branch } = audit;
@@ -12,12 +11,12 @@ export function Fixes({ audit, isOwner }: { audit: Audit; isOwner: boolean }) {
   const error = saving.error ?? branching.error;
   return (
     <div className="stack">
-      {fixes.some(({ isKept }) => isKept) && audit.state !== "running" && (
+      {isOwner && fixes.some(({ isKept }) => isKept) && audit.state !== "running" && (
         <div className="row wrap">
           <button className="button" onClick={() => saving.mutate("patch")}>
             Save the patch…
           </button>
-          {isOwner && branch === null && (
+          {branch === null && (
             <button
               className="button"
               disabled={branching.isPending}

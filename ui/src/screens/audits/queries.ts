@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import type { AuditOrder } from "../../generated/api";
+import type { AuditFormat, AuditOrder } from "../../generated/api";
 import { pollOnceLoaded, queryClient } from "../../lib/queries";
-import { call, type Input, type Output } from "../../platform";
+import { call, saveFile, type Input, type Output } from "../../platform";
 import { refreshDrafts } from "../inbox/queries";
 
 const WHILE_RUNNING_MS = 500;
@@ -48,5 +48,14 @@ export function useAuditChange<Name extends Change>(name: Name) {
     mutationFn: (input) => call(name, input),
     onSuccess: () =>
       Promise.all([queryClient.invalidateQueries({ queryKey: ["audits"] }), refreshDrafts()]),
+  });
+}
+
+export function useExport(runId: string) {
+  return useMutation({
+    mutationFn: async (format: AuditFormat) => {
+      const { fileName, text } = await call("exportAudit", { runId, format });
+      await saveFile(fileName, text);
+    },
   });
 }

@@ -3,7 +3,7 @@
 use std::{fs, path::Path};
 
 use localdost_audit::{Docket, PATCH};
-use localdost_domain::{Error, Result};
+use localdost_domain::{Actor, Error, Result};
 use localdost_repo::Repo;
 use localdost_report::audit::{audit_markdown, audit_sarif};
 
@@ -16,8 +16,10 @@ impl App {
             AuditFormat::Markdown => ("md", audit_markdown(&audit)),
             AuditFormat::Json => ("json", format!("{:#}\n", serde_json::json!(audit))),
             AuditFormat::Sarif => ("sarif", format!("{:#}\n", audit_sarif(&audit))),
+            // A patch has to hold the real bytes, secrets too.
+            AuditFormat::Patch if self.actor == Actor::Phone => return Err(Error::forbidden()),
             AuditFormat::Patch => {
-                let path = Path::new(&audit.folder).join(PATCH);
+                let path = self.folder_of(&audit).path().join(PATCH);
                 let patch = fs::read_to_string(&path).ok().filter(|_| audit.has_patch());
                 let none = || {
                     let message = format!("There is no patch of this audit at {}.", path.display());

@@ -4,14 +4,17 @@ use std::{cell::LazyCell, collections::BTreeSet, path::Path};
 
 use localdost_audit::Docket;
 use localdost_domain::{
-    ActionKind, Audit, AuditFinding, Defect, Dot, DotRepo, Draft, DraftState, Error,
-    FindingStanding, GithubRepo, Result, Rule, Sending, Ticket,
+    ActionKind, Audit, AuditFinding, Defect, Dot, DotRepo, Draft, Error, FindingStanding,
+    GithubRepo, Result, Rule, Ticket,
 };
 use localdost_repo::Repo;
 use localdost_report::audit::{issue_of, marker_safe};
 use localdost_store::{FindingNote, Ledger};
 
-use super::notebook;
+use super::{
+    drafts::{new_draft, pr, standing},
+    notebook,
+};
 use crate::{
     App,
     api::*,
@@ -40,7 +43,12 @@ impl App {
             }
         }
         let is_chosen = |it: &&AuditFinding| it.is_open() && names.contains(it.issue_name());
-        let chosen: Vec<_> = audit.result.findings.iter().filter(is_chosen).collect();
+        let mut chosen: Vec<_> = audit.result.findings.iter().filter(is_chosen).collect();
+        // Of a group that is filed in part, the rest becomes an issue of its own.
+        let unfiled = BTreeSet::from_iter(
+            chosen.iter().filter(|it| it.filing.is_none()).map(|it| it.issue_name()),
+        );
+        chosen.retain(|it| it.filing.is_none() || !unfiled.contains(it.issue_name()));
         let docket = Docket::of(&audit, self.folder_of(&audit).path());
         let mut script = None;
         if selection.as_script {
@@ -187,16 +195,12 @@ impl Issue<'_> {
                 })
             })
         };
-        let query = DraftQuery {
-            kind: Some(ActionKind::FileDefect),
-            limit: u32::MAX,
-            ..Default::default()
-        };
-        let mut drafts = ledger.drafts(&query)?.into_iter().filter(|it| it.pr == pr(audit));
-        Ok(drafts.find(|it| stands(it) && is_same(it)).map(|Draft { id, state, .. }| {
-            let why = format!("Draft {id:.8} has it, and is {}.", state.as_str());
-            FilingRow { draft_id: Some(id), ..self.row(FilingOutcome::Skipped, why) }
-        }))
+        Ok(standing(ledger, &pr(audit))?.into_iter().find(is_same).map(
+            |Draft { id, state, .. }| {
+                let why = format!("Draft {id:.8} has it, and is {}.", state.as_str());
+                FilingRow { draft_id: Some(id), ..self.row(FilingOutcome::Skipped, why) }
+            },
+        ))
     }
 
     fn among<'t>(&self, open: &'t [Ticket]) -> Option<&'t Ticket> {
@@ -242,59 +246,6 @@ fn row(name: &str, outcome: FilingOutcome, detail: String) -> FilingRow {
     FilingRow { name: name.to_owned(), outcome, detail, draft_id: None }
 }
 
-/// It has become an issue, or still may.
-pub(super) fn stands(draft: &Draft) -> bool {
-    !matches!(draft.state, DraftState::Rejected | DraftState::Expired)
-}
-
 fn origin(audit: &Audit) -> Option<GithubRepo> {
     GithubRepo::of_remote(&Repo::open(Path::new(&audit.order.repo)).ok()?.origin_url()?)
-}
-
-/// All audits of a clone stand in for one PR.
-fn pr(audit: &Audit) -> String {
-    format!("audit:{}", audit.order.repo)
-}
-
-/// With no content yet. It always asks, as nothing of an audit was reproduced.
-pub(super) fn new_draft(
-    kind: ActionKind,
-    title: String,
-    audit: &Audit,
-    watcher: Option<&(Dot, DotRepo)>,
-) -> Draft {
-    Draft {
-        id: crate::short_id(),
-        kind,
-        state: DraftState::Waiting,
-        title,
-        dot_id: watcher.map(|(dot, _)| dot.id.clone()),
-        dot_name: watcher.map(|(dot, _)| dot.settings.name.clone()),
-        pr: pr(audit),
-        pull: None,
-        merged_into: None,
-        repo_name: audit.summary.repo_name.clone(),
-        repo_path: Some(watcher.map_or(&audit.order.repo, |(_, repo)| &repo.path).clone()),
-        branch: None,
-        run_id: audit.summary.run_id.clone(),
-        head: Some(audit.summary.head.clone()),
-        destination: String::new(),
-        rule: Rule::Ask,
-        defect: None,
-        body: None,
-        note: None,
-        send_at: None,
-        edited: false,
-        sent_to: None,
-        issue: None,
-        sending: Sending::default(),
-        signature: None,
-        is_security: false,
-        is_from_audit: true,
-        pause: None,
-        parent_id: None,
-        finding_ids: Vec::new(),
-        created_at: crate::now(),
-        updated_at: crate::now(),
-    }
 }

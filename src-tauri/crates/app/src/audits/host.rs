@@ -2,14 +2,15 @@
 
 use std::collections::HashMap;
 
+use localdost_audit::FalseAlarms;
 use localdost_domain::{
-    Actor, Audit, AuditFinding, Exchange, Result, Snapshot, TestOptions, TestTally, Testing,
+    Actor, Audit, AuditFinding, Error, Exchange, Result, Snapshot, TestOptions, TestTally, Testing,
     Watcher,
 };
 use localdost_repo::Repo;
 use localdost_review::WholeRun;
 
-use crate::{App, exchanges::Transcript, log, run_folder::RunFolder};
+use crate::{App, api::FilingOutcome, exchanges::Transcript, log, run_folder::RunFolder};
 
 pub(super) struct Host<'a> {
     app: &'a App,
@@ -87,7 +88,16 @@ impl localdost_audit::Host for Host<'_> {
 
     fn draft_issues(&self, audit: &Audit, findings: &[AuditFinding]) -> Result<()> {
         let app = self.app.as_actor(Actor::Localdost);
-        app.draft_findings(audit, &findings.iter().collect::<Vec<_>>()).map(drop)
+        let rows = app.draft_findings(audit, &findings.iter().collect::<Vec<_>>())?;
+        let failed = rows.into_iter().find(|row| row.outcome == FilingOutcome::Failed);
+        failed.map_or(Ok(()), |row| {
+            Err(Error::system(row.detail, "Select them to draft them later."))
+        })
+    }
+
+    fn false_alarms(&self, audit: &Audit) -> Result<FalseAlarms> {
+        let notes = self.app.store.view(|ledger| ledger.finding_notes(&super::notebook(audit)))?;
+        Ok(notes.into_iter().filter_map(|(key, note)| Some((key, note.not_a_risk?))).collect())
     }
 }
 

@@ -1,5 +1,6 @@
 //! Stored audits, and what people do with them.
 
+mod drafts;
 mod exports;
 mod filing;
 mod host;
@@ -9,12 +10,12 @@ mod starting;
 use std::collections::BTreeMap;
 
 use localdost_domain::{
-    Audit, AuditState, AuditSummary, Decision, DraftState, Error, Filing, LaneState, Result,
+    Audit, AuditState, AuditSummary, Decision, DraftState, Error, Filing, Result,
 };
 use localdost_report::{audit::audit_markdown, safe_html};
 use localdost_store::{FindingNote, Ledger};
 
-pub(crate) use self::pauses::decide_pause;
+pub(crate) use self::{drafts::is_replaced, pauses::decide_pause};
 use crate::{App, api::*, inbox::clean, run_folder::RunFolder};
 
 impl App {
@@ -110,8 +111,7 @@ impl App {
 fn show_as_interrupted(Audit { summary, result, .. }: &mut Audit) {
     summary.state = AuditState::Stopped;
     summary.headline = "It was interrupted. Resuming repeats no finished work.".to_owned();
-    let running = result.lanes.iter_mut().filter(|lane| lane.state == LaneState::Running);
-    running.for_each(|lane| lane.state = LaneState::Queued);
+    result.stop_lanes();
 }
 
 /// Where a repo's notes are kept. One on a mock finding must not stick to a real one.
@@ -125,7 +125,7 @@ fn with_notes(ledger: &Ledger<'_>, mut audit: Audit) -> Result<Audit> {
         let Some(note) = notes.get(&finding.key) else { continue };
         finding.not_a_risk.clone_from(&note.not_a_risk);
         let draft = note.draft_id.as_deref().map(|id| ledger.draft(id)).transpose()?;
-        let filing = match draft.filter(filing::stands) {
+        let filing = match draft.filter(drafts::stands) {
             Some(draft) => {
                 let kept = || format!("localdost draft {}", draft.id);
                 let is_sent = draft.state == DraftState::Sent;

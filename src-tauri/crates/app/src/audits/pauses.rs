@@ -6,7 +6,7 @@ use localdost_domain::{
 use localdost_report::audit::pause_markdown;
 use localdost_store::Ledger;
 
-use super::filing::new_draft;
+use super::drafts::new_draft;
 use crate::{
     App,
     api::*,

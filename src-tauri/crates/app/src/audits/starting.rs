@@ -164,6 +164,10 @@ impl App {
                 format!("Read it with `localdost audit show {run_id:.8}`, or start a new one."),
             ));
         }
+        if audit.is_put_off() {
+            // It stays on record, and answers nothing.
+            audit.decisions.last_mut().into_iter().for_each(|it| it.pause_id.clear());
+        }
         amend(&mut audit.order, resume)?;
         let (model, _) = self.models_of(&audit.order)?;
         let was = audit.summary.model.as_ref().map(|_| audit.summary.is_mock);
@@ -202,8 +206,13 @@ impl App {
                 (AuditState::Stopped, error.to_string());
             (audit, Err(error))
         });
-        // Silence approves nothing, so `--yes` does not outlive its command.
-        (audit.order.yes, audit.summary.updated_at) = (false, crate::now());
+        audit.summary.updated_at = crate::now();
+        let before = &claimed.audit;
+        if audit.branch == before.branch && audit.kept_fixes().count() > before.kept_fixes().count()
+        {
+            // That branch lacks the later fixes.
+            audit.branch = None;
+        }
         self.store.change(|ledger| {
             ledger.put_audit(&audit)?;
             pauses::after_ending(ledger, &audit, console.is_none())
@@ -224,6 +233,7 @@ fn amend(order: &mut AuditOrder, resume: AuditResume) -> Result<()> {
     order.review = models::with_defaults(order.review.clone())?;
     order.concurrency = resume.concurrency.or(order.concurrency);
     order.tribunal.skip_lenses.extend(resume.skip_lenses.into_iter().flatten());
+    // Silence approves nothing, so `--yes` does not outlive its command.
     order.yes = resume.yes.unwrap_or(false);
     localdost_audit::check(order)
 }

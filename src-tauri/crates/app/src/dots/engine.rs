@@ -1,6 +1,6 @@
 //! Keeps the dots going while the window or the server is open.
 
-use std::{fs::File, mem, thread, time::Duration};
+use std::{mem, thread, time::Duration};
 
 use localdost_domain::{Error, Result};
 
@@ -83,14 +83,5 @@ impl App {
             ledger.clear_notices()?;
             Ok(notices.into_iter().map(|(title, body)| Notice { title, body }).collect())
         })
-    }
-
-    pub(crate) fn lock_file(&self, name: &str) -> Result<File> {
-        let path = self.data_dir.join(name);
-        File::options()
-            .create(true)
-            .append(true)
-            .open(&path)
-            .map_err(|it| crate::unwritable(&path, &it))
     }
 }

@@ -1,7 +1,7 @@
 //! What GitHub changes about a run's drafts: where a report goes, and consent for a fork's code.
 
 use localdost_domain::{ActionKind, Dot, Draft, Review, Run, TestScope};
-use localdost_report::plain_markdown;
+use localdost_report::escape;
 
 use crate::inbox::new_draft;
 
@@ -50,7 +50,7 @@ pub(crate) fn fork_consent(dot: &Dot, run: &Run) -> Option<Draft> {
         "{} comes from a fork, so anyone may have written it. It was read, and none of it has \
          run.\n\nRead its changes first. Approving holds for commit `{head:.7}` only, and each \
          push asks again.\n",
-        plain_markdown(&format!("PR {} of {}", pull.number, pull.repo.full_name()))
+        escape::text(&format!("PR {} of {}", pull.number, pull.repo.full_name()))
     );
     let draft =
         new_draft(ActionKind::RunUntrusted, title, &format!("{FORK}{head}"), run, Some(dot));

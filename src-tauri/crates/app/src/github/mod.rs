@@ -16,8 +16,6 @@ mod sticky;
 mod ticks;
 mod webhook;
 
-use std::fs::File;
-
 use localdost_domain::{Delay, Error, Result};
 
 pub use self::{clones::FetchedPull, webhook::Webhook};
@@ -26,22 +24,10 @@ pub(crate) use self::{
     plan::named_pull,
     poll::{problem, waits},
 };
-use crate::{
-    App,
-    inbox::{Stop, millis_now},
-};
+use crate::inbox::{Stop, millis_now};
 
 /// How soon something that could not reach GitHub is tried again.
 const RETRY_MS: i64 = 15_000;
-
-impl App {
-    /// Waits for it. It is free again when the file is dropped, or its process dies.
-    pub(crate) fn locked(&self, name: &str) -> Result<File> {
-        let lock = self.lock_file(name)?;
-        lock.lock().map_err(|error| crate::unwritable(&self.data_dir, &error))?;
-        Ok(lock)
-    }
-}
 
 fn reason(stop: Stop) -> Error {
     match stop {

@@ -150,7 +150,8 @@ fn check_text(draft: &Draft, run: &Run) -> CheckText {
         let title = match run.review.conclusion {
             Conclusion::Failure => "Failed",
             _ if !run.review.incomplete.is_empty() => "Review incomplete",
-            Conclusion::Neutral => "Nothing blocks",
+            Conclusion::Neutral if run.review.tests.is_empty() => "Tests did not run",
+            Conclusion::Neutral => "Not a full pass",
             Conclusion::Success => "Passed",
         };
         return CheckText::brief(

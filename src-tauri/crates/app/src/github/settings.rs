@@ -14,7 +14,7 @@ use super::{
     reason,
     webhook::has_heard_from,
 };
-use crate::{App, api::*};
+use crate::{App, api::*, filled};
 
 impl App {
     /// Those that were made here, and one that has its credentials from the environment.
@@ -146,8 +146,4 @@ impl App {
         }
         Ok(settings)
     }
-}
-
-fn filled(text: Option<String>) -> Option<String> {
-    text.map(|it| it.trim().to_owned()).filter(|it| !it.is_empty())
 }

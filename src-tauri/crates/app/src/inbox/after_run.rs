@@ -5,7 +5,7 @@ use localdost_domain::{
     Result, Review, Rule, Run, Verdict, words::count,
 };
 use localdost_repo::mask;
-use localdost_report::{plain_markdown, wrong_counts_of};
+use localdost_report::{escape, wrong_counts_of};
 use localdost_store::Ledger;
 
 use super::{
@@ -281,7 +281,7 @@ fn consent(dot: &Dot, run: &Run, reason: &str) -> Draft {
     let body = format!(
         "No sandbox works on this machine, so the tests did not run. {}\n\nWithout one, this \
          change's code can read and change your files. Approve only if you trust its author.\n",
-        plain_markdown(reason)
+        escape::text(reason)
     );
     Draft {
         body: Some(body),

@@ -115,7 +115,7 @@ impl App {
             return audits::decide_pause(ledger, &draft, pause, decision, self.actor)
                 .map(|()| draft.id);
         }
-        let now = jiff::Timestamp::now().as_millisecond();
+        let now = millis_now();
         let reason = decision.reason.as_deref().map(clean).filter(|it| !it.is_empty());
         let is_dot_active = match &draft.dot_id {
             Some(id) => ledger.dot(id)?.is_some_and(|dot| !dot.paused),
@@ -136,7 +136,9 @@ impl App {
             (Decide::Undo, Approved) if draft.send_at > Some(now) => {
                 (Waiting, "Took back the approval")
             }
-            (Decide::Undo, Rejected) if is_dot_active => (Waiting, "Took back the rejection"),
+            (Decide::Undo, Rejected) if is_dot_active && !audits::is_replaced(ledger, &draft)? => {
+                (Waiting, "Took back the rejection")
+            }
             (Decide::Approve, _) => return Err(too_late(&draft, "approved")),
             (Decide::Reject, _) => return Err(too_late(&draft, "rejected")),
             (Decide::Undo, _) => return Err(too_late(&draft, "taken back")),

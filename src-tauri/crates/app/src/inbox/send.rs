@@ -90,8 +90,7 @@ impl App {
         if due.is_empty() {
             return Ok(());
         }
-        let lock = self.lock_file("send.lock")?;
-        lock.lock().map_err(|error| crate::unwritable(&self.data_dir, &error))?;
+        let _lock = self.locked("send.lock")?;
         for Draft { id, .. } in due.iter().rev().take_while(|_| !self.background.is_closing()) {
             let parcel = self.store.change(|ledger| {
                 let Some(mut draft) = Some(ledger.draft(id)?).filter(may_go) else {

@@ -153,6 +153,9 @@ pub(crate) fn expire(ledger: &Ledger<'_>, draft: &mut Draft, by: Actor, why: &st
 }
 
 pub(crate) fn reopen(ledger: &Ledger<'_>, draft: &mut Draft, by: Actor, why: &str) -> Result<()> {
+    if crate::audits::is_replaced(ledger, draft)? {
+        return Ok(());
+    }
     // A report that the safety review held must still say why.
     let history = ledger.decisions_on(&draft.id)?;
     let held = history.into_iter().find(|it| it.what == "Held").and_then(|it| it.detail);

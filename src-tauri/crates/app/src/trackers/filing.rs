@@ -5,7 +5,7 @@ use std::{env, fs};
 use jiff::{SignedDuration, Timestamp};
 use localdost_connect::tracker::{Created, NewIssue};
 use localdost_domain::{ActionKind, Defect, Dot, Draft, Error, IssueLink, words::shorten};
-use localdost_report::{draft_markdown, plain_markdown};
+use localdost_report::{draft_markdown, escape};
 
 use super::Desk;
 use crate::{
@@ -131,11 +131,8 @@ fn marker(draft: &Draft) -> String {
 /// The marker shows, as Jira and Linear keep no hidden text.
 fn body(desk: &Desk<'_>, draft: &Draft) -> String {
     let is_comment = draft.kind == ActionKind::TicketComment;
-    let heading = if is_comment {
-        format!("### {}\n\n", plain_markdown(&draft.title))
-    } else {
-        String::new()
-    };
+    let heading =
+        if is_comment { format!("### {}\n\n", escape::text(&draft.title)) } else { String::new() };
     let signature = draft.signature.as_ref().map(|it| format!(" Signature: `{it}`."));
     let footer = format!(
         "Written by localdost. Reference: `{}`.{}",

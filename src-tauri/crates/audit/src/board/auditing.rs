@@ -84,6 +84,7 @@ pub(super) fn run(
                         excerpt,
                         is_placed,
                         is_fixed: false,
+                        not_a_risk: None,
                     });
                 }
                 Ok(())

@@ -6,7 +6,8 @@ mod remark;
 mod report;
 
 use localdost_domain::{
-    Conclusion, Content, FileClass, FileStatus, Severity, tally_of, words::count,
+    Conclusion, Content, FileClass, FileStatus, Severity, Snapshot, steady_id, tally_of,
+    words::count,
 };
 
 use self::{auditing::Diff, panel::Panel, remark::Remarks};
@@ -25,7 +26,7 @@ pub(crate) fn audit(session: &Session<'_>) -> Result<Ending, Halt> {
         unreachable!("two commits have files")
     };
     Facts::of_scope(session)?.show(session);
-    let panel = Panel::read(base, session.order.production)?;
+    let panel = Panel::read(scope.ruling_files().unwrap_or(base), session.order.production)?;
     let mut diffs = Vec::new();
     for file in scope
         .change
@@ -62,7 +63,7 @@ pub(crate) fn audit(session: &Session<'_>) -> Result<Ending, Halt> {
     session.agree_on_cost(estimate, &[], &[START, ABORT])?;
 
     let description = &scope.change.subject.description;
-    let mut remarks = Remarks::default();
+    let mut remarks = Remarks::new(session.false_alarms()?);
     remarks.add(auditing::run(session, "Audit", &auditors, &diffs, description, head)?.0);
     report::show(session, &remarks, &auditors)?;
     let mut bench = if remarks.tasks().is_empty() { None } else { Workbench::open(session, head)? };
@@ -104,7 +105,7 @@ pub(crate) fn audit(session: &Session<'_>) -> Result<Ending, Halt> {
             format!("Nothing critical or high was found. Follow-ups: {}.", tally_of(open()));
         return Ok(Ending { conclusion: Conclusion::Success, sentence });
     }
-    let place = commit_gate(session, round)?;
+    let place = commit_gate(session, round, &bench.map(|it| it.files.id()).unwrap_or_default())?;
     let sentence = format!(
         "The change passes only with the fixes in {place}. Follow-ups: {}.",
         tally_of(open())
@@ -113,13 +114,14 @@ pub(crate) fn audit(session: &Session<'_>) -> Result<Ending, Halt> {
 }
 
 /// Returns where the fixes are.
-fn commit_gate(session: &Session<'_>, rounds: u32) -> Result<String, Halt> {
+fn commit_gate(session: &Session<'_>, rounds: u32, files: &str) -> Result<String, Halt> {
     let answer = session.pause(Ask {
         kind: "commit",
         question: "Put the fixes on a new branch of your clone?",
         details: vec![format!(
-            "After {}, nothing critical or high is open, and no test broke.",
-            count(rounds as usize, "round")
+            "After {}, nothing critical or high is open, and no test broke ({}).",
+            count(rounds as usize, "round"),
+            steady_id("fixes", &[files])
         )],
         choices: &[
             [

@@ -12,6 +12,7 @@ use super::panel::{self, Auditor};
 use crate::{
     findings::{self, Effort},
     fix::Task,
+    session::FalseAlarms,
 };
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -49,22 +50,29 @@ pub(super) struct Remark {
     /// Its line is in the diff.
     pub is_placed: bool,
     pub is_fixed: bool,
+    pub not_a_risk: Option<String>,
 }
 
 /// The worst first.
-#[derive(Default)]
-pub(super) struct Remarks(Vec<Remark>);
+pub(super) struct Remarks {
+    all: Vec<Remark>,
+    false_alarms: FalseAlarms,
+}
 
 impl Remarks {
+    pub fn new(false_alarms: FalseAlarms) -> Self {
+        Self { all: Vec::new(), false_alarms }
+    }
+
     /// Those on one line become one, with the worst severity and all that was said.
     pub fn add(&mut self, mut raised: Vec<Remark>) {
         raised.sort_by_key(|it| Reverse(it.said.severity));
-        let older = self.0.len();
+        let older = self.all.len();
         for new in raised {
             let is_here =
                 |it: &&mut Remark| (&it.said.file, it.said.line) == (&new.said.file, new.said.line);
-            let Some(first) = self.0[older..].iter_mut().find(is_here) else {
-                self.0.push(new);
+            let Some(first) = self.all[older..].iter_mut().find(is_here) else {
+                self.all.push(new);
                 continue;
             };
             first.auditors = panel::with(first.auditors.clone(), &new.auditors);
@@ -74,18 +82,21 @@ impl Remarks {
                 first.said.effort = first.said.effort.max(new.said.effort);
             }
         }
-        self.0.sort_by_key(|it| (Reverse(it.said.severity), it.said.file.clone(), it.said.line));
+        self.all.sort_by_key(|it| (Reverse(it.said.severity), it.said.file.clone(), it.said.line));
+        for (finding, remark) in self.findings(false).into_iter().zip(&mut self.all) {
+            remark.not_a_risk = self.false_alarms.get(&finding.key).cloned();
+        }
     }
 
     /// Each critical or high one, and with it the cheap medium ones of its file.
     fn is_for_the_fixer(&self, remark: &Remark) -> bool {
-        let is_open = |it: &Remark| it.is_placed && !it.is_fixed;
+        let is_open = |it: &Remark| it.is_placed && !it.is_fixed && it.not_a_risk.is_none();
         let must = |it: &Remark| is_open(it) && it.said.severity >= Severity::High;
         let is_cheap = (remark.said.severity, remark.said.effort) == (Severity::Medium, Effort::S);
         must(remark)
             || is_cheap
                 && is_open(remark)
-                && self.0.iter().any(|it| must(it) && it.said.file == remark.said.file)
+                && self.all.iter().any(|it| must(it) && it.said.file == remark.said.file)
     }
 
     pub fn tasks(&self) -> Vec<Task> {
@@ -97,63 +108,66 @@ impl Remarks {
             );
             Task { place: CodePlace::at(file, *line), text }
         };
-        self.0.iter().filter(|it| self.is_for_the_fixer(it)).map(task).collect()
+        self.all.iter().filter(|it| self.is_for_the_fixer(it)).map(task).collect()
     }
 
     pub fn auditors_of(&self, changed: &[String]) -> Vec<Auditor> {
-        let own =
-            self.0.iter().filter(|it| self.is_for_the_fixer(it) && changed.contains(&it.said.file));
+        let own = self
+            .all
+            .iter()
+            .filter(|it| self.is_for_the_fixer(it) && changed.contains(&it.said.file));
         own.flat_map(|it| it.auditors.clone()).collect()
     }
 
     pub fn take_reaudit(&mut self, changed: &[String], raised: Vec<Remark>, is_whole: bool) {
         let was_given = |it: &Remark| changed.contains(&it.said.file) && self.is_for_the_fixer(it);
-        let given: Vec<bool> = self.0.iter().map(was_given).collect();
-        self.0
+        let given: Vec<bool> = self.all.iter().map(was_given).collect();
+        self.all
             .iter_mut()
             .zip(given)
             .for_each(|(it, was_given)| it.is_fixed |= was_given && is_whole);
-        let is_back = |old: &Said| {
-            raised
+        let is_back = |Remark { said: old, is_fixed, .. }: &Remark| {
+            let mut alike = raised
                 .iter()
-                .any(|new| new.said.file == old.file && are_alike(&new.said.title, &old.title))
+                .map(|it| &it.said)
+                .filter(|new| new.file == old.file && are_alike(&new.title, &old.title));
+            alike.any(|new| *is_fixed || new.severity >= old.severity)
         };
-        self.0.retain(|old| !is_back(&old.said));
+        self.all.retain(|old| !is_back(old));
         self.add(raised);
     }
 
     pub fn findings(&self, with_effort: bool) -> Vec<AuditFinding> {
-        let finding =
-            |(Remark { said, auditors, excerpt, is_placed, is_fixed }, number): (&Remark, u32)| {
-                AuditFinding {
-                    id: format!("B-{number:03}"),
-                    lanes: auditors.iter().map(|it| it.name().to_owned()).collect(),
-                    severity: said.severity,
-                    title: said.title.clone(),
-                    evidence: said.problem.clone(),
-                    recommendation: said.fix.clone(),
-                    effort: with_effort.then(|| format!("{:?}", said.effort)),
-                    places: vec![CodePlace::at(&said.file, said.line)],
-                    excerpt: excerpt.clone(),
-                    standing: if *is_fixed {
-                        FindingStanding::Fixed
-                    } else {
-                        FindingStanding::Open
-                    },
-                    verdict: match said.severity {
-                        _ if *is_fixed => "fixed",
-                        Severity::Critical | Severity::High => "must-fix",
-                        Severity::Medium => "follow-up",
-                        Severity::Low | Severity::Info => "note",
-                    }
-                    .to_owned(),
-                    reason: (!is_placed).then(|| {
-                        "Its line is not in the changed code, so no fix was tried.".to_owned()
-                    }),
-                    is_security: auditors.contains(&Auditor::Security),
-                    ..AuditFinding::default()
+        let finding = |(
+            Remark { said, auditors, excerpt, is_placed, is_fixed, not_a_risk },
+            number,
+        ): (&Remark, u32)| {
+            AuditFinding {
+                id: format!("B-{number:03}"),
+                lanes: auditors.iter().map(|it| it.name().to_owned()).collect(),
+                severity: said.severity,
+                title: said.title.clone(),
+                evidence: said.problem.clone(),
+                recommendation: said.fix.clone(),
+                effort: with_effort.then(|| format!("{:?}", said.effort)),
+                places: vec![CodePlace::at(&said.file, said.line)],
+                excerpt: excerpt.clone(),
+                standing: if *is_fixed { FindingStanding::Fixed } else { FindingStanding::Open },
+                verdict: match said.severity {
+                    _ if *is_fixed => "fixed",
+                    Severity::Critical | Severity::High => "must-fix",
+                    Severity::Medium => "follow-up",
+                    Severity::Low | Severity::Info => "note",
                 }
-            };
-        findings::with_keys(self.0.iter().zip(1..).map(finding).collect())
+                .to_owned(),
+                reason: (!is_placed).then(|| {
+                    "Its line is not in the changed code, so no fix was tried.".to_owned()
+                }),
+                is_security: auditors.contains(&Auditor::Security),
+                not_a_risk: not_a_risk.clone(),
+                ..AuditFinding::default()
+            }
+        };
+        findings::with_keys(self.all.iter().zip(1..).map(finding).collect())
     }
 }

@@ -15,7 +15,6 @@ pub(super) struct Row {
     pub claim: String,
     pub evidence: String,
     pub impact: String,
-    pub confidence: String,
 }
 
 /// `\|` is a bar inside a cell, and so is `||`.
@@ -65,7 +64,6 @@ fn row(line: &str, lane: &str) -> Result<Row, &'static str> {
         claim,
         evidence,
         impact,
-        confidence,
     })
 }
 

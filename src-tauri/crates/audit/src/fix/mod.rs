@@ -114,7 +114,10 @@ impl<'a> Workbench<'a> {
 
     fn keep(&mut self, trial: Edited<'a>, tests: TestTally) -> Result<String> {
         self.session.private.write_json(CONTENTS, &trial.contents)?;
-        self.session.out.write(PATCH, trial.patch()?)?;
+        // Several audits may share the out folder.
+        let patch = trial.patch()?;
+        self.session.private.write(PATCH, &patch)?;
+        self.session.out.write(PATCH, patch)?;
         let passed = count(tests.passed.len(), "test");
         let old = match tests.failed.len() {
             0 => String::new(),
@@ -189,9 +192,11 @@ pub fn add_branch(
             "Its report says what was tried.",
         ));
     };
-    let name =
-        name.map_or_else(|| format!("localdost/audit-{:.8}", audit.summary.run_id), str::to_owned);
-    let batches = audit.result.fixes.iter().filter(|batch| batch.is_kept);
+    let batches = audit.kept_fixes();
+    let rounds = Some(audit.kept_fixes().count()).filter(|it| *it > 1).map(|it| format!("-{it}"));
+    let usual =
+        format!("localdost/audit-{:.8}{}", audit.summary.run_id, rounds.unwrap_or_default());
+    let name = name.map_or(usual, str::to_owned);
     let lines: String = batches
         .flat_map(|it| &it.explanations)
         .map(|it| format!("- {}\n", localdost_report::escape::one_line(it)))

@@ -13,7 +13,7 @@ const FILE: &str = "TECHNICAL_DEBT.md";
 const SECTION: &str = "## From audit-project";
 const DATE: &str = "Last updated:";
 
-/// Adds to the file that was there when the audit began: that of the out folder, or else the repo's.
+/// Adds to the out folder's file, or else to a copy of the repo's.
 pub(super) fn write(session: &Session<'_>, head: &dyn Snapshot, queue: &Queue) -> Result<()> {
     let is_debt = |it: &&Row| {
         it.status == Status::Deferred || it.status == Status::Open && it.severity == Severity::Low
@@ -22,9 +22,7 @@ pub(super) fn write(session: &Session<'_>, head: &dyn Snapshot, queue: &Queue) -
     if items.is_empty() {
         return Ok(());
     }
-    let old = session.journal.once(&[FILE], || {
-        session.out.read(FILE).map_or_else(|| head.read(FILE), |it| Ok(Some(it)))
-    })?;
+    let old = session.out.read(FILE).map_or_else(|| head.read(FILE), |it| Ok(Some(it)))?;
     session
         .out
         .write(FILE, merged(old.as_deref().unwrap_or_default(), &session.started_at[..10], &items))

@@ -42,10 +42,16 @@ pub(crate) fn audit(session: &Session<'_>) -> Result<Ending, Halt> {
     let shares: Vec<_> =
         plan.iter().map(|it| pages::bytes_of(&it.files)).filter(|it| *it > 0).collect();
     let estimate = pages::estimate(&shares, "reviewer", "Each round of fixes adds to it.");
+    if shares.is_empty() {
+        let sentence = "No reviewer ran: the scope has nothing for them to read.".to_owned();
+        return Ok(Ending { conclusion: Conclusion::Neutral, sentence });
+    }
     session.agree_on_cost(estimate, &[], &[START, ABORT])?;
+    let unread = facts.unread.iter().map(|it| format!("{it} could not be read."));
+    session.update(|result| result.incomplete.extend(unread));
 
     let head = session.repo.files_at(Some(&session.head))?;
-    let mut queue = Queue::new(session, &facts, &plan);
+    let mut queue = Queue::new(session, &facts, &plan, session.false_alarms()?);
     queue.raw_results = reviewing::review(session, "Review", &facts, &plan, &*head)?;
     let ending = fix_until_clean(session, &facts, &*head, &mut queue);
     // Whatever stopped the loop, the queue stays whole, with the answers so far.
@@ -80,20 +86,7 @@ fn fix_until_clean(
             0 => None,
             _ => match pauses::iteration(session, queue)? {
                 Next::Continue { strategy } => strategy,
-                Next::CreateIssues => {
-                    let open = queue
-                        .findings()
-                        .into_iter()
-                        .filter(|it| it.is_open() && it.severity > Severity::Low);
-                    let (rest, audit) =
-                        (Vec::from_iter(open.map(row::without_exploit)), session.audit().clone());
-                    session.host.draft_issues(&audit, &rest)?;
-                    return Ok(ending(
-                        queue,
-                        Conclusion::Failure,
-                        "The rest is drafted in the Inbox.",
-                    ));
-                }
+                Next::CreateIssues => return draft_the_rest(session, queue),
                 Next::MoveToDebt => {
                     queue.defer_the_rest();
                     debt::write(session, head, queue)?;
@@ -126,6 +119,17 @@ fn fix_until_clean(
             reviewing::review_again(session, facts, &bench.files, &outcome.changed, queue)?;
         }
     }
+}
+
+fn draft_the_rest(session: &Session<'_>, queue: &Queue) -> Result<Ending, Halt> {
+    let open =
+        queue.findings().into_iter().filter(|it| it.is_open() && it.severity > Severity::Low);
+    let (rest, audit) = (Vec::from_iter(open.map(row::without_exploit)), session.audit().clone());
+    let sentence = match session.host.draft_issues(&audit, &rest) {
+        Ok(()) => "The rest is drafted in the Inbox.".to_owned(),
+        Err(error) => format!("Not all of the rest could be drafted. {error}"),
+    };
+    Ok(ending(queue, Conclusion::Failure, &sentence))
 }
 
 fn ending(queue: &Queue, conclusion: Conclusion, sentence: &str) -> Ending {

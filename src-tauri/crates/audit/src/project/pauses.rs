@@ -1,6 +1,6 @@
 //! The two questions that the fix loop asks.
 
-use localdost_domain::steady_id;
+use localdost_domain::{PUT_OFF, steady_id};
 
 use super::queue::{self, Queue};
 use crate::session::{Ask, Halt, Session};
@@ -22,7 +22,6 @@ const OVERRIDE: &str = "override-and-accept-dismissals";
 const CONTINUE: &str = "continue-fixing";
 const CREATE_ISSUES: &str = "create-issues-for-rest";
 const MOVE_TO_DEBT: &str = "move-remainder-to-TECHNICAL_DEBT";
-const LEAVE: &str = "leave-in-queue";
 
 pub(super) fn blocked_ratio(session: &Session<'_>, queue: &Queue) -> Result<Gate, Halt> {
     let dismissed: Vec<&str> =
@@ -80,9 +79,13 @@ pub(super) fn iteration(session: &Session<'_>, queue: &Queue) -> Result<Next, Ha
                 "Move the rest to technical debt",
                 "You accept the risk, and TECHNICAL_DEBT.md lists it.",
             ],
-            [LEAVE, "Leave in the queue", "The audit ends, and the queue stays as it is."],
+            [
+                PUT_OFF,
+                "Leave in the queue",
+                "The queue stays as it is, and a resume asks this again.",
+            ],
         ],
-        recommended: Some(if goes_well { CONTINUE } else { LEAVE }),
+        recommended: Some(if goes_well { CONTINUE } else { PUT_OFF }),
         note_label: Some("Advice for the next round of fixes"),
     })?;
     Ok(match answer.choice.as_str() {

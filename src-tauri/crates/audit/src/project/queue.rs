@@ -15,7 +15,7 @@ use crate::{
     facts::{Facts, Trait},
     findings,
     fix::Outcome,
-    session::Session,
+    session::{FalseAlarms, Session},
 };
 
 pub(super) const FILE: &str = ".outline/audit/queue.json";
@@ -46,6 +46,8 @@ pub(super) struct Queue {
     /// The dismissals that a person has accepted. A new one asks again.
     #[serde(skip)]
     accepted: HashSet<String>,
+    #[serde(skip)]
+    false_alarms: FalseAlarms,
 }
 
 #[derive(Default, Serialize)]
@@ -67,7 +69,12 @@ pub(super) struct Verification {
 }
 
 impl Queue {
-    pub fn new(session: &Session<'_>, facts: &Facts, plan: &[Assignment]) -> Self {
+    pub fn new(
+        session: &Session<'_>,
+        facts: &Facts,
+        plan: &[Assignment],
+        false_alarms: FalseAlarms,
+    ) -> Self {
         let (options, path) =
             (&session.order.project, session.order.scope.as_deref().unwrap_or("."));
         let (kind, value) = match &options.domain {
@@ -99,6 +106,7 @@ impl Queue {
                 .map(|it| it.reviewer.name)
                 .collect(),
             max_iterations: options.max_iterations.unwrap_or(DEFAULT_MAX_ITERATIONS),
+            false_alarms,
             ..Self::default()
         }
     }
@@ -114,6 +122,14 @@ impl Queue {
             }
         }
         items.sort_by(|a, b| (b.severity, &a.file, a.line).cmp(&(a.severity, &b.file, b.line)));
+        let keyed = findings::with_keys(items.iter().map(Row::finding).collect());
+        for (row, finding) in
+            items.iter_mut().zip(keyed).filter(|(it, _)| it.status == Status::Open)
+        {
+            if let Some(reason) = self.false_alarms.get(&finding.key) {
+                (row.status, row.false_positive_reason) = (Status::NotARisk, Some(reason.clone()));
+            }
+        }
         let open = |level| {
             items.iter().filter(move |it| it.status == Status::Open && it.severity == level)
         };
@@ -195,8 +211,11 @@ impl Queue {
                 if again.is_whole && old.is_blocker() && !old.location_weak {
                     seen.fate = Some(Status::Fixed);
                 }
+                let is_fixed = seen.fate == Some(Status::Fixed);
                 !raised.iter().any(|new| {
-                    new.file == old.file && are_alike(&new.description, &old.description)
+                    new.file == old.file
+                        && are_alike(&new.description, &old.description)
+                        && (is_fixed || new.severity >= old.severity)
                 })
             });
         }

@@ -91,7 +91,7 @@ pub(super) fn review_again(
     let plan = roster::after_a_fix(facts, &changed, &reached, &raised_by);
     let results =
         review(session, &format!("After round {}", queue.iteration), facts, &plan, files)?;
-    queue.take_rereview(paths, results);
+    queue.take_rereview(&Vec::from_iter(changed.into_iter().map(|it| it.path)), results);
     Ok(())
 }
 

@@ -120,6 +120,8 @@ pub(super) enum Status {
     FalsePositive,
     Fixed,
     Deferred,
+    /// By a person, in an earlier audit.
+    NotARisk,
 }
 
 #[derive(Clone, Serialize)]
@@ -252,14 +254,14 @@ impl Row {
 
     pub fn finding(&self) -> AuditFinding {
         let (standing, verdict) = match self.status {
-            Status::Open => (FindingStanding::Open, "open"),
+            Status::Open | Status::NotARisk => (FindingStanding::Open, "open"),
             Status::FalsePositive => (FindingStanding::Dismissed, "false-positive"),
             Status::Fixed => (FindingStanding::Fixed, "fixed"),
             Status::Deferred => (FindingStanding::Deferred, "deferred"),
         };
         let first_sentence = self.description.split_inclusive(". ").next().unwrap_or_default();
         let remarks = [
-            self.false_positive_reason.as_deref(),
+            self.false_positive_reason.as_deref().filter(|_| self.false_positive),
             self.reason_missing
                 .then_some("Its reviewer dismissed it with no reason, so it stays open."),
             self.location_weak.then_some("Its reviewer gave no sound line."),
@@ -285,6 +287,10 @@ impl Row {
                 .map(str::to_owned)
                 .reduce(|all, it| all + " " + &it),
             is_security: self.is_security,
+            not_a_risk: self
+                .false_positive_reason
+                .clone()
+                .filter(|_| self.status == Status::NotARisk),
             ..AuditFinding::default()
         }
     }

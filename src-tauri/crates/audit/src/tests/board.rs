@@ -119,3 +119,15 @@ fn only_a_person_makes_a_branch() {
     );
     assert_eq!(lab.git(&["status", "--porcelain"], "2020-01-02"), "");
 }
+
+#[test]
+fn a_finding_that_a_person_has_marked_is_not_fixed_and_blocks_nothing() {
+    let first = needing(1).order(|it| it.no_fix = true).run();
+    let mut lab = needing(1);
+    lab.host.false_alarms.insert(first.findings()[0].key.clone(), "It is meant.".into());
+    let lab = lab.run();
+    assert_eq!(
+        (first.ending().1, lab.ending().1, lab.prompts("fixer").len()),
+        (Failure, Success, 0)
+    );
+}

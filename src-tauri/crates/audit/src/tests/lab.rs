@@ -18,7 +18,7 @@ use localdost_repo::Repo;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::{Host, Setup, carry_out};
+use crate::{FalseAlarms, Host, Setup, carry_out};
 
 /// A test fails while a file holds this word.
 pub const BREAKS: &str = "BREAKS";
@@ -119,7 +119,7 @@ impl Lab {
         self.audit.summary.base = Some(std::mem::replace(&mut self.audit.summary.head, head));
     }
 
-    /// Null stands for an answer with nothing to report, and a string for a failure.
+    /// Null stands for an answer with nothing to report, a string for a failure, and false for too long.
     pub fn script(mut self, script: impl Fn(&Request) -> Value + Send + Sync + 'static) -> Self {
         self.script = Some(Arc::new(script));
         self
@@ -149,6 +149,7 @@ impl Lab {
                 requests.lock().unwrap().push((request.role.clone(), request.prompt.clone()));
                 match script(request) {
                     Value::Null => Ok(nothing(request).to_string()),
+                    Value::Bool(_) => Err(Fault::new(FaultKind::TooLong, "It is too long.")),
                     Value::String(reason) => Err(Fault::new(FaultKind::Other, reason)),
                     answer => Ok(answer.to_string()),
                 }
@@ -262,6 +263,7 @@ pub struct Bench {
     /// The test run, from 1, in which the test fails for no reason.
     pub flaky_run: usize,
     pub has_no_tests: bool,
+    pub false_alarms: FalseAlarms,
     pub events: AtomicUsize,
     /// The event, from 1, after which the program is gone with no clean-up.
     pub dies_after: usize,
@@ -292,6 +294,10 @@ impl Host for Bench {
             false => tally.passed.insert("adds up".into()),
         };
         Ok(tally)
+    }
+
+    fn false_alarms(&self, _: &Audit) -> Result<FalseAlarms> {
+        Ok(self.false_alarms.clone())
     }
 
     fn draft_issues(&self, _: &Audit, findings: &[AuditFinding]) -> Result<()> {

@@ -215,3 +215,42 @@ fn recent_means_the_last_five_commits() {
         ["src/n2.js", "src/n3.js", "src/n4.js", "src/n5.js", "src/n6.js"]
     );
 }
+
+#[test]
+fn with_nothing_to_read_it_is_never_a_pass() {
+    let mut lab = Lab::with_modules(Project, 1, 2);
+    (0..5).for_each(|it| lab.commit("Elsewhere", "2020-01-02", &[("other.js", &code(it + 1))]));
+    let lab = lab.order(|it| (it.project.recent, it.scope) = (true, Some("src".into())));
+    assert_eq!(lab.script(|_| Value::Null).run().ending(), (Done, Neutral));
+}
+
+#[test]
+fn a_page_that_is_too_long_is_halved_and_never_sent_again() {
+    let lab = Lab::with_modules(Project, 2, 50)
+        .order(|it| it.project.domain = Some("code-quality".into()));
+    let lab =
+        lab.script(|it| if files_in(&it.prompt).len() > 1 { json!(false) } else { Value::Null });
+    let lab = lab.run().run();
+    assert_eq!((lab.ending(), lab.requests().len()), ((Done, Success), 3));
+}
+
+#[test]
+fn a_mark_holds_for_its_own_place_and_not_for_a_line_like_it() {
+    let text = "a();\nrun();\nb();\nrun();\nc();\n";
+    let audit = |line, false_alarms| {
+        let mut lab = Lab::new(Project, &[(FILE, text)]).order(|it| it.no_fix = true);
+        lab.host.false_alarms = false_alarms;
+        lab.script(move |it| {
+            if it.role == "security" {
+                json!({ "findings": [row(line, "high")] })
+            } else {
+                Value::Null
+            }
+        })
+        .run()
+    };
+    let key = audit(2, [].into()).findings()[0].key.clone();
+    let endings =
+        [2, 4].map(|line| audit(line, [(key.clone(), "It is safe.".into())].into()).ending().1);
+    assert_eq!(endings, [Success, Failure]);
+}

@@ -96,7 +96,7 @@ fn gate(level: Level) -> f64 {
 
 /// Something serious is never dropped silently.
 fn soft_landing(level: Level) -> Decision {
-    if level >= Level::High { Decision::DecisionRequired } else { Decision::Investigate }
+    if level >= Level::High { Decision::NeedsChoice } else { Decision::Investigate }
 }
 
 impl Case<'_> {

@@ -81,7 +81,7 @@ fn calibrated(
 ) -> AuditFinding {
     let standing = match triage.decision {
         Decision::Keep | Decision::Combine => FindingStanding::Open,
-        Decision::DecisionRequired => FindingStanding::Question,
+        Decision::NeedsChoice => FindingStanding::Question,
         Decision::Investigate => FindingStanding::Unsure,
         Decision::Defer | Decision::AcceptRisk => FindingStanding::Deferred,
         Decision::Duplicate | Decision::FalsePositive => FindingStanding::Dismissed,

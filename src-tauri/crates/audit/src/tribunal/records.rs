@@ -136,7 +136,8 @@ pub(super) enum Decision {
     /// Real, and the code shows that the team lives with it on purpose.
     AcceptRisk,
     /// Real and weighty, but the remedy is a choice of design.
-    DecisionRequired,
+    #[serde(rename = "decision-required")]
+    NeedsChoice,
     /// The code shown cannot settle it.
     Investigate,
 }
@@ -149,7 +150,7 @@ impl Decision {
         Self::FalsePositive,
         Self::Defer,
         Self::AcceptRisk,
-        Self::DecisionRequired,
+        Self::NeedsChoice,
         Self::Investigate,
     ];
 

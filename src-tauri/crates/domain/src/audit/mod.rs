@@ -100,11 +100,22 @@ impl AuditState {
     }
 }
 
+impl AuditResult {
+    /// Nothing runs once an audit has stopped.
+    pub fn stop_lanes(&mut self) {
+        let running = self.lanes.iter_mut().filter(|lane| lane.state == LaneState::Running);
+        running.for_each(|lane| lane.state = LaneState::Queued);
+    }
+}
+
 impl Audit {
     pub fn can_resume(&self) -> bool {
         match self.summary.state {
             AuditState::Waiting | AuditState::Blocked | AuditState::Stopped => true,
-            AuditState::Done => self.result.lanes.iter().any(|it| it.state == LaneState::Failed),
+            AuditState::Done => {
+                self.is_put_off()
+                    || self.result.lanes.iter().any(|it| it.state == LaneState::Failed)
+            }
             AuditState::Running | AuditState::Aborted => false,
         }
     }
@@ -122,7 +133,17 @@ impl Audit {
     }
 
     pub fn has_patch(&self) -> bool {
-        self.result.fixes.iter().any(|batch| batch.is_kept)
+        self.kept_fixes().next().is_some()
+    }
+
+    pub fn kept_fixes(&self) -> impl Iterator<Item = &FixBatch> {
+        self.result.fixes.iter().filter(|batch| batch.is_kept)
+    }
+
+    /// Its last answer only put the question off.
+    pub fn is_put_off(&self) -> bool {
+        self.summary.state == AuditState::Done
+            && self.decisions.last().is_some_and(|it| it.choice == PUT_OFF)
     }
 }
 

@@ -3,6 +3,9 @@ use ts_rs::TS;
 
 use crate::{Actor, Error, Result};
 
+/// The choice that ends an audit for now. A resume asks its question again.
+pub const PUT_OFF: &str = "leave-in-queue";
+
 /// A question that an audit waits on. Silence approves nothing.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]

@@ -241,7 +241,8 @@ impl Server {
             .redirect(redirect::Policy::none())
             .connect_timeout(LONGEST_CONNECT)
             .user_agent(concat!("localdost/", env!("CARGO_PKG_VERSION")));
-        if self.is_this_machine() {
+        // A proxy would get the key in plain text.
+        if self.is_this_machine() || self.url.scheme() == "http" && self.is_local() {
             client = client.no_proxy();
         }
         let method = if body.is_some() { Method::POST } else { Method::GET };

@@ -39,11 +39,35 @@ const QUOTES: [char; 3] = ['"', '\'', '`'];
 
 pub(super) fn value(text: &str, hit: Range<usize>) -> Option<Range<usize>> {
     let name_end = hit.end + run(window(&text[hit.end..]), |c| c.is_ascii_alphanumeric()).len();
+    let has_base = text
+        .as_bytes()
+        .get(name_end..name_end + 5)
+        .is_some_and(|it| it.eq_ignore_ascii_case(b"_base"));
+    let name_end = name_end + if has_base { 5 } else { 0 };
     let after_name = window(&text[name_end..]);
     let (operator, rest) = operator(after_name)?;
     let before = &text[text.ceil_char_boundary(hit.start.saturating_sub(40))..name_end];
     let name = before.rsplit(|c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c)).next()?;
     let is_token = is_token(name)?;
+
+    // In a line of `.env`, any mark can be part of the value.
+    let lead = before[..before.len() - name.len()].trim_end_matches("export ");
+    let is_variable =
+        !name.contains(char::is_lowercase) && (lead.is_empty() || lead.ends_with('\n'));
+    let whole =
+        after_name.strip_prefix('=').filter(|_| is_variable).and_then(|it| it.lines().next());
+    let is_data = |it: &&str| {
+        it.len() >= 8
+            && has_digit(it)
+            && !it.starts_with('$')
+            && !it.ends_with([')', ']', ',', ';'])
+            && !it.contains(|c: char| c.is_whitespace() || QUOTES.contains(&c))
+    };
+    if whole.filter(is_data).is_some_and(|it| !is_harmless(it)) {
+        return Some(
+            name_end + 1..name_end + 1 + run(&text[name_end + 1..], |c| !c.is_whitespace()).len(),
+        );
+    }
 
     let quote = rest.chars().next().filter(|c| QUOTES.contains(c));
     let belongs = |c: char| match quote {
@@ -72,6 +96,7 @@ fn is_token(name: &str) -> Option<bool> {
         .collect();
     match Vec::from_iter(words.iter().map(String::as_str))[..] {
         [.., "token"] => Some(true),
+        [.., "secret", "key", "base"] | ["app", "key"] => Some(true),
         [.., kind, "key"] if SECRET_KEYS.contains(&kind) => Some(false),
         [.., "db" | "smtp" | "mail" | "admin" | "user" | "auth", "pass"] => Some(false),
         [.., last] => SECRET_WORDS.iter().any(|word| last.ends_with(word)).then_some(false),

@@ -64,6 +64,7 @@ pub fn from_patch(name: &str, bytes: &[u8]) -> Result<Scope> {
         change: Change { subject, base: None, head: None, committed_at: None, files },
         base: None,
         head: None,
+        base_tip: None,
     })
 }
 

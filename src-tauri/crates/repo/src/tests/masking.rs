@@ -33,6 +33,15 @@ fn tokens_are_known_by_their_shape() {
 }
 
 #[test]
+fn a_value_of_an_env_file_is_masked_whole_whatever_marks_it_has() {
+    for secret in ["Summer.Rain2024", "Xk9,mQ2vLp", "Xk9(mQ2vLp", "k7&Xp29;qLm"] {
+        assert_masked("A=1\nDB_PASSWORD=§\nB=2\n", secret);
+    }
+    assert_masked("export SECRET_KEY_BASE=§", &random(40));
+    assert_masked("APP_KEY=§\r\n", &format!("base64:{}=", random(43)));
+}
+
+#[test]
 fn values_are_known_by_their_name() {
     for template in [
         "password = \"§\"",

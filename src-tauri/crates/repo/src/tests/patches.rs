@@ -166,6 +166,20 @@ proptest! {
     #![proptest_config(seeded(512))]
 
     #[test]
+    fn any_headers_are_refused_with_a_next_step_or_give_paths(
+        text in concat!(
+            r"((From 0{40} Mon Sep 17 00:00:00 2001|commit 0{40}|Subject: |diff --git |--- |\+\+\+ |rename (from|to) ",
+            r"|@@ -1 \+1 @@|Binary files |[-+ ])",
+            r#"(a/|b/|"|\\303|\\|=\?UTF-8\?[qB]\?|=C3|\?=|\x1b\[1m|\[PATCH\]| and |[xé \t]){0,6}\r?\n){0,10}"#
+        ),
+    ) {
+        match from_patch("a.patch", text.as_bytes()) {
+            Err(error) => prop_assert!(!error.hint.is_empty()),
+            Ok(scope) => prop_assert!(scope.change.files.len() <= text.lines().count()),
+        }
+    }
+
+    #[test]
     fn a_mangled_patch_is_refused_or_adds_up(
         picks in prop::collection::vec(0..9usize, 0..4),
         noise in prop::collection::vec((0..200usize, any::<u8>()), 0..3),

@@ -34,7 +34,7 @@ fn staged_unstaged_and_untracked_work_all_count() {
     fs::remove_dir(clone.root().join("folder")).unwrap();
     clone.write("folder", "now a file\n");
 
-    let Scope { change, base, head } = uncommitted_change(&clone);
+    let Scope { change, base, head, .. } = uncommitted_change(&clone);
     assert_eq!(change.files.len(), 7);
     assert_eq!((&*change.subject.title, change.head), ("Uncommitted work on topic", None));
     assert_eq!(base.unwrap().read("unstaged").unwrap().unwrap(), "b\n");
@@ -93,7 +93,7 @@ fn works_before_the_first_commit_and_its_id_follows_the_content() {
         clone.write("a.txt", text);
         clone.repo().worktree(None).unwrap()
     };
-    let Scope { change, base, head } = read("one\n");
+    let Scope { change, base, head, .. } = read("one\n");
     assert_eq!((edits(&change, "a.txt"), change.base), (vec!["+1 one".to_owned()], None));
     assert_eq!(base.unwrap().files(), Ok(Vec::new()));
     let head = head.unwrap();

@@ -39,6 +39,10 @@ pub fn areas(review: &Review) -> Option<Part> {
     })
 }
 
+pub fn test_notes(review: &Review) -> Option<Part> {
+    Part::list("Test notes from the model", &review.model.as_ref()?.test_notes, |note| prose(note))
+}
+
 pub fn regression_scope(review: &Review) -> Option<Part> {
     Part::list("Regression scope", &review.regression_scope, |place| prose(place))
 }

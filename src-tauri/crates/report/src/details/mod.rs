@@ -49,6 +49,7 @@ impl Details {
             findings::test_gaps(review),
             test_run::coverage(review),
             context::notes(review),
+            context::test_notes(review),
             context::change_summary(review),
             findings::checks(review),
             context::areas(review),

@@ -6,8 +6,8 @@ mod summary;
 use std::fmt;
 
 use localdost_domain::{FileClass, extension};
+pub use summary::{counts_tests, summary, summary_problems};
 pub(crate) use summary::{is_plain, plain_name, product_areas};
-pub use summary::{summary, summary_problems};
 
 use crate::wording::{
     SENTENCE_WORDS, among, bare, is_id, is_merge_advice, sentences, word_count, words,

@@ -20,7 +20,9 @@ const API_PREFIXES: [&str; 4] = ["api", "v1", "v2", "v3"];
 pub fn summary(draft: Option<&str>, areas: &[Area]) -> String {
     let draft = one_line(draft.unwrap_or_default());
     let kept: Vec<String> = sentences(&draft)
-        .filter(|sentence| word_count(sentence) > 1 && breaks_no_rule(sentence))
+        .filter(|sentence| {
+            word_count(sentence) > 1 && breaks_no_rule(sentence) && !counts_tests(sentence)
+        })
         .map(with_full_stop)
         .take(3)
         .collect();
@@ -38,6 +40,16 @@ pub fn summary_problems(draft: &str) -> Vec<String> {
         .chain(broken.map(|problem| problem.to_string()))
         .chain(term)
         .collect()
+}
+
+/// Such counts come from the run, and never from a model.
+pub fn counts_tests(sentence: &str) -> bool {
+    let words: Vec<&str> =
+        sentence.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    let is_followed = |at: usize| {
+        words[at + 1..].iter().take(2).any(|it| among(it, &["test", "tests", "spec", "specs"]))
+    };
+    words.iter().enumerate().any(|(at, word)| word.parse::<u32>().is_ok() && is_followed(at))
 }
 
 fn breaks_no_rule(sentence: &str) -> bool {
@@ -194,4 +206,10 @@ fn outside_the_product(areas: &[Area]) -> String {
     } else {
         format!("This change edits only {edited}. Users should see no difference in the product.")
     }
+}
+
+#[test]
+fn a_drafts_count_of_tests_is_left_out() {
+    let kept = "Shoppers can now enter 2 codes. The cart shows both.";
+    assert_eq!(summary(Some(&format!("All 40 unit tests pass. {kept}")), &[]), kept);
 }

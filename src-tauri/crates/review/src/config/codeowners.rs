@@ -34,3 +34,39 @@ impl Codeowners {
         })
     }
 }
+
+#[test]
+fn patterns_match_as_github_documents_them() {
+    for (pattern, owned, others) in [
+        ("*.js # inline", "a.js web/b.js", "a.json A.JS"),
+        ("docs/*", "docs/a.md", "docs/deep/a.md"),
+        ("apps/", "apps/a web/apps/deep/a", "myapps/a"),
+        ("/build/logs/", "build/logs/a build/logs/deep/a", "web/build/logs/a"),
+        ("**/logs", "logs/a deep/er/logs/a", "catalogs/a"),
+        ("/apps/ @team\n/apps/github\n/none", "apps/a", "apps/github/a"),
+    ] {
+        let text = if pattern.contains('#') {
+            pattern.replace('#', "@team #")
+        } else {
+            format!("{pattern} @team")
+        };
+        let rules = Codeowners::parse(&text).0;
+        let is_owned = |path| rules.of(path).is_some_and(|it| it.owners == ["@team"]);
+        assert!(owned.split(' ').all(is_owned) && !others.split(' ').any(is_owned), "{pattern}");
+    }
+    assert_eq!(Codeowners::parse("!a @team\n[ab].js @team\n# note\nb @team").1, [1, 2]);
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        ..Default::default()
+    })]
+
+    #[test]
+    fn any_codeowners_only_names_owners_that_it_holds(text in "([*/!#\\[\\]\\\\ ?aé\\n]| @x){0,30}") {
+        let owners = Codeowners::parse(&text).0.of("a/é").map(|it| it.owners).unwrap_or_default();
+        assert!(owners.iter().all(|it| text.contains(it)));
+    }
+}

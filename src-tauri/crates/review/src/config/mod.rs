@@ -70,7 +70,7 @@ impl RepoConfig {
         scope: &Scope,
         paths: &[&'static str],
     ) -> Option<(&'static str, String)> {
-        let base = scope.base.as_deref()?;
+        let base = scope.ruling_files()?;
         let path = paths.iter().find(|path| base.blob_id(path).is_some())?;
         let text = base.read(path).ok().flatten();
         if text.is_none() {

@@ -51,7 +51,10 @@ fn each(lines: Option<Lines>) -> Vec<String> {
 /// A list of commands stops at the first that fails.
 fn script(lines: Option<Lines>) -> Option<String> {
     let lines: Vec<String> = each(lines).iter().map(|line| line.trim().to_owned()).collect();
-    (!lines.is_empty()).then(|| lines.join(" && "))
+    // A `||`, a `;` or a comment in one of them must not reach the others.
+    let reaches = |line: &str| lines.len() > 1 && line.contains(['|', ';', '#', '&', '\n']);
+    let each = lines.iter().map(|it| if reaches(it) { format!("{{ {it}\n}}") } else { it.clone() });
+    each.reduce(|all, it| all + " && " + &it)
 }
 
 impl TryFrom<Written> for TestsBlock {

@@ -2,6 +2,8 @@
 
 use super::syntax::Syntax;
 
+const LONGEST_STRING: usize = 4_000;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mark {
     Code,
@@ -140,7 +142,8 @@ impl Lexer<'_> {
 
     /// A quote that its line does not close is an apostrophe, and starts nothing.
     fn short_string(&mut self, quote: u8) -> bool {
-        let rest = &self.text[self.at + 1..];
+        // Unbounded, a long line of quotes that never close would take quadratic time.
+        let rest = &self.text[self.at + 1..self.text.len().min(self.at + 1 + LONGEST_STRING)];
         let (mut length, mut in_class) = (0, false);
         loop {
             match rest.get(length) {

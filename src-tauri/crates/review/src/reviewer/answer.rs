@@ -22,6 +22,9 @@ pub(super) struct Findings {
     pub behavior_changes: Vec<StatedChange>,
     #[schemars(length(max = 5), inner(length(max = 60)))]
     pub regression_scope: Vec<String>,
+    #[serde(default)]
+    #[schemars(length(max = 3), inner(length(max = 200)))]
+    pub test_notes: Vec<String>,
     #[schemars(length(max = 200))]
     pub release_note: String,
     #[schemars(length(max = 450))]
@@ -83,6 +86,12 @@ pub(super) struct Steps {
 pub(super) struct ThingToTry {
     pub citation: Place,
     pub how_to_try: Steps,
+    #[serde(default)]
+    #[schemars(length(max = 250))]
+    pub existing_file: String,
+    #[serde(default)]
+    #[schemars(length(max = 160))]
+    pub existing_title: String,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -147,6 +147,9 @@ fn row(line: &DiffLine) -> String {
 
 /// Head lines: all of a short file, or else the imports and each function that changed.
 fn surroundings(file: &EditedFile<'_>) -> BTreeSet<u32> {
+    if super::tools::is_for_secrets(file.path()) {
+        return BTreeSet::new();
+    }
     let is_product = file.class.is_product_code();
     let longest = if is_product { LONGEST_WHOLE_FILE } else { LONGEST_WHOLE_OTHER_FILE };
     if file.new.all_lines().nth(longest).is_none() {

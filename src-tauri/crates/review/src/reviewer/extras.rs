@@ -2,12 +2,13 @@
 //! is left out, and what ran wins over what the model supposes.
 
 use localdost_domain::{
-    BehaviorChange, Check, GapReason, Question, Review, TestAtRisk, TestGap, steady_id,
+    BehaviorChange, Check, ExistingTest, GapReason, Question, Review, TestAtRisk, TestGap,
+    steady_id,
 };
 
 use super::{
     Material,
-    answer::{Findings, Place, as_title, given, tidy},
+    answer::{Findings, Place, ThingToTry, as_title, given, tidy},
     checks,
     citations::{self, Cited},
     claims,
@@ -33,6 +34,14 @@ fn head_line((file, citation): &Cited, material: &Material<'_>) -> u32 {
     edit.map_or(citation.line, |edit| file.head_line(edit))
 }
 
+/// Only one that the file really declares.
+fn existing_test(thing: &ThingToTry, material: &Material<'_>) -> Option<ExistingTest> {
+    let (file, title) = (given(&thing.existing_file)?, given(&thing.existing_title)?);
+    let tests = material.context.map?.facts(&file)?.tests;
+    let test = tests.into_iter().find(|test| test.title.eq_ignore_ascii_case(&title))?;
+    Some(ExistingTest { file, title: Some(test.title) })
+}
+
 /// Before the tests' results, which settle some of these.
 pub(super) fn add_for_testers(found: &Findings, material: &Material<'_>, review: &mut Review) {
     for thing in found.things_to_try.iter().take(MOST_ITEMS) {
@@ -49,7 +58,7 @@ pub(super) fn add_for_testers(found: &Findings, material: &Material<'_>, review:
             expected: given(&thing.how_to_try.expected),
             on_purpose: false,
             risk_ids: Vec::new(),
-            existing_test: None,
+            existing_test: existing_test(thing, material),
             result: None,
         });
     }

@@ -40,15 +40,23 @@ impl Outcome {
 
     pub(super) fn account(&mut self, model: &Model, material: &Material<'_>) {
         let name = model.name();
-        let notes = self.read.answers.iter().filter_map(|found| given(&found.release_note));
+        let notes = self
+            .read
+            .answers
+            .iter()
+            .filter_map(|found| given(&found.release_note))
+            .filter(|it| !ste::counts_tests(it));
+        let for_testers =
+            self.read.answers.iter().flat_map(|found| &found.test_notes).filter_map(|it| given(it));
         self.pass = ModelPass {
-            // A report goes to others, who need not learn the program's folder.
-            name: name
-                .strip_prefix("command:")
-                .map_or(name.clone(), |it| format!("command:{}", file_name(it))),
+            // A report goes to others, who need not learn the program's folder or arguments.
+            name: name.strip_prefix("command:").map_or(name.clone(), |it| {
+                format!("command:{}", file_name(it.split_whitespace().next().unwrap_or_default()))
+            }),
             is_mock: model.is_mock(),
             failure: self.failure(),
             parts: self.read.answers.len() as u32,
+            test_notes: for_testers.filter(|it| !ste::counts_tests(it)).collect(),
             release_note: given(&notes.collect::<Vec<_>>().join(" ")),
             ..ModelPass::default()
         };

@@ -143,7 +143,7 @@ fn listed(hits: impl Iterator<Item = String>, none: &'static str) -> Result<Stri
 }
 
 /// Masking goes by shape, and these files hold secrets of any shape.
-fn is_for_secrets(path: &str) -> bool {
+pub(super) fn is_for_secrets(path: &str) -> bool {
     let name = file_name(path);
     let is_sample = among(extension(path), "example sample template");
     (name.starts_with(".env") && !is_sample)

@@ -85,5 +85,8 @@ pub fn replay(replay: &Replay<'_>, watcher: &dyn Watcher) -> Result<Vec<Option<S
 
 /// How each test ends on these files, set up as the base's `tests:` block says.
 pub fn tally(run: &WholeRun<'_>, watcher: &dyn Watcher) -> Result<TestTally> {
-    localdost_proof::tally(run, &config::tests_block(run.base).unwrap_or_default(), watcher)
+    match config::tests_block(run.base) {
+        Ok(setup) => localdost_proof::tally(run, &setup, watcher),
+        Err(problem) => Ok(TestTally { problems: vec![problem], ..TestTally::default() }),
+    }
 }

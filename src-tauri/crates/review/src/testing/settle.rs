@@ -33,8 +33,11 @@ pub(crate) fn settle(review: &mut Review, evidence: Evidence) {
         let test = check.existing_test.as_ref();
         check.result = test.and_then(|it| result_of(&review.tests, &it.file, it.title.as_deref()));
     }
+    let is_whole = !review.some_tests_did_not_run();
     for test in &mut review.tests_at_risk {
-        test.result = result_of(&review.tests, &test.file, test.title.as_deref());
+        // The rest of a file's tests may be among those that did not run.
+        let result = result_of(&review.tests, &test.file, test.title.as_deref());
+        test.result = result.filter(|it| !it.passed || is_whole || test.title.is_some());
         test.needs_update &= test.result.as_ref().is_none_or(|result| !result.passed);
     }
     apply_coverage(review);

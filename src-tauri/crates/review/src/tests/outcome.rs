@@ -64,6 +64,7 @@ fn options_hide_risks_and_say_why() {
     );
     let mild = with(ReviewOptions { show_from: Severity::High, ..Default::default() });
     assert_eq!(mild.risks[0].hidden_reason.as_deref(), Some("Severity is below high"));
+    assert_eq!(mild.areas[0].risk, localdost_domain::RiskLevel::Medium);
     let off = with(ReviewOptions { enabled: false, ..Default::default() });
     assert!(off.risks.is_empty() && off.checks[0].is_task());
 }

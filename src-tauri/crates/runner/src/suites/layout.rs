@@ -11,12 +11,12 @@ pub(super) fn is_set_aside(path: &str) -> bool {
     parent(path).split('/').any(|name| name.starts_with(['.', '_']) || is_listed(name))
 }
 
-pub(super) fn parent(path: &str) -> &str {
+pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
 /// The folder itself, then those above it, up to the root.
-pub(super) fn upwards(folder: &str) -> impl Iterator<Item = &str> {
+pub fn upwards(folder: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(folder), |it| (!it.is_empty()).then(|| parent(it)))
 }
 
@@ -24,8 +24,13 @@ pub(super) fn is_within(path: &str, folder: &str) -> bool {
     upwards(path).any(|it| it == folder)
 }
 
-/// Resolves `.` and `..`.
-pub(super) fn join(folder: &str, path: &str) -> String {
+/// `path` as seen from `folder`, if it lies below it.
+pub fn below<'p>(folder: &str, path: &'p str) -> Option<&'p str> {
+    if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
+}
+
+/// Resolves `.` and `..`. A path that leaves the repo starts with `..`.
+pub fn join(folder: &str, path: &str) -> String {
     let mut parts = Vec::new();
     for part in folder.split('/').chain(path.split('/')).filter(|it| !matches!(*it, "" | ".")) {
         if part != ".." || parts.pop_if(|it| *it != "..").is_none() {

@@ -205,7 +205,9 @@ fn the_rest_of_the_answer_reaches_the_review_as_a_reading() {
     let answer = with(
         found(&[]),
         json!({
-            "thingsToTry": [{ "citation": place(3), "howToTry": how_to_try("Pay with a coupon") }],
+            "thingsToTry": [{ "citation": place(3), "howToTry": how_to_try("Pay with a coupon"), "existingFile": "test/total.test.js", "existingTitle": "an invented test" },
+                { "citation": place(4), "howToTry": how_to_try("Pay with none"), "existingFile": "test/total.test.js", "existingTitle": "A cart with no coupon" }],
+            "testNotes": ["Make a coupon first.", "All 12 tests pass."],
             "testsAtRisk": [test("test/total.test.js"), test("test/invented.test.js"), test(TOTAL)],
             "testGaps": [{ "citation": place(3), "missingCase": "No test uses a coupon." }],
             "questions": ["When does the offer end?"],
@@ -218,6 +220,9 @@ fn the_rest_of_the_answer_reaches_the_review_as_a_reading() {
     let review = Script::new(&[answer], "confirmed").review(SHOP);
     let files: Vec<&str> = review.tests_at_risk.iter().map(|test| test.file.as_str()).collect();
     assert_eq!((files, review.behavior_changes.len()), (vec!["test/total.test.js"], 1));
+    let named = review.checks.iter().filter(|it| it.existing_test.is_some()).map(|it| &*it.title);
+    assert_eq!(Vec::from_iter(named), ["Pay with none"]);
+    assert_eq!(review.model.as_ref().unwrap().test_notes, ["Make a coupon first."]);
     let comment = visible(&review);
     for text in ["Pay with a coupon", "When does the offer end?", "Nothing ran.", "Update the test"]
     {

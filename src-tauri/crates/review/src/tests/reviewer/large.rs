@@ -56,7 +56,12 @@ fn a_large_change_is_split_within_the_budget_and_each_line_is_sent_once() {
 #[test]
 fn in_a_small_context_the_counts_add_up_and_lead_the_report() {
     let script = with_context(Script::finding(&[]), 4096);
-    let review = review_of(&script, &change(300, 20));
+    let mut files = change(299, 20);
+    files.push((TOTAL.to_owned(), SHOP[0].1.to_owned()));
+    let review = review_of(&script, &files);
+    let was_sent =
+        script.sent("reviewer").iter().any(|it| it.prompt.contains(&format!("## \"{TOTAL}\"")));
+    assert!(was_sent || format!("{:?}", review.model.as_ref().unwrap().unread).contains(TOTAL));
     let room = script.setup.model.as_ref().unwrap().prompt_room().unwrap();
     assert!(script.sent("reviewer").iter().all(|it| size(it) <= room));
     let [read, partly, unread] = tally(&review);

@@ -6,6 +6,8 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use localdost_domain::Snapshot;
 use serde_json::Value;
 
+pub use crate::suites::layout::{below, join, parent, upwards};
+
 pub const DEPENDENCY_FIELDS: [&str; 3] =
     ["dependencies", "devDependencies", "optionalDependencies"];
 
@@ -75,33 +77,6 @@ pub fn text(files: &dyn Snapshot, path: &str) -> Option<String> {
 
 pub fn yaml(text: &str) -> Value {
     serde_saphyr::from_str(text).unwrap_or_default()
-}
-
-/// Resolves `.` and `..`. A path that leaves the repo starts with `..`.
-pub fn join(folder: &str, path: &str) -> String {
-    let mut parts = Vec::new();
-    for part in folder.split('/').chain(path.split('/')) {
-        match part {
-            "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => _ = parts.pop(),
-            _ => parts.push(part),
-        }
-    }
-    parts.join("/")
-}
-
-pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
-/// The folder itself, then each one above it, up to the root.
-pub fn upwards(folder: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(folder), |it| (!it.is_empty()).then(|| parent(it)))
-}
-
-/// `path` as seen from `folder`, if it lies below it.
-pub fn below<'p>(folder: &str, path: &'p str) -> Option<&'p str> {
-    if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
 }
 
 /// Reads globs as Node's tools write them. One that cannot be read matches nothing.

@@ -99,10 +99,7 @@ fn merge(all: &mut Results, results: Results, variables: &str) {
             None => all.cases.push(case),
         }
     }
-    for (path, lines) in results.coverage {
-        let known = all.coverage.entry(path).or_default();
-        lines.into_iter().for_each(|(line, hits)| *known.entry(line).or_default() += hits);
-    }
+    crate::formats::coverage::merge(&mut all.coverage, results.coverage);
     all.cut_short = all.cut_short.take().or(results.cut_short);
 }
 

@@ -11,6 +11,7 @@ use serde_json::json;
 pub(super) use self::discover::detect;
 use self::install::Venv;
 pub(crate) use self::probes::{interpreter, prepare_for_probes, project_of, projects};
+use super::layout::{below, upwards};
 use super::{Pick, Sides, Suite};
 use crate::{Access, Command, Result, Results, Workspace, run_with_events};
 
@@ -124,14 +125,4 @@ fn join(folder: &str, path: &str) -> String {
         }
     }
     parts.join("/")
-}
-
-/// `path` from `folder`, if it lies below it.
-fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
-    if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
-}
-
-/// The folder itself, and then each one above it, down to the repo's root.
-fn upwards(folder: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(folder), |it| (!it.is_empty()).then(|| split(it).0))
 }

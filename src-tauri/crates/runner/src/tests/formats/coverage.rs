@@ -69,6 +69,7 @@ fn finds_a_file_or_nothing_but_never_another() {
         ("/usr/lib/json/a.py", "src/a.py", None),
         ("/ci/apps/one/src/a.js", "apps/two/src/a.js", None),
         ("/ci/src/data.js", "src/a.js", None),
+        ("a/b/X.java", "src/a.b/X.java", None),
     ] {
         let (report, files) = (report(paths.split(' ')), Vec::from_iter(files.split(' ')));
         let found = for_path(&report, files[0], &files).and_then(|it| it.keys().next().copied());

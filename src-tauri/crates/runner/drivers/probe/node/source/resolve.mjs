@@ -4,6 +4,8 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { parseJson, readText } from "../job.mjs";
 
 export const EXTENSIONS = [".js", ".ts", ".tsx", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".json"];
+/** The wrapper that bundlers write. */
+const UMD = /\bdefine\.amd\b/;
 const BUILT = /^(dist|lib|build|out|esm?|cjs|umd)\/((esm?|cjs|umd|src)\/)?/;
 
 /** @param {string} path */
@@ -145,13 +147,15 @@ export class Resolver {
       return file;
     const home = this.packageOf(dirname(path));
     const inner = relative(home, path);
-    const built = BUILT.test(inner) || /\.min\.js$/.test(inner) || !file;
+    const isBundle = !inner.includes("/") && UMD.test(readText(file ?? "")?.slice(0, 4000) ?? "");
+    const built = BUILT.test(inner) || /\.min\.js$/.test(inner) || isBundle || !file;
     // A file beside package.json with a twin in src/ is built from it, unless it only points there.
     const twin = !inner.includes("/") && !/["']\.\/src\b/.test(readText(file ?? "") ?? "");
     if (!built && !twin) return file;
     const stem = inner.replace(BUILT, "").replace(/\.[^/]*$/, "");
     const candidates = [join("src", stem), join("source", stem), join("src", inner)];
-    if (built && (isMain || /\.(min|esm|umd|cjs|bundle)\b/.test(inner))) candidates.push("src");
+    if (built && (isMain || isBundle || /\.(min|esm|umd|cjs|bundle)\b/.test(inner)))
+      candidates.push("src");
     return candidates.map((name) => withExtension(join(home, name))).find(Boolean) ?? file;
   }
 }
