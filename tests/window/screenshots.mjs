@@ -32,6 +32,14 @@ try {
   await page.see(".draft .markdown", "promo-stacking");
   await setTheme("dark");
   await save("inbox");
+
+  const [dot] = (await page.call("getOverview", {})).dots;
+  const review = { model: "mock" };
+  const order = { protocol: "tribunal", repo: dot.repos[0].path, review, estimateSeen: true };
+  await page.visit(`/audits/${(await page.call("startAudit", order)).runId}`);
+  await page.see(".audit .notice", "Kept after triage");
+  await setTheme("light");
+  await save("audit");
 } finally {
   await desktop.stop();
 }

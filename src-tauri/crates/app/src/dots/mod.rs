@@ -80,7 +80,10 @@ impl App {
             queue::drop_runs(ledger, "Its repo left the dot", |it| {
                 it.dot_id == dot.id && !is_watched(&it.repo)
             })?;
-            watch::follow_moved_clones(ledger, &before, &dot)?;
+            if dot.settings.repos != before.settings.repos {
+                watch::follow_moved_clones(ledger, &before, &dot)?;
+                ledger.set_problems(&dot.id, &[])?;
+            }
             for mut draft in ledger.drafts(&drafts_in(&inbox::UNSENT, Some(&dot.id)))? {
                 draft.destination = inbox::destination(&draft, Some(&dot));
                 draft.dot_name = Some(dot.settings.name.clone());
