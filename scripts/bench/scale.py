@@ -71,7 +71,7 @@ class Server:
         assert self.process.stdout
         self.url = self.process.stdout.readline().split()[-1].decode()
 
-    def call(self, name: str, body: dict[str, Any]) -> Any:  # noqa: ANN401
+    def call(self, name: str, body: dict[str, Any]) -> Any:
         headers = {"Authorization": f"Bearer {TOKEN}"}
         url = f"{self.url}/api/commands/{name}"
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))

@@ -17,7 +17,10 @@ fn holds(now: &Value, then: &Value) -> bool {
         (Value::Array(now), Value::Array(then)) => {
             now.len() == then.len() && now.iter().zip(then).all(|(now, then)| holds(now, then))
         }
-        _ => now == then || now.as_f64().zip(then.as_f64()).is_some_and(|(a, b)| (a - b).abs() < 1e-9),
+        _ => {
+            now == then
+                || now.as_f64().zip(then.as_f64()).is_some_and(|(a, b)| (a - b).abs() < 1e-9)
+        }
     }
 }
 
@@ -32,7 +35,8 @@ fn read_back(store: &Store) -> Vec<Value> {
     }
     let read = store.view(|ledger| {
         let drafts = ledger.drafts(&DraftQuery { limit: u32::MAX, ..Default::default() })?;
-        let mut lists = vec![json!(drafts), json!(ledger.dots()?), json!(ledger.decisions(0, u32::MAX)?)];
+        let mut lists =
+            vec![json!(drafts), json!(ledger.dots()?), json!(ledger.decisions(0, u32::MAX)?)];
         for pr in runs.iter().filter_map(|it| it.pr.as_ref()) {
             lists.push(json!(ledger.marks(pr)?));
         }
@@ -57,7 +61,8 @@ fn each_sample_opens_whole() {
         let query = tables.map(|it| format!("SELECT body FROM {it} UNION ALL ")).concat()
             + "SELECT summary FROM runs UNION ALL SELECT hunks FROM file_diffs";
         let mut select = old.prepare(&query).unwrap();
-        let stored: Vec<String> = select.query_map([], |row| row.get(0)).unwrap().flatten().collect();
+        let stored: Vec<String> =
+            select.query_map([], |row| row.get(0)).unwrap().flatten().collect();
 
         let now = read_back(&Store::open(folder.path()).unwrap());
         for body in &stored {
