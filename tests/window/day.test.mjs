@@ -89,11 +89,13 @@ test("one check passes, and one fails with a note and a screenshot", async ({ pa
   await page.click(`${ACCESS_CHECK} button`, "Draft a defect");
   await page.see("[aria-label='Please try by hand'] h2", "2 of 3 done");
 
+  // The picture moves the link down when it loads.
+  const isDrawn = (selector) => document.querySelector(selector).naturalWidth > 0;
+  await until("the card's screenshot", () => page.run(isDrawn, `${ACCESS_CHECK} .pasted img`));
   await page.click(`${ACCESS_CHECK} .draft-link`, "Draft waits in the Inbox");
   await page.see(".draft .markdown", "A guest sees the orders");
   await page.see(".draft .markdown li", "Try the action while signed out.");
-  const isDrawn = () => document.querySelector(".draft .pasted img").naturalWidth > 0;
-  await until("the screenshot", () => page.run(isDrawn));
+  await until("the draft's screenshot", () => page.run(isDrawn, ".draft .pasted img"));
   await seeRows(page, 3);
 });
 

@@ -3,8 +3,8 @@ import type { WiredFile } from "../../generated/api";
 import { visible } from "../../lib/format";
 import { layers } from "./drawings";
 
-const BOX = { width: 176, height: 26 };
-const STEP = { x: 228, y: 36 };
+const BOX = { width: 200, height: 26 };
+const STEP = { x: 252, y: 36 };
 const LONGEST_NAME = 24;
 
 export function WiringMap({ wiring }: { wiring: WiredFile[] }) {
