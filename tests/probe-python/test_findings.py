@@ -213,3 +213,34 @@ def test_the_hunk_that_causes_a_difference_is_the_one_cited(project):
     edits = [("price * count", "count * price"), ("= 5", "= 6"), ("net + fee", "fee + net")]
     found = project.probe({"bill.py": source}, {"bill.py": edits})["differences"]
     assert {it["line"] for it in found} == {4}
+
+
+def test_a_reproducer_still_runs_after_its_package_moves_out_of_src(project):
+    [found] = project.probe(SHIPPING, BOUNDARY)["differences"]
+    (project.folder / "head/src/shop").rename(project.folder / "head/shop")
+    assert project.reproduce(found) == ("0", "400")
+
+
+def test_a_check_that_fails_for_a_reason_no_new_test_has_ranks_first(project):
+    files = {
+        "fees.py": """
+            def fee(insured=False, abroad=False):
+                total = 5
+                total += 2
+                if insured and not abroad:
+                    total += 1
+                return total
+        """,
+        "test_fees.py": """
+            from fees import fee
+
+            def test_plain():
+                assert fee() == 7
+
+            def test_insured():
+                assert fee(insured=True) == 8
+        """,
+    }
+    moved = [("    total += 2\n", ""), ("total += 1", "total += 3")]
+    answer = project.probe(files, {"fees.py": moved, "test_fees.py": [("== 7", "== 5")]})
+    assert "abroad=True" in answer["differences"][0]["input"]

@@ -99,3 +99,21 @@ def test_the_place_of_a_checkout_is_no_difference(project):
     }
     answer = project.probe(files, {"place.py": [("return 1", "return 2")]})
     assert [it["input"] for it in answer["differences"]] == ["one()"]
+
+
+def test_the_path_of_a_checkout_is_no_difference(project):
+    files = {
+        "paths.py": """
+            def backwards(path):
+                return path[::-1]
+        """,
+        "test_paths.py": """
+            from paths import backwards
+
+            def test_backwards():
+                assert backwards(__file__)
+        """,
+    }
+    answer = project.probe(files, {"paths.py": [("path[::-1]", "(path)[::-1]")]})
+    assert answer["probed"]
+    assert answer["differences"] == []

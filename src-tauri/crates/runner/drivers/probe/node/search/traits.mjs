@@ -30,6 +30,14 @@ function wordsIn(text, probe) {
   return words;
 }
 
+/** Which numbers of a date, a version or the like have changed.
+ * @param {string} before @param {string} after */
+function changedFields(before, after) {
+  const [old = [], now = []] = [before, after].map((text) => text.split(/\D+/));
+  if (old.length !== now.length || old.length < 4) return [];
+  return old.flatMap((field, at) => (field === now[at] ? [] : `trend in ${at}`));
+}
+
 /** The words that the outcome gained and lost.
  * @param {Difference} difference @param {import("../model.mjs").Probe} probe */
 export function outcomeTraits({ kind, before, after }, probe) {
@@ -40,7 +48,8 @@ export function outcomeTraits({ kind, before, after }, probe) {
   const words = [...balance].flatMap(([word, net]) => (net ? `${net > 0 ? "+" : "-"}${word}` : []));
   const [old, now] = [before, after].map((text) => Number(text) || text.length);
   const trend = `trend ${Math.sign((now ?? 0) - (old ?? 0))}`;
-  return [kind, ...(words.length ? words.sort().slice(0, 12) : [trend])];
+  const traits = words.length ? words.sort() : [trend, ...changedFields(before, after)];
+  return [kind, ...traits.slice(0, 12)];
 }
 
 /** The input's texts, with each word as "a" and each number as "0". @param {import("../model.mjs").Probe} probe */

@@ -66,8 +66,10 @@ def causes(
 
 
 def due_to_change(found: list[Difference], job: Job, pool: Pool, base: Side) -> list[Difference]:
-    """One that ran no changed line must go away when the whole change is undone."""
-    doubtful = [it for it in found if not it.hunks and it.kind != "surface"]
+    """One that ran no changed line, or that was given its checkout's path, must go away when the
+    whole change is undone."""
+    doubtful = [it for it in found if not it.hunks or "ROOT" in it.example.source]
+    doubtful = [it for it in doubtful if it.kind != "surface"]
     undid: set[Difference] = set()
     if doubtful:
         overlay = {it.path: base.checkout.source(it.old_path) for it in job.files if it.old_path}

@@ -24,6 +24,8 @@ class Watched:
     around: set[int] = field(default_factory=set)
     # The variables, such as `a` and `a.b`, that the line reads.
     reads: dict[int, list[tuple[str, str]]] = field(default_factory=dict)
+    # The same for each `if` that has a changed line in it.
+    checks: dict[int, list[tuple[str, str]]] = field(default_factory=dict)
     # The changed lines that have run once the line has.
     stands_for: dict[int, set[int]] = field(default_factory=dict)
     # The types that each parameter is declared to take, by the function's first line.
@@ -98,6 +100,11 @@ class Side:
                 if touched:
                     self._watch(function, node, lines, {changed[it] for it in touched}, touched)
                     self._note_constants(node, touched)
+        for node in ast.walk(function.node) if function in self.functions else ():
+            if isinstance(node, ast.If) and not changed.keys().isdisjoint(lines_of(node)):
+                reads = reads_of(node.test, own_lines(node))
+                self.watched[function.path].checks[node.test.lineno] = reads
+                self.words |= {attribute or name for name, attribute in reads}
 
     def _watch_readers(self, path: str, text: Text, names: dict[str, set[int]]) -> None:
         """A changed constant or import is reached where a function reads it."""

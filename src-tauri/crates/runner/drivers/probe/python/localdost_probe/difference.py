@@ -52,6 +52,11 @@ class Difference:
         return self.base.hunks | self.head.hunks
 
     @cached_property
+    def way(self) -> tuple[object, ...]:
+        """The changed lines that the head ran, and why."""
+        return self.head.reached, self.head.conditions
+
+    @cached_property
     def symptoms(self) -> tuple[str, ...]:
         if self.kind not in ("value", "changed-argument", "other-error"):
             return ()

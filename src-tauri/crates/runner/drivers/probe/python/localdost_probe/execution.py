@@ -85,7 +85,7 @@ class Executor:
             outcome.stopped = "refused"
         outcome.reached, outcome.hunks = frozenset(tracer.visits), frozenset(tracer.hunks)
         outcome.ways, outcome.entry = frozenset(tracer.ways), tracer.entry
-        outcome.is_mistyped = tracer.is_mistyped
+        outcome.conditions, outcome.is_mistyped = frozenset(tracer.conditions), tracer.is_mistyped
         # An import is paid for only once.
         outcome.steps = tracer.steps if len(sys.modules) == modules else min(tracer.steps, 2000)
         return outcome

@@ -44,7 +44,7 @@ def confirmed(found: list[Difference], pool: Pool, deadline: float) -> list[Diff
 
 
 def likely_groups(it: Difference) -> list[tuple[Hashable, float]]:
-    return [((it.nature, it.hunks), 0.75), ((it.nature, it.head.reached, it.head.entry), 0.8)]
+    return [((it.nature, it.hunks), 0.75), ((it.nature, it.way, it.head.entry), 0.8)]
 
 
 class Publisher:

@@ -120,7 +120,9 @@ def reproduce(example: str, folders: list[str]) -> None:
     import tempfile
 
     root = os.path.realpath(os.getcwd())
-    sys.path[:0] = [os.path.join(root, it) for it in folders]
+    # A later checkout may have moved its package into src, or out of it.
+    moved = [it[:-3] if it.endswith("src") else os.path.join(it, "src") for it in folders]
+    sys.path[:0] = [os.path.join(root, it) for it in folders + moved]
     sys.argv[:] = ["example.py"]
     with contextlib.redirect_stdout(sys.stderr):
         for line in re.findall(r"^(?:from|import) .*", example, re.M):

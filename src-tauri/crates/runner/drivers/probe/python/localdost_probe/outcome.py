@@ -46,6 +46,8 @@ class Outcome:
     reached: frozenset[tuple[str, int]] = frozenset()
     hunks: frozenset[int] = frozenset()
     ways: frozenset[int] = frozenset()
+    # Which variables were set, and which empty, at the checks that lead to changed lines.
+    conditions: frozenset[int] = frozenset()
     # Whether a changed function got an argument that its annotation rules out.
     is_mistyped: bool = False
     # The function through which the example last came to a new changed line.

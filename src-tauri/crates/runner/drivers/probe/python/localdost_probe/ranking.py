@@ -32,8 +32,12 @@ class Ranking:
                 return 0
             if found.nature != other.nature:
                 return 0.25 * (found.head.reached == other.head.reached)
-            same_way = found.head.reached == other.head.reached
-            return 0.3 + 0.3 * same_way + 0.4 * found.resemblance(other)
+            is_same_result = (found.before, found.after) == (other.before, other.after)
+            if is_same_result and frozenset() < other.head.conditions <= found.head.conditions:
+                # It only adds steps to the intended one.
+                return 1
+            same_way = (found.head.reached == other.head.reached) + (found.way == other.way)
+            return 0.3 + 0.15 * same_way + 0.4 * found.resemblance(other)
 
         return max(map(to, self.intended), default=0)
 

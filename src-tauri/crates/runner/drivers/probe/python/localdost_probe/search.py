@@ -114,8 +114,9 @@ class Search:
         """Of the best parent for each way through the changed lines, each hunk in its turn."""
         turns = []
         for parents in (it for hunk, it in sorted(self.parents.items()) if hunk != MAKES_OBJECT):
-            best = {it.outcome.reached: it for it in sorted(parents, key=lambda it: it.weight)}
-            turns.append(sorted(best.values(), key=lambda it: -it.weight)[:4])
+            rising = sorted(parents, key=lambda it: it.weight)
+            best = {(it.outcome.reached, it.outcome.conditions): it for it in rising}
+            turns.append(sorted(best.values(), key=lambda it: -it.weight)[:6])
         found: list[Example] = []
         for parent in dict.fromkeys(it for turn in zip_longest(*turns) for it in turn if it):
             for source, oddness in sweep(parent.example.source, self.mutator):
@@ -204,7 +205,7 @@ class Search:
             self.intended.append(found)
         subject = found.example.source if found.kind == "surface" else found.head.entry
         edit = found.edit if len(found.edit) < 5 else None
-        sort = (found.nature, subject, found.base.reached, found.head.reached, edit)
+        sort = (found.nature, subject, found.base.reached, found.way, edit)
         known = self.findings.get(sort)
         if known is None and len(self.findings) >= MOST_FINDINGS:
             return False

@@ -5,9 +5,10 @@ from __future__ import annotations
 import ast
 import re
 from dataclasses import replace
+from itertools import product
 from typing import Any, Callable, Iterator, List
 
-from .difference import Difference, compare
+from .difference import NOTHING, Difference, compare
 from .guesses import expression
 from .pool import Pool
 from .sites import last_shown, sites_of
@@ -139,6 +140,11 @@ def simpler_values(text: Text, node: ast.expr) -> Iterator[str]:
         pairs = [f"{text.of(k)}: {text.of(it)}" for k, it in zip(node.keys, node.values) if k]
         yield from ("{" + ", ".join(it) + "}" for it in shorter(pairs))
     elif isinstance(value, str) and len(value) > 6:
+        # Brackets often go only together.
+        groups = re.findall(r"[({[<].*?[)}\]>]+|[^({[<]+", value, re.S)
+        yield from (repr(it) for it in groups if 1 < len(groups) < 30)
+        for at, count in product(range(len(groups)), (1, 2)) if 2 < len(groups) < 12 else ():
+            yield repr("".join(groups[:at] + groups[at + count :]))
         words = re.findall(r"\w+|\s+|.", value, re.S)
         yield from (repr("".join(it)) for it in shorter(words if len(words) > 2 else list(value)))
     elif type(value) in (int, float) and len(text.of(node)) > 4:
@@ -148,9 +154,13 @@ def simpler_values(text: Text, node: ast.expr) -> Iterator[str]:
 
 
 def focused(found: Difference) -> list[Difference]:
-    """Where a result is long, the same example showing only the part of it that differs."""
+    """The same example, showing the result that it dropped, or the part that differs of a long one."""
     text = parsed(found.example.source)
     shown = last_shown(text) if text else None
+    last = text.tree.body[-1] if text else None
+    if text and found.before == NOTHING and isinstance(last, ast.Expr) and not shown:
+        example = replace(found.example, source=text.replaced(last, f"show({text.of(last)})"))
+        return [replace(found, example=example)]
     if not text or not shown or max(len(found.before), len(found.after)) < LONG_RESULT:
         return []
     before, after = (expression(it) for it in (found.before, found.after))

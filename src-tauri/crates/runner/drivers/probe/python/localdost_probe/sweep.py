@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import ast
 import re
+from itertools import chain
 from typing import Iterator
 
+from .guesses import expression
 from .mutation import Mutator
 from .sites import Sites, sites_of
 from .text import Text, last_name, literal, number_text
@@ -13,19 +15,31 @@ from .values import SHAPES, Values, Variation, opted_out
 
 MOST_PLACES = 6
 MOST_OPTIONS = 8
+MOST_JOINED = 4
 
 
 def sweep(source: str, mutator: Mutator) -> list[Variation]:
     sites, values = sites_of(source), mutator.values
     if sites is None:
         return []
-    places = [node for node, slot in sites.values if slot and not slot.endswith("[]")]
-    places = [it for it in places if not isinstance(it, (ast.Name, ast.Attribute))]
+    places = [it for it in sites.values if it[1] and not it[1].endswith("[]")]
+    places = [it for it in places if not isinstance(it[0], (ast.Name, ast.Attribute))]
     return [*with_options(sites, mutator)] + [
         (sites.text.replaced(node, new), oddness)
-        for node in places[-MOST_PLACES:]
-        for new, oddness in suspects(sites.text, node, values)
+        for node, slot in places[-MOST_PLACES:]
+        for new, oddness in chain(
+            suspects(sites.text, node, values), joined(node, mutator.seen.get(slot, []))
+        )
     ]
+
+
+def joined(node: ast.expr, seen: list[str]) -> Iterator[Variation]:
+    """Tests try one feature at a time, and users write them side by side."""
+    text = literal(node)
+    if isinstance(text, str) and " " in text:
+        others = [literal(it) for it in map(expression, sorted(seen, key=len)) if it]
+        for other in [it for it in others if isinstance(it, str) and " " in it][:MOST_JOINED]:
+            yield from ((repr(it), 0) for it in (other + text, text + other))
 
 
 def with_options(sites: Sites, mutator: Mutator) -> Iterator[Variation]:
@@ -39,7 +53,7 @@ def with_options(sites: Sites, mutator: Mutator) -> Iterator[Variation]:
         key=lambda it: (it[0].name not in mutator.words, it[0].name not in mutator.nearby_words)
     )
     for option, owner in options[:MOST_OPTIONS]:
-        choices = [(it, 0) for it in mutator.seen.get(option.name, [])[:3]]
+        choices = [(it, 0) for it in sorted(mutator.seen.get(option.name, []), key=len)[:4]]
         if option.default in ("True", "False"):
             choices = [(str(option.default == "False"), 0)]
         elif owner:

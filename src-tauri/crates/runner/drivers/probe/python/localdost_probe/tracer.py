@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from types import FrameType
-from typing import Any, Callable
+from typing import Any, Callable, Iterator
 
 from .change import Watched
 
@@ -27,6 +28,26 @@ def sort_of(value: Any) -> str:
     return str(value) if kind is bool else kind.__name__
 
 
+def is_set(value: Any) -> bool:
+    """Its truth, where asking for that runs none of the project's code."""
+    plain = (type(None), bool, int, float, str, bytes, list, tuple, dict, set)
+    return type(value) not in plain or bool(value)
+
+
+def values_of(frame: FrameType, reads: list[tuple[str, str]]) -> Iterator[tuple[str, Any]]:
+    variables = frame.f_locals
+    for name, attribute in reads:
+        value = variables.get(name, UNSET)
+        if attribute and value is not UNSET:
+            try:
+                # Reading it the usual way could run the project's code.
+                value = object.__getattribute__(value, "__dict__").get(attribute, UNSET)
+            except AttributeError:
+                continue
+        if value is not UNSET:
+            yield f"{name}.{attribute}", value
+
+
 class Tracer:
     def __init__(self, root: str, watched: dict[str, Watched]) -> None:
         self.root = root + os.sep
@@ -39,6 +60,8 @@ class Tracer:
         self.visits: dict[tuple[str, int], int] = {}
         self.hunks: set[int] = set()
         self.ways: set[int] = set()
+        self.conditions: set[int] = set()
+        self.checked: Counter[tuple[str, int]] = Counter()
         self.entry = ""
         self.is_mistyped = False
 
@@ -69,6 +92,8 @@ class Tracer:
                     raise TooSlow
                 if line in watched.hunks:
                     self.reach(frame, path, watched, line)
+                if line in watched.checks and self.checked[path, line] < 3:
+                    self.check(frame, path, watched, line)
             return on_line
 
         return on_line
@@ -88,17 +113,16 @@ class Tracer:
         if visits == 1:
             self.entry = self.outermost(frame)
         self.ways.add(hash((path, line, visits)))
-        variables = frame.f_locals
-        for name, attribute in watched.reads[line]:
-            value = variables.get(name, UNSET)
-            if attribute and value is not UNSET:
-                try:
-                    # Reading it the usual way could run the project's code.
-                    value = object.__getattribute__(value, "__dict__").get(attribute, UNSET)
-                except AttributeError:
-                    continue
-            if value is not UNSET:
-                self.ways.add(hash((path, line, name, attribute, sort_of(value))))
+        for name, value in values_of(frame, watched.reads[line]):
+            self.ways.add(hash((path, line, name, sort_of(value))))
+
+    def check(self, frame: FrameType, path: str, watched: Watched, line: int) -> None:
+        """`if a and b` skips its block for two reasons, and an author may have meant only one."""
+        self.checked[path, line] += 1
+        truths = [is_set(value) for _, value in values_of(frame, watched.checks[line])]
+        condition = hash((line, *truths))
+        self.conditions.add(condition)
+        self.ways.add(condition)
 
     def outermost(self, start: FrameType) -> str:
         frame: FrameType | None = start
