@@ -169,3 +169,15 @@ test("missing tools are a problem, not a clean result", () => {
   const { problem } = probe(postage, { "src/postage.js": [[">=", ">"]] }, { toolsDir: "/nowhere" });
   assert.match(problem, /could not start.*acorn/);
 });
+
+test("tests that load no changed file are not replayed", () => {
+  const files = {
+    "fee.js": "exports.fee = (total) => (total >= 50 ? 0 : 4);",
+    "label.js": "exports.label = (number) => `No. ${number}`;",
+    "test/fee.js": 'test("fee", () => require("../fee").fee(10));',
+    "test/label.js": `const { label } = require("../label");
+      test("all", () => { for (let n = 0; n < 500; n++) label(n); });`,
+  };
+  const { calls, probed } = probe(files, { "fee.js": [[">=", ">"]] });
+  assert.ok(calls - probed[0].calls < 500, `${calls - probed[0].calls} calls missed the change`);
+});

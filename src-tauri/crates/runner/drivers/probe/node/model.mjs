@@ -25,7 +25,8 @@
  * @property {boolean} [isNew] the change adds it to the tests
  *
  * @typedef {"head-test" | "base-test" | "suggestion" | "signature"} Origin
- * @typedef {Probe & { origin: Origin }} Seed
+ * @typedef {Probe & { origin: Origin, isFar?: boolean }} Seed
+ *   A far one's test loads no changed file, so it only shows how the code can be used.
  */
 
 /** @param {string | number | boolean | null} value @returns {Value} */

@@ -53,12 +53,12 @@ export class Workers {
     const entries = text.split("\n").flatMap((line) => parseJson(line) ?? []);
     const begun = entries.filter((entry) => entry.started).length;
     const rest = ok || !begun ? [] : await this.#record(side, tests.slice(begun), until);
+    const far = new Set(entries.filter((entry) => entry.isFar).map((entry) => entry.ended));
     let test = "";
     const seeds = entries.flatMap((entry) => {
       test = entry.started ?? test;
-      return entry.call
-        ? { ...entry, isNew: side === "head" && this.job.changedTests.includes(test) }
-        : [];
+      const isNew = side === "head" && this.job.changedTests.includes(test);
+      return entry.call ? { ...entry, isNew, isFar: far.has(test) } : [];
     });
     return [...seeds, ...rest];
   }
@@ -91,6 +91,7 @@ export class Workers {
       const key = JSON.stringify([seed.setup, seed.call]);
       if (!seeds.has(key)) seeds.set(key, seed);
       else if (seed.origin === "base-test") seeds.get(key).isNew = false;
+      if (!seed.isFar) seeds.get(key).isFar = false;
     }
     return [...seeds.values()];
   }

@@ -104,6 +104,11 @@ fn a_lock_file_pins_and_a_failed_install_falls_back_to_the_imports() {
     assert_eq!(it.notes, ["Only packages from a registry are installed, which leaves out plugin."]);
     assert_passes(&it);
 
+    let named_in_settings = repo(&[("requirements.txt", "dep==99\n")], "__import__('d' + 'ep')");
+    let it = Prepared::of(&lab, &named_in_settings);
+    assert!(it.notes[0].ends_with("with any version of each package."), "{:?}", it.notes);
+    assert_passes(&it);
+
     let files = repo(&[("requirements.txt", "dep\nabsent==1\n")], "\n    import dep");
     let it = Prepared::of(&lab, &files);
     assert!(it.notes[0].contains("absent==1. So the tests ran with only the packages that the"));

@@ -118,6 +118,8 @@ async function record(test) {
     return entry && runTest(entry);
   }, TEST_MS);
   setGuard(false);
+  const isFar = ![...changed].some((path) => modules.loaded.has(path));
+  writeSync(out, `${JSON.stringify({ ended: test, isFar })}\n`);
 }
 
 const { exit } = isolate();

@@ -76,8 +76,11 @@ function scoreOf(finding, addedText) {
 function plainlyShareCause(a, b) {
   if (a.kind !== b.kind) return false;
   if (a.kind === "surface") return true;
+  if (a.kind === "new-error") {
+    const [one, other] = [a, b].map(({ after }) => after.replace(/ of null\b/, " of undefined"));
+    return one === other && (a.hunk === b.hunk || a.callee === b.callee);
+  }
   if (a.hunk !== b.hunk) return false;
-  if (a.kind === "new-error") return a.after === b.after;
   return (
     a.kind !== "value" || (a.before.length > 8 && a.before === b.before && a.after === b.after)
   );

@@ -36,12 +36,19 @@ const MOST_EXAMINED_AT_ONCE = 60;
 const MOST_BLAMED = 12;
 /** The share of the time after which the best findings are traced to their hunks. */
 const SEARCHED = 0.93;
+/** What a function's calls may take in all, such as to hash passwords, while none reaches a change. */
+const MOST_WASTED_MS = 400;
+const SLOW_MS = 10;
 const STALL_MS = 1500;
 const LOAD_MS = 10_000;
+const now = performance.now.bind(performance);
 
 export class Search {
   /** The effort at which something new last turned up. */
   #progress = 0;
+  /** The time that the slow calls of each function took for nothing, but for its first.
+   * @type {Map<string, number>} */
+  #wasted = new Map();
   /** Differences on the very calls of the head's tests, and all others. */
   #leads = { tested: new Leads(), others: new Leads() };
 
@@ -69,7 +76,7 @@ export class Search {
     const fixtures = fixtureProbes(pair.head, this.files, recorded);
     for (const probe of fixtures) material.addSeed(probe);
     /** @param {Origin} origin */
-    const from = (origin) => recorded.filter((seed) => seed.origin === origin);
+    const from = (origin) => recorded.filter((seed) => seed.origin === origin && !seed.isFar);
     const newFirst = from("head-test").sort((a, b) => Number(!a.isNew) - Number(!b.isNew));
     await this.#tryAll(newFirst, "head-test", 0.45);
     await this.#tryAll(fixtures, "head-test", 0.55);
@@ -210,7 +217,13 @@ export class Search {
 
   /** @param {Probe} probe @param {Origin} origin */
   *#try(probe, origin) {
+    const [callee, started] = [calleeOf(probe.call), now()];
+    const wasted = this.#wasted.get(callee);
+    if (wasted && wasted > MOST_WASTED_MS) return;
     const trial = yield* this.pair.run(probe);
+    const ms = now() - started;
+    if (trial.causes.length) this.#wasted.set(callee, -Infinity);
+    else if (ms > SLOW_MS) this.#wasted.set(callee, wasted === undefined ? 0 : wasted + ms);
     if (this.corpus.add(trial, origin !== "mutant")) this.#progress = this.pair.effort;
     const lead = this.findings.leadFor(trial);
     if (lead) this.#leads[origin === "head-test" ? "tested" : "others"].add(lead);

@@ -1,5 +1,5 @@
 // Makes a probe as small as it can be while it still shows the same difference.
-import { first, literal, placesIn, replaceAt, typeOf, withoutItem } from "../model.mjs";
+import { first, literal, object, placesIn, replaceAt, typeOf, withoutItem } from "../model.mjs";
 
 /** @typedef {import("../model.mjs").Probe} Probe */
 /** @typedef {import("../model.mjs").Value} Value */
@@ -17,7 +17,8 @@ function simpler(value) {
   if (form === "call") {
     const inner = first(value).form === "call" && typeOf(first(value)) === value.type;
     const shorter = items.length > 1 ? [withoutItem(value, items.length - 1)] : [];
-    return [...(inner || value.owner === (value.type ?? "") ? [first(value)] : []), ...shorter];
+    const own = inner || value.owner === (value.type ?? "") ? [first(value)] : [];
+    return [...(value.type === "object" ? [object([])] : []), ...own, ...shorter];
   }
   if (form !== "literal" || typeof value.value !== "number") return [];
   const { value: old } = value;

@@ -154,7 +154,7 @@ def simpler_values(text: Text, node: ast.expr) -> Iterator[str]:
 
 
 def focused(found: Difference) -> list[Difference]:
-    """The same example, showing the result that it dropped, or the part that differs of a long one."""
+    """The same example, showing a result that it dropped, or the changed part of a long one."""
     text = parsed(found.example.source)
     shown = last_shown(text) if text else None
     last = text.tree.body[-1] if text else None

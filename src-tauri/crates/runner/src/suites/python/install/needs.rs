@@ -229,6 +229,8 @@ impl Needs {
                 self.pins.iter().filter(is_runtime).collect(),
                 Some("other versions of the test tools"),
             ),
+            // Settings, such as Django's, name packages that no code imports.
+            attempt(all().map(loosen).collect(), Vec::new(), Some("any version of each package")),
             attempt(
                 imported.map(loosen).collect(),
                 Vec::new(),
