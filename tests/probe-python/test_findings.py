@@ -244,3 +244,16 @@ def test_a_check_that_fails_for_a_reason_no_new_test_has_ranks_first(project):
     moved = [("    total += 2\n", ""), ("total += 1", "total += 3")]
     answer = project.probe(files, {"fees.py": moved, "test_fees.py": [("== 7", "== 5")]})
     assert "abroad=True" in answer["differences"][0]["input"]
+
+
+def test_a_moment_made_from_the_clock_is_told_by_its_distance_from_now(project):
+    source = """
+        from datetime import datetime, timedelta
+
+        def expiry():
+            return datetime.now() + timedelta(hours=2)
+    """
+    answer = project.probe({"tokens.py": source}, {"tokens.py": [("hours", "minutes")]})
+    before, after = project.reproduce(answer["differences"][0])
+    assert before.startswith("<now +120 minutes")
+    assert after.startswith("<now +2 minutes")

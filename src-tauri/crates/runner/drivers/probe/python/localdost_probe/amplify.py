@@ -16,7 +16,8 @@ BUILT_IN = {
     "tmp_path": ("import pathlib", "tmp_path = pathlib.Path.cwd()"),
     "monkeypatch": ("import pytest", "monkeypatch = enter(pytest.MonkeyPatch.context())"),
 }
-SET_UP = ("setUpClass", "setup_class", "setUp", "asyncSetUp", "setup_method", "setup")
+SET_UP = ["setUpClass", "setup_class", "setUpTestData"]
+SET_UP += ["setUp", "asyncSetUp", "setup_method", "setup"]
 
 
 def tests_in(scope: Scope) -> Iterator[tuple[Def, ast.ClassDef | None]]:
@@ -38,11 +39,13 @@ class Amplifier:
         self.rewriter = Rewriter(scope, test.body)
         self.scopes = scope.with_conftests()
         self.decorators = test.decorator_list[::-1] + (owner.decorator_list if owner else [])
-        self.members: dict[str, ast.stmt] = {}
-        parents = [scope.nodes.get(last_name(it), []) for it in (owner.bases if owner else [])]
-        for holder in [*(it for nodes in parents for it in nodes), owner]:
-            for member in holder.body if isinstance(holder, ast.ClassDef) else []:
-                self.members.update(dict.fromkeys(bound(member), member))
+        # Each definition of a name in the test's class and its bases, the class's own last.
+        self.members: dict[str, list[tuple[Scope, ast.stmt]]] = {}
+        for home, holder in scope.ancestry(owner) if owner else ():
+            self.scopes += [home] if home not in self.scopes else []
+            for member in holder.body:
+                for name in bound(member):
+                    self.members.setdefault(name, []).append((home, member))
         self.known = {"self", "cls"}
         self.unknown: set[str] = set()
         self.clock: list[Step] = []
@@ -51,10 +54,7 @@ class Amplifier:
         tables = [self.parameters(it) for it in self.decorators if last_name(it) == "parametrize"]
         start = self.patches() + self.fixtures(self.test)
         for name in SET_UP:
-            member = self.members.get(name)
-            if isinstance(member, DEFS):
-                steps = Rewriter(self.scope, member.body).steps(member.body)
-                start += [it for it in steps if "super" not in it.reads]
+            start += self.set_up(self.members.get(name, []))
         cases = [[it for row in rows for it in row] for rows in islice(product(*tables), 400)]
         found: list[str] = []
         stopped: list[str] = []
@@ -67,10 +67,23 @@ class Amplifier:
                 stopped = examples(self.clock + steps, self.lookup)[-1:]
         return list(dict.fromkeys(stopped + found))
 
+    def set_up(self, definitions: list[tuple[Scope, ast.stmt]]) -> list[Step]:
+        if not definitions:
+            return []
+        home, member = definitions[-1]
+        body = getattr(member, "body", [])
+        return [
+            it
+            for own in Rewriter(home, body).steps(body)
+            for it in (self.set_up(definitions[:-1]) if "super" in own.reads else [own])
+        ]
+
     def lookup(self, name: str) -> list[Step]:
-        member = self.members.get(name[len("self_") :]) if name.startswith("self_") else None
-        if member:
-            return Rewriter(self.scope, getattr(member, "body", [])).helper(member)
+        members = self.members.get(name[len("self_") :]) if name.startswith("self_") else None
+        for home, member in reversed(members or []):
+            return Rewriter(home, getattr(member, "body", [])).helper(member)
+        if name == "self_client" and self.scope.checkout.django_settings():
+            return steps_of("import django.test", "self_client = django.test.Client()")
         home = next((it for it in self.scopes if name in it.nodes), self.scope)
         return home.lookup(name)
 
@@ -131,6 +144,8 @@ class Amplifier:
                 target = names.pop(0) if gives_mock and names else ""
                 self.known.add(target)
                 found += steps_of(f"{target} = enter({source})" if target else f"enter({source})")
+            elif name in ("override_settings", "modify_settings"):
+                found += steps_of(f"enter({source})")
             elif name in ("freeze_time", "travel"):
                 self.clock += steps_of(f"enter({source})")
         return found
@@ -141,7 +156,7 @@ class Amplifier:
             if name in self.known:
                 continue
             self.known.add(name)
-            homes = [(self.scope, self.members.get(name))]
+            homes: list[tuple[Scope, ast.stmt | None]] = [*self.members.get(name, [])[-1:]]
             homes += [(it, it.fixtures.get(name)) for it in self.scopes]
             scope, node = next((it for it in homes if it[1]), (self.scope, None))
             if isinstance(node, DEFS):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 
 from .scopes import Scope, portable
 from .steps import Step, step, steps_of
@@ -63,6 +64,9 @@ class Rewriter:
         is_own = isinstance(node, ast.Attribute) and node not in self.foreign
         if is_own and getattr(getattr(node, "value", None), "id", "") in ("self", "cls"):
             return f"self_{last_name(node)}"
+        if isinstance(node, ast.JoinedStr) and node not in self.foreign:
+            # Before Python 3.12, the parts of an f-string have no true positions.
+            return re.sub(r"\b(?:self|cls)\.(?=[^{}]*\})", "self_", self.scope.text.of(node))
         if isinstance(node, ast.Await) and node not in self.awaited:
             return f"wait({self.source(node.value)})"
         if isinstance(node, ast.Nonlocal):
@@ -92,6 +96,9 @@ class Rewriter:
             return [f"show({call_text(plain[0], plain[1:], named)})"]
         if name.startswith(("assert_called", "assert_not_called", "assert_any", "assert_await")):
             return [f"show({self.source(getattr(call.func, 'value', call))}.call_args_list)"]
+        if name in ("assertContains", "assertNotContains") and len(call.args) > 1:
+            response, text = map(self.value, call.args[:2])
+            return [f"show(({response}.status_code, str({text}) in {response}.content.decode()))"]
         if name.startswith("assert") and name[6:7].isupper():
             sides = call.args[: 1 if name.endswith(ONE_SIDED) else 2]
             parts = [it for side in sides if not is_expected(side) for it in subjects(side)]

@@ -13,6 +13,7 @@ from .text import Text, parsed
 SKIPPED = {"node_modules", "site-packages", "__pycache__"}
 TEST_FILE = re.compile(r"(^|/)(test_[^/]*|[^/]*_tests?|tests?)\.py$")
 TEST_SUPPORT = re.compile(r"(^|/)(tests?/|conftest\.py$)")
+DJANGO_SETTINGS = re.compile(r"""DJANGO_SETTINGS_MODULE['"],\s*['"]([\w.]+)""")
 ASIDE = re.compile(r"(^|/)(docs?|examples?|benchmarks?|build|migrations)/|^setup\.py$")
 
 
@@ -97,6 +98,12 @@ class Checkout:
                 if path in self.known:
                     return path
         return None
+
+    def django_settings(self) -> str:
+        """The module that a `manage.py` names, or empty."""
+        sources = (self.source(posixpath.join(it, "manage.py")) for it in self.roots)
+        found = DJANGO_SETTINGS.search("".join(sources))
+        return found[1] if found else ""
 
     def product_files(self) -> list[str]:
         code = [it for it in self.paths if it.endswith(".py") and it not in self.changed]

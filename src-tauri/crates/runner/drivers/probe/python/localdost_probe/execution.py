@@ -13,6 +13,7 @@ import time
 from contextlib import suppress
 from typing import Any
 
+from .django_site import NeedsRealDatabase
 from .guard import Guard, limit_resources
 from .observe import Observer
 from .outcome import Outcome, Setup
@@ -48,6 +49,8 @@ class Executor:
         limit_resources(400)
         self.tracer = Tracer(setup.root, setup.watched)
         self.guard = Guard(setup.scratch)
+        # Most steps of a request or a query are the framework's own.
+        self.overhead = 10 if setup.django else 1
         self.own_classes: dict[type, list[str]] = {}
         time.sleep = lambda seconds: sleep(min(seconds, 0.001))  # type: ignore[type-var]
         signal.signal(signal.SIGVTALRM, too_slow)
@@ -57,6 +60,7 @@ class Executor:
         self.tidy()
         observer, tracer = Observer(self.setup.root, self.setup.scratch), self.tracer
         outcome, modules = Outcome(), len(sys.modules)
+        most_steps *= self.overhead
         tracer.reset(most_steps)
         self.guard.has_refused = False
         seed(0)
@@ -79,6 +83,8 @@ class Executor:
             outcome.stopped = "slow"
         except StandInUsed as missing:
             outcome.stopped = f"missing {missing}"
+        except NeedsRealDatabase:
+            outcome.stopped = "database"
         except BaseException:
             outcome.stopped = "ended"
         if self.guard.has_refused:
@@ -87,7 +93,8 @@ class Executor:
         outcome.ways, outcome.entry = frozenset(tracer.ways), tracer.entry
         outcome.conditions, outcome.is_mistyped = frozenset(tracer.conditions), tracer.is_mistyped
         # An import is paid for only once.
-        outcome.steps = tracer.steps if len(sys.modules) == modules else min(tracer.steps, 2000)
+        steps = tracer.steps // self.overhead
+        outcome.steps = steps if len(sys.modules) == modules else min(steps, 2000)
         return outcome
 
     def tidy(self) -> None:

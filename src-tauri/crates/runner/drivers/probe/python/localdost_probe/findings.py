@@ -53,6 +53,7 @@ class Publisher:
         self.search, self.subjects = search, subjects
         self.ranking = Ranking(search.intended, search.old_errors)
         self.stand_ins = sorted({name for it in self.pool.loaded for name in it.stand_ins})
+        self.django = "".join(it.django for it in self.pool.loaded[:1])
         self.folders = list(dict.fromkeys(f for it in self.pool.setups[::-1] for f in it.folders))
 
     def publish(self) -> None:
@@ -114,8 +115,8 @@ class Publisher:
         return next((it for it in options if it.kind == found.kind), found)
 
     def show(self, found: Difference, hunk_id: int, score: float) -> bool:
-        source, hunk = reproducer(found, self.folders, self.stand_ins), self.job.hunks[hunk_id]
-        given = input_line(found.example.source)
+        source = reproducer(found, self.folders, self.stand_ins, self.django)
+        hunk, given = self.job.hunks[hunk_id], input_line(found.example.source)
         subject = self.subjects.get(found.example.source)
         name = subject[0].replace(".__init__", "") if subject else called_name(found)
         for it in self.report.differences:

@@ -8,6 +8,8 @@ import sys
 from importlib.machinery import SourceFileLoader
 from types import CodeType
 
+from .django_site import start_django
+from .observe import SURROUNDINGS
 from .outcome import Loaded, Setup
 from .stand_ins import StandInFinder
 
@@ -36,9 +38,19 @@ def enter_checkout(setup: Setup) -> None:
 
 
 def load(setup: Setup) -> Loaded:
-    finder = StandInFinder([])
+    finder, django, remark = StandInFinder([]), setup.django, ""
+    try:
+        SURROUNDINGS.extend([start_django(django)] if django else [])
+    except Exception as error:
+        # Plain helpers may load all the same.
+        django, remark = "", f", after Django failed to start with {said(setup, error)}"
     failures = {path: load_module(setup, path, finder) for path in setup.modules}
-    return Loaded({path: it for path, it in failures.items() if it}, finder.names)
+    return Loaded({path: it + remark for path, it in failures.items() if it}, finder.names, django)
+
+
+def said(setup: Setup, error: BaseException) -> str:
+    message = str(error).replace(setup.root + os.sep, "").partition("\n")[0]
+    return f"{type(error).__name__}: {message[:200]}"
 
 
 def load_module(setup: Setup, path: str, finder: StandInFinder) -> str:
@@ -54,8 +66,7 @@ def load_module(setup: Setup, path: str, finder: StandInFinder) -> str:
                 finder.names.append(missing)
                 forget_project(setup)
                 continue
-            message = str(error).replace(setup.root + os.sep, "").partition("\n")[0]
-            return f"{type(error).__name__}: {message[:200]}"
+            return said(setup, error)
         is_own = os.path.realpath(origin) == os.path.realpath(os.path.join(setup.root, path))
         return "" if is_own else f"the name {name} loads another copy"
 

@@ -8,10 +8,13 @@ import itertools
 import os
 import re
 import sys
+import time
 from collections.abc import AsyncIterator, Awaitable, Iterator
 from typing import Any
 
 MOST_ITEMS = 60
+# Each gives a context that every example runs in.
+SURROUNDINGS: list[Any] = []
 
 
 class Observer:
@@ -32,6 +35,8 @@ class Observer:
         sys.stdout = capture = io.TextIOWrapper(printed, "utf-8", "replace", write_through=True)
         try:
             with self.exits:
+                for surrounding in SURROUNDINGS:
+                    self.exits.enter_context(surrounding())
                 exec(compile(example, "<example>", "exec", dont_inherit=True), self.names)
         except (Exception, SystemExit) as error:
             self.error = error
@@ -84,6 +89,11 @@ class Observer:
         kind: type = type(value)
         if value is None or kind in (str, int, float, bool, bytes):
             return repr(value)
+        if kind.__name__ == "datetime" and value.microsecond and 1970 < value.year < 3000:
+            # It was made from the clock, a moment ago.
+            minutes = (value.timestamp() - time.time()) / 60
+            if abs(minutes) < 600_000 and abs(minutes - round(minutes)) < 0.1:
+                return f"<now {round(minutes):+} minutes, in the zone {value.tzinfo}>"
         if depth > 5:
             return "..."
         if kind in (list, tuple):
@@ -115,7 +125,7 @@ class Observer:
         return repr(value)
 
 
-def reproduce(example: str, folders: list[str]) -> None:
+def reproduce(example: str, folders: list[str], start: Any = None) -> None:
     import random
     import tempfile
 
@@ -125,6 +135,8 @@ def reproduce(example: str, folders: list[str]) -> None:
     sys.path[:0] = [os.path.join(root, it) for it in folders + moved]
     sys.argv[:] = ["example.py"]
     with contextlib.redirect_stdout(sys.stderr):
+        if start:
+            SURROUNDINGS.append(start())
         for line in re.findall(r"^(?:from|import) .*", example, re.M):
             with contextlib.suppress(Exception):
                 exec(line, {})

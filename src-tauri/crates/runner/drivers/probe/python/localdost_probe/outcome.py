@@ -16,6 +16,8 @@ class Setup:
     # The name of each changed module, by path.
     modules: dict[str, str]
     watched: dict[str, Watched]
+    # The module that holds a Django project's settings, or empty.
+    django: str
     # Source to load in place of a file's own, by path.
     overlay: dict[str, str] = field(default_factory=dict)
 
@@ -25,12 +27,14 @@ class Loaded:
     # Why a changed module did not load, by path.
     failures: dict[str, str]
     stand_ins: list[str]
+    # The settings with which Django has started, or empty.
+    django: str
 
 
 @dataclass
 class Outcome:
     # Empty for a run that came to its end.
-    # Otherwise "slow", "late", "ended", "refused" or "missing NAME".
+    # Otherwise "slow", "late", "ended", "refused", "database" or "missing NAME".
     stopped: str = ""
     lines: list[str] = field(default_factory=list)
     error: str = ""

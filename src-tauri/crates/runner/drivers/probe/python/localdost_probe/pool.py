@@ -38,7 +38,8 @@ def setup_of(job: Job, side: Side) -> Setup:
     other = job.base_dir if checkout.root == job.head_dir else job.head_dir
     names = {path: checkout.module(path) for path in checkout.changed}
     modules = {path: it for path, it in names.items() if it and not it.endswith("__main__")}
-    return Setup(checkout.root, other, checkout.roots, job.work_dir, modules, side.watched)
+    django = checkout.django_settings()
+    return Setup(checkout.root, other, checkout.roots, job.work_dir, modules, side.watched, django)
 
 
 def environment() -> dict[str, str]:

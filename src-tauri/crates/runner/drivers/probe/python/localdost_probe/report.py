@@ -14,6 +14,7 @@ from .search import Search
 from .text import lines_of
 
 OBSTACLES = {
+    "database": "It needs more of a database than SQLite can stand in for.",
     "ended": "Each call that reached it was broken off.",
     "slow": "Each call that reached it took too long.",
     "refused": "It writes files, starts programs or uses the network, which a probe may not do.",

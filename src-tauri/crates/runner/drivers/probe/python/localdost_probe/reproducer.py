@@ -35,7 +35,7 @@ def copy_of(module: str) -> str:
         return file.read().partition("from __future__ import annotations\n")[2]
 
 
-def reproducer(found: Difference, folders: list[str], stand_ins: list[str]) -> str:
+def reproducer(found: Difference, folders: list[str], stand_ins: list[str], django: str) -> str:
     example = found.example.source
     is_plain = "'''" not in example and not re.search(r"[\0\r]", example)
     parts = [HEADER.format(f"r'''\n{example}'''" if is_plain else repr(example))]
@@ -44,7 +44,10 @@ def reproducer(found: Difference, folders: list[str], stand_ins: list[str]) -> s
         parts += [copy_of("stand_ins.py"), f"\n\nStandInFinder({stand_ins!r})"]
     if found.kind == "hang":
         parts += ["\n\nimport signal\n\n", WATCHDOG]
-    return "".join(parts) + f"\n\nreproduce(EXAMPLE, {folders!r})\n"
+    if django:
+        parts.append(copy_of("django_site.py"))
+    start = f", lambda: start_django({django!r})" if django else ""
+    return "".join(parts) + f"\n\nreproduce(EXAMPLE, {folders!r}{start})\n"
 
 
 def holds(source: str, job: Job, deadline: float) -> bool:

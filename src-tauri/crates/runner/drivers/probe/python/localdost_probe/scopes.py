@@ -60,6 +60,20 @@ class Scope:
         module = self.checkout.module(home) if home and node.level else node.module
         return steps_of(f"from {module} import {named}")
 
+    def ancestry(self, node: ast.ClassDef, hops: int = 0) -> list[tuple[Scope, ast.ClassDef]]:
+        """A test class after those of its bases that the tests define."""
+        found = []
+        for name in map(last_name, node.bases) if hops < MOST_HOPS else ():
+            scope: Scope | None = self
+            for it in self.nodes.get(name, []):
+                if isinstance(it, ast.ImportFrom):
+                    home = self.checkout.resolve(self.path, it.module, it.level)
+                    scope = self.scopes.get(home) if home and is_test_code(home) else None
+            for it in scope.nodes.get(name, []) if scope else ():
+                if scope and isinstance(it, ast.ClassDef) and it is not node:
+                    found += scope.ancestry(it, hops + 1)
+        return [*found, (self, node)]
+
     def with_conftests(self) -> list[Scope]:
         found, folder = [self], self.path
         while folder:

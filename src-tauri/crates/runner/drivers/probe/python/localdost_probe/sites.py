@@ -8,6 +8,7 @@ from functools import lru_cache
 from .text import IMPORTS, Text, is_docstring, last_name, parsed
 
 NOT_VARIED = {"patch", "object", "setattr", "type", "__import__", "nullcontext"}
+MOST_STATEMENTS = 24
 OWN = {"show", "wait", "enter"}
 CONTAINERS = (ast.List, ast.Tuple, ast.Set, ast.Dict)
 
@@ -19,7 +20,10 @@ class Sites:
         self.values: list[tuple[ast.expr, str]] = []
         self.calls: list[ast.Call] = []
         self.variables: set[str] = set()
-        self.visit(text.tree, "")
+        body = text.tree.body
+        # A long example is mostly set-up, which would take all the turns.
+        for node in body[-MOST_STATEMENTS // 2 :] if len(body) > MOST_STATEMENTS else body:
+            self.visit(node, "")
 
     def visit(self, node: ast.AST, slot: str) -> None:
         if isinstance(node, (*IMPORTS, ast.JoinedStr, ast.arguments)) or is_docstring(node):

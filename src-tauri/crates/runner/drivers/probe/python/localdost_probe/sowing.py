@@ -61,7 +61,10 @@ def is_settled(outcome: Outcome) -> bool:
 
 def sow_recorded(search: Search, seeds: tuple[Seeds, Seeds], settled: set[str]) -> None:
     job = search.job
-    if search.has_unreached() or sum(search.reached.values()) < 20:
+    # The real tests of a Django project would run against its real database.
+    if not search.pool.setups[0].django and (
+        search.has_unreached() or sum(search.reached.values()) < 20
+    ):
         requests = [it.recording_request(settled) for it in seeds]
         calls = recorded(search.pool, requests, min(job.deadline(0.42), job.moment_after(0.15)))
         old, new = ([[it] for it in side] for side in calls)

@@ -11,6 +11,8 @@ from typing import Callable, List
 
 from .text import IMPORTS, bound, free, parsed
 
+# Once a model is stored, any step may bear on a later one, with no variable between them.
+STORES = re.compile(r"\.save\(\)|\.objects\.\w*create\(")
 PROVIDED = {"show", "wait", "enter", "ROOT", *dir(builtins)}
 
 
@@ -67,10 +69,12 @@ def without(steps: list[Step], unknown: set[str]) -> list[Step]:
 def needed_by(last: Step, earlier: list[Step]) -> list[Step]:
     local = {name for it in earlier if not it.is_import for name in it.binds}
     kept, live = [last], set(last.reads)
+    stores = any(STORES.search(it.source) for it in earlier)
     for it in reversed(earlier):
         if it.is_last or (it.shows and not it.binds):
             continue
-        if it.binds & live or it.is_setting or (it.has_effect and it.reads & live & local):
+        touches = it.has_effect and it.reads & live & local
+        if stores or touches or it.binds & live or it.is_setting:
             kept.append(it)
             live = (live if it.has_effect else live - it.binds) | it.reads
     return kept[::-1]

@@ -9,6 +9,8 @@ from .difference import Difference
 from .steps import PROVIDED
 from .text import IMPORTS, is_docstring, last_name, parsed
 
+# The reproducer has them all.
+MOST_STEPS, LAST_STEPS = 12, 5
 TITLES = {
     "new-error": "{} now raises an error",
     "value": "{} gives a different result",
@@ -53,6 +55,8 @@ def input_line(source: str) -> str:
             parts += [text.of(it) for it in value.args if not is_docstring(ast.Expr(it))]
         elif not isinstance(node, IMPORTS):
             parts.append(text.of(node))
+    if len(parts) > MOST_STEPS:
+        parts = [f"({len(parts) - LAST_STEPS} steps of set-up)", *parts[-LAST_STEPS:]]
     line = "; ".join(parts or [text.of(it) for it in text.tree.body if isinstance(it, IMPORTS)])
     line = re.sub(r"(?<=[(\[{])\n\s*|,?\n\s*(?=[)\]}])", "", line)
     return re.sub(r"\n\s*", " ", line)
