@@ -149,15 +149,22 @@ impl Lens {
         line_regex.iter().chain(removed_regex).chain(in_guesses).try_for_each(Expression::validate)
     }
 
-    /// The bullets under "What to test".
+    /// The list under "What to test".
     pub(super) fn things_to_test(&self) -> Vec<String> {
         let is_heading = |line: &str| line.starts_with('#');
+        // Text pasted from a page may hold other spaces.
+        let words = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
+        let is_marker = |word: &str| {
+            let number = word.strip_suffix(['.', ')']);
+            matches!(word, "-" | "*" | "+") || number.is_some_and(|it| it.parse::<u8>().is_ok())
+        };
         let lines = self.checklist.lines();
         lines
-            .skip_while(|line| !(is_heading(line) && line.to_lowercase().contains("what to test")))
+            .skip_while(|it| !(is_heading(it) && words(it).to_lowercase().contains("what to test")))
             .skip(1)
             .take_while(|line| !is_heading(line))
-            .filter_map(|line| line.strip_prefix(['-', '*']))
+            .filter_map(|line| line.split_once(char::is_whitespace))
+            .filter_map(|(first, item)| is_marker(first).then_some(item))
             .map(|item| format!("{}.", item.trim().trim_end_matches('.')))
             .filter(|item| item.len() > 1)
             .collect()

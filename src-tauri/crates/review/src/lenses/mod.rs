@@ -118,6 +118,14 @@ mod tests {
         }
     }
 
+    #[test]
+    fn steps_may_be_numbered_and_pasted_with_other_spaces() {
+        let head = "---\nname: a\nkind: other\ndescription: A\ntriggers: {words: a}\n---\n";
+        let body = "## What\u{a0}to test\n**Note** this\n1. Pay\n+\u{a0}Refund.\n";
+        let lens = Lens::parse(&format!("{head}{body}")).unwrap();
+        assert_eq!(lens.things_to_test(), ["Pay.", "Refund."]);
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig {
             cases: 40, rng_seed: RngSeed::Fixed(1), ..Default::default()

@@ -197,3 +197,38 @@ fn failure(output: &str) -> Failure {
     let is_assertion = unmet.is_some() || message.starts_with("assertion ");
     Failure::from_text(if is_assertion { Fault::Assertion } else { Fault::Error }, message, output)
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+    use crate::{
+        Sandbox,
+        tests::{Files, World, checkout},
+    };
+
+    const LINE: &str = concat!(
+        r"running [0-9]{1,22} tests?|---- [ab] stdout ----|test result: ok|failures:|ok|FAILED|",
+        r"test ([ab]|a::é|a\.rs - b? ?\(line [0-9]{1,11}\)) \.\.\. ?(ok|FAILED|ignored|é)?|",
+        r"thread 'a' (panicked at a:|has overflowed its stack)|\PC{0,9}"
+    );
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn a_failed_program_has_a_failure_whatever_it_printed(
+            lines in prop::collection::vec(LINE, 0..20),
+            is_docs: bool,
+        ) {
+            let world = World::new();
+            let lab = world.lab_in(Sandbox::None);
+            let workspace = checkout(&lab, &Files::of(&[("src/lib.rs", "mod a;")]));
+            let mut harness = Harness::new(&workspace, "", "src/lib.rs", is_docs);
+            lines.iter().for_each(|it| harness.line(it));
+            harness.line("error: test failed, to rerun pass `--lib`");
+            prop_assert!(harness.finish(None).0.iter().any(|it| it.failure.is_some()));
+        }
+    }
+}

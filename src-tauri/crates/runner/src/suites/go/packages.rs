@@ -81,6 +81,11 @@ pub(super) fn list(
 }
 
 impl Package {
+    #[cfg(test)]
+    pub fn with_test_file(import_path: &str, file: &str) -> Self {
+        Self { import_path: import_path.into(), test_files: vec![file.into()], ..Self::default() }
+    }
+
     fn find_tests(&mut self, workspace: &Workspace<'_>) {
         static FUNCTION: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"(?m)^func\s+((?:Test|Example|Fuzz)\w*)\s*\(").expect("a valid pattern")

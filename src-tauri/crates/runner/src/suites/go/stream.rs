@@ -126,3 +126,46 @@ impl<'a> Stream<'a> {
         Ok(Results { cases, cut_short, ..Results::default() })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+    use serde_json::json;
+
+    use super::*;
+    use crate::{
+        Sandbox,
+        tests::{Files, World, checkout},
+    };
+
+    const ACTION: &str = "start|run|pause|cont|output|output|pass|fail|skip|";
+    const TEST: &str = "(Test[AB](/[aé]?){0,2})?";
+    const OUTPUT: &str = concat!(
+        r"(\PC{0,5}|=== RUN   TestA|--- (PASS|FAIL): TestB \(0s\)|panic: é|# shop|",
+        r"FAIL shop \[build failed\])\n?"
+    );
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn a_failed_go_run_is_never_clean_whatever_it_printed(
+            events in prop::collection::vec((ACTION, TEST, OUTPUT), 0..20),
+        ) {
+            let world = World::new();
+            let lab = world.lab_in(Sandbox::None);
+            let workspace = checkout(&lab, &Files::default());
+            let package = Package::with_test_file("shop", "shop_test.go");
+            let mut stream = Stream::new(&workspace, "", &[&package]);
+            let end = ("fail".to_owned(), String::new(), String::new());
+            for (action, test, output) in events.iter().chain([&end]) {
+                let event = json!({ "Action": action, "Package": "shop", "Test": test, "Output": output });
+                stream.line(&if action.is_empty() { output.clone() } else { event.to_string() });
+            }
+            let is_clean = |it: Results| {
+                it.cut_short.is_none() && it.cases.iter().all(|case| case.failure.is_none())
+            };
+            prop_assert!(!stream.finish(Ending::Exited(1)).is_ok_and(is_clean));
+        }
+    }
+}
