@@ -10,6 +10,8 @@ from corpus import Case, output_of, parser, read_cases
 
 COLUMNS = ["git ms", "warm ms", "warm/git", "parse ms", "cold ms", "cold/goal"]
 COLD_RUNS = 3
+SOURCE_ENDINGS = {".go", ".java", ".py", ".rs", ".svelte", ".vue", ".jsx", ".tsx"}
+SOURCE_ENDINGS |= {f".{kind}{language}" for kind in ("", "c", "m") for language in ("js", "ts")}
 
 
 def milliseconds(command: list[str], data_dir: str) -> float:
@@ -23,7 +25,9 @@ def parsing_ms(case: Case, program: Path) -> float:
     git, timer = ["git", "-C", str(case.clone)], program.resolve().parent / "examples/parse_time"
     paths = subprocess.check_output([*git, "ls-tree", "-r", "--name-only", case.head])
     with tempfile.TemporaryDirectory() as folder:
-        files = subprocess.check_output([*git, "archive", case.head])
+        # A partial clone may lack its large data files.
+        endings = {Path(it).suffix for it in paths.decode().splitlines()} & SOURCE_ENDINGS
+        files = subprocess.check_output([*git, "archive", case.head, *(f"*{it}" for it in endings)])
         subprocess.run(["tar", "-x"], input=files, cwd=folder, check=True)
         runs = [subprocess.check_output([timer], input=paths, cwd=folder) for _ in range(COLD_RUNS)]
     return statistics.median(map(float, runs))

@@ -31,7 +31,14 @@ use self::args::{Cli, Command, DotCommand};
 const COULD_NOT_DO_ITS_JOB: u8 = 2;
 
 fn main() -> ExitCode {
-    run(Cli::parse().command).unwrap_or_else(|error| {
+    let command = Cli::parse().command;
+    if matches!(&command, Command::Review(args) if args.pull.pr.is_none()) {
+        #[expect(unsafe_code, reason = "no other thread has started yet")]
+        unsafe {
+            localdost_app::start_git_without_certificates();
+        }
+    }
+    run(command).unwrap_or_else(|error| {
         output::print_error(&error);
         ExitCode::from(COULD_NOT_DO_ITS_JOB)
     })

@@ -48,6 +48,8 @@ use localdost_domain::{Actor, Error, Result};
 use localdost_store::{DiskCache, Store};
 
 use self::background::Background;
+pub use localdost_repo::start_git_without_certificates;
+
 pub use self::{
     ci::Import,
     evals::samples_in,

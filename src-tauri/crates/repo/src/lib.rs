@@ -7,6 +7,7 @@
 
 mod attributes;
 mod branches;
+mod certificates;
 mod compare;
 mod disk;
 mod edited;
@@ -32,6 +33,7 @@ mod trees;
 mod worktree;
 pub mod yaml;
 
+pub use certificates::start_git_without_certificates;
 pub use edited::{Edited, NewContents};
 pub use fetch::Fetch;
 pub use fixes::{LineOrigin, LoggedCommit};

@@ -1,4 +1,4 @@
-import { useMemo, type ReactNode } from "react";
+import { useDeferredValue, useMemo, type ReactNode } from "react";
 import { ErrorState, LoadingState } from "../../components/States";
 import type { RunPage } from "../../generated/api";
 import { useRun } from "../../lib/queries";
@@ -23,12 +23,14 @@ const ONLY_WITH_CONTENT: Tab[] = ["artifacts", "browser"];
 
 export function RunScreen({ route }: { route: RunRoute }) {
   const { data: page, error, refetch } = useRun(route.runId);
+  // A large run is parsed in one frame and laid out in later ones.
+  const isParsed = useDeferredValue(page !== undefined);
   if (error) {
     return (
       <ErrorState title="This run did not open" error={error} onRetry={() => void refetch()} />
     );
   }
-  if (page === undefined) return <LoadingState>Opening the run…</LoadingState>;
+  if (page === undefined || !isParsed) return <LoadingState>Opening the run…</LoadingState>;
   return page ? <Result page={page} asked={route} /> : <LiveScreen route={route} />;
 }
 

@@ -244,6 +244,10 @@ impl Server {
         // A proxy would get the key in plain text.
         if self.is_this_machine() || self.url.scheme() == "http" && self.is_local() {
             client = client.no_proxy();
+            if url.scheme() == "http" {
+                // Reading the system's certificates takes longer than such a request.
+                client = client.tls_certs_only([]);
+            }
         }
         let method = if body.is_some() { Method::POST } else { Method::GET };
         let mut request = client.build()?.request(method, url).headers(headers);
