@@ -53,14 +53,20 @@ export async function openRun({ desktop, repo, page }, branch) {
 export async function answerFolderDialog({ page, desktop }, folder, field) {
   const xdotool = (...args) => desktop.exec("xdotool", args).trim();
   const findDialog = () => xdotool("search", "--onlyvisible", "--name", "Choose a git repo");
+  // A Return that arrives just as the dialog closes would send the page's form.
+  await page.run(() => {
+    window.ignoreKey = (event) => (event.preventDefault(), event.stopPropagation());
+    addEventListener("keydown", window.ignoreKey, true);
+  });
   xdotool("windowfocus", "--sync", await until("the dialog", findDialog));
   xdotool("key", "ctrl+l");
   xdotool("type", folder);
   const value = () => page.run((selector) => document.querySelector(selector)?.value, field);
   await until("the dialog's answer", async () => {
     if ((await value()) === folder) return true;
-    // It throws once the dialog has closed: a Return would then send the page's form.
     findDialog();
     xdotool("key", "Return");
   });
+  await page.painted();
+  await page.run(() => removeEventListener("keydown", window.ignoreKey, true));
 }
