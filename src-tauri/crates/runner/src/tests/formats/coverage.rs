@@ -77,6 +77,13 @@ fn finds_a_file_or_nothing_but_never_another() {
     }
 }
 
+#[test]
+fn an_entry_that_could_come_from_either_of_two_folders_belongs_to_neither() {
+    let files = ["a/a/x.js", "a/x.js"];
+    let report = report(["/ci/shop/a/x.js"]);
+    assert_eq!(files.map(|it| for_path(&report, it, &files)), [None, None]);
+}
+
 proptest! {
     #![proptest_config(seeded())]
 
@@ -89,7 +96,11 @@ proptest! {
         let listed: Vec<&str> = all.iter().copied().filter(|it| files[*it]).collect();
         let report = report(listed.iter().map(|it| format!("{root}{it}")));
         for path in &all {
-            prop_assert_eq!(for_path(&report, path, &all), report.get(&format!("{root}{path}")));
+            let found = for_path(&report, path, &all);
+            let has_rival = all.iter().any(|it| it.ends_with(&format!("/{path}")));
+            if found.is_some() || !has_rival {
+                prop_assert_eq!(found, report.get(&format!("{root}{path}")));
+            }
         }
     }
 
