@@ -40,7 +40,8 @@ def enter_checkout(setup: Setup) -> None:
 def load(setup: Setup) -> Loaded:
     finder, django, remark = StandInFinder([]), setup.django, ""
     try:
-        SURROUNDINGS.extend([start_django(django)] if django else [])
+        if django:
+            SURROUNDINGS.append(start_django(django))
     except Exception as error:
         # Plain helpers may load all the same.
         django, remark = "", f", after Django failed to start with {said(setup, error)}"
