@@ -73,7 +73,7 @@ class Project:
         job = {f"{it}Dir": str(self.folder / it) for it in ("base", "head", "work")}
         # The search ends when it is dry, long before the clock has a say.
         job.update(out=str(self.folder / "out.json"), seed=seed, seconds=500, workers=2)
-        job.update(patience=300_000)
+        job.update(patience=100_000)
         job.update(files=changed, tests=[], changedTests=[], suggestions=list(suggestions))
         (self.folder / "job.json").write_text(json.dumps(job))
         command = [sys.executable, str(ENGINE / "main.py"), str(self.folder / "job.json")]

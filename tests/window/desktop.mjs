@@ -46,7 +46,8 @@ export class Desktop {
 
     this.env.GDK_SCALE = String(scale);
     const size = `${1440 * scale}x${1080 * scale}x24`;
-    const screen = ["-displayfd", "1", "-screen", "0", size, "-nolisten", "tcp"];
+    // Or it starts afresh each time that xdotool leaves, and turns away a window that is opening.
+    const screen = ["-displayfd", "1", "-screen", "0", size, "-nolisten", "tcp", "-noreset"];
     const display = await this.spawn("Xvfb", screen, ["ignore", "pipe", "ignore"]);
     const [number] = await once(display.stdout, "data");
     this.env.DISPLAY = `:${String(number).trim()}`;
