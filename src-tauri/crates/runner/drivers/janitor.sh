@@ -8,5 +8,9 @@ if [ "$running" -gt 1 ]; then
   kill -s KILL -- "-$running"
   sleep 1
 fi
+# A sandbox that was still starting has left the group, and has not yet tied itself to our life.
+grep -slF -- "$1/" /proc/[0-9]*/cmdline | while IFS=/ read -r _ _ id _; do
+  [ "$(cat "/proc/$id/comm")" != bwrap ] || kill -s KILL "$id"
+done
 # Go, for one, leaves folders that cannot be written to.
 rm -rf -- "$1" || { chmod -R u+rwX "$1"; rm -rf -- "$1"; }

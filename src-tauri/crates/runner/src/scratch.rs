@@ -66,3 +66,18 @@ fn sweep(parent: &Path) {
         }
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_sandbox_that_got_away_ends_with_its_folder() {
+    use std::{io::Read, os::unix::process::ExitStatusExt};
+    let parent = tempfile::tempdir().unwrap();
+    let scratch = Scratch::new(parent.path()).unwrap();
+    let mut sandbox = Command::new("bwrap");
+    sandbox.args(["--unshare-all", "--ro-bind", "/", "/", "sh", "-c", "echo; sleep 60"]);
+    let mut stray = sandbox.arg(scratch.path().join(LOCK)).stdout(Stdio::piped()).spawn().unwrap();
+    stray.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
+    drop(scratch);
+    let status = stray.wait().unwrap();
+    assert!(status.signal() == Some(9) || status.code() == Some(128 + 9), "{status}");
+}
