@@ -66,7 +66,9 @@ test("a dot on GitHub asks before it posts, and links its PR", async ({ page, ur
   await named(dialog, "button", "Add dot").click();
 
   await page.getByRole("link", { name: "PR #12 · shop · discount into main" }).click();
-  assert.equal(await named(page, "link", "PR #12").getAttribute("href"), `${url}/${repo}/pull/12`);
+  for (const name of ["PR #12", "Open on GitHub"]) {
+    assert.equal(await named(page, "link", name).getAttribute("href"), `${url}/${repo}/pull/12`);
+  }
   await page.locator(".change-summary").waitFor();
   await audit(page, "github-run");
   assert.equal((await server.call("listDots"))[0].rules.postReport, "allow");

@@ -29,7 +29,7 @@ test("a key that no keyring can keep is refused when it is saved", async ({ page
   const anthropic = named(page, "form", "Anthropic");
   await anthropic.getByLabel("Key for Anthropic").fill("a-new-key");
   await named(anthropic, "button", "Save").click();
-  await anthropic.getByRole("alert").getByText("could not keep it").waitFor();
+  await anthropic.getByRole("alert").getByText("could not keep a key").waitFor();
   await anthropic.getByText("No key").waitFor();
   await audit(page, "settings-keys");
 });

@@ -1,3 +1,5 @@
+import { keep, kept } from "../lib/kept";
+
 // A sign-in link carries its token in the fragment, which a browser never sends to a server.
 const STORAGE_KEY = "localdost.token";
 
@@ -11,23 +13,10 @@ export function tokenInLink(link: string): string | null {
   }
 }
 
-/** For a browser that refuses storage: the token then lasts as long as the page. */
-let remembered: string | null = null;
-
-export function savedToken(): string | null {
-  try {
-    return remembered ?? localStorage.getItem(STORAGE_KEY);
-  } catch {
-    return null;
-  }
-}
+export const savedToken = (): string | null => kept(STORAGE_KEY);
 
 export function saveToken(token: string): void {
-  try {
-    localStorage.setItem(STORAGE_KEY, token);
-  } catch {
-    remembered = token;
-  }
+  keep(STORAGE_KEY, token);
 }
 
 /** Keeps the address's token, and takes it out of the address. False when there is none. */

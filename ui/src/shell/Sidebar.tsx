@@ -48,6 +48,14 @@ export function Sidebar({ route, overview }: { route: Route; overview: Overview 
         <Icon name={menuIsOpen ? "close" : "down"} />
       </button>
       <div className="sidebar-rest">
+        <nav className="more-nav" aria-label="Audits and evals">
+          <Link to={{ screen: "audits" }} current={screen.includes("audit")}>
+            Audits
+          </Link>
+          <Link to={EVALS} current={screen === "evals"}>
+            Evals
+          </Link>
+        </nav>
         <nav className="dot-nav" aria-label="Dots">
           {(isOwner || dots.length > 0) && <h2>Dots</h2>}
           {dots.map((dot) => (
@@ -69,12 +77,6 @@ export function Sidebar({ route, overview }: { route: Route; overview: Overview 
             <span className="grow">Search</span>
             <kbd aria-hidden>{SEARCH_KEYS}</kbd>
           </button>
-          <Link to={{ screen: "audits" }} current={screen.includes("audit")} className="quiet">
-            Audits
-          </Link>
-          <Link to={EVALS} current={screen === "evals"} className="quiet">
-            Evals
-          </Link>
           <Link to={{ screen: "settings" }} current={screen === "settings"} className="quiet">
             Settings
           </Link>

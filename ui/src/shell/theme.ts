@@ -1,4 +1,5 @@
 import { useSyncExternalStore } from "react";
+import { keep, kept } from "../lib/kept";
 
 export const THEMES = ["system", "light", "dark"] as const;
 export type Theme = (typeof THEMES)[number];
@@ -9,11 +10,11 @@ const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 const listeners = new Set<() => void>();
 
 function chosenTheme(): Theme {
-  return THEMES.find((theme) => theme === localStorage.getItem(KEY)) ?? "system";
+  return THEMES.find((theme) => theme === kept(KEY)) ?? "system";
 }
 
 export function chooseTheme(theme: Theme): void {
-  localStorage.setItem(KEY, theme);
+  keep(KEY, theme);
   apply();
   listeners.forEach((listener) => listener());
 }

@@ -5,7 +5,7 @@ import { ErrorNotice } from "../../components/States";
 import type { AuditFormat, AuditPage } from "../../generated/api";
 import { visible } from "../../lib/format";
 import { redirect } from "../../shell/navigation";
-import { Confirm } from "../dots/Confirm";
+import { Confirm } from "../../shell/Confirm";
 import { SelectField } from "../dots/dialog/fields";
 import { useAuditChange, useExport } from "./queries";
 import { PROTOCOLS } from "./words";

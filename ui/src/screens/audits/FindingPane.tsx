@@ -9,7 +9,7 @@ import { TextField } from "../dots/dialog/fields";
 import { CodeLine } from "../run/CodeLine";
 import { isOpen } from "./filters";
 import { useAuditChange } from "./queries";
-import { STANDINGS } from "./words";
+import { STANDINGS, laneLabel } from "./words";
 
 /** What has become of it, unless it is simply open. */
 export function Fate({ finding: { notARisk, filing, standing } }: { finding: AuditFinding }) {
@@ -39,7 +39,7 @@ export function FindingPane({ audit, finding, isOwner, onMarking }: Props) {
   };
   const facts = [
     id,
-    lanes.join(", "),
+    lanes.map(laneLabel).join(", "),
     confidence && `confidence ${confidence}`,
     effort && `effort ${effort}`,
   ];

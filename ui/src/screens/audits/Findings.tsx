@@ -11,6 +11,7 @@ import type { AuditRoute } from "../../shell/routes";
 import { FilingBar } from "./FilingBar";
 import { canBeFiled, filtered } from "./filters";
 import { FindingPane, Fate } from "./FindingPane";
+import { laneLabel } from "./words";
 
 export function Findings(props: { audit: Audit; route: AuditRoute; isOwner: boolean }) {
   const { audit, route, isOwner } = props;
@@ -40,7 +41,7 @@ export function Findings(props: { audit: Audit; route: AuditRoute; isOwner: bool
         <option value="">{none}</option>
         {[...new Set(values)].map((value) => (
           <option key={value} value={value}>
-            {capitalize(value)}
+            {capitalize(key === "lane" ? laneLabel(value) : value)}
           </option>
         ))}
       </select>

@@ -53,3 +53,16 @@ export const STANDINGS: Record<FindingStanding, string> = {
   unsure: "Unsure",
   dismissed: "Dismissed",
 };
+
+const DIVE_LANES: Partial<Record<string, string>> = {
+  SCOPE_MAP: "scope map",
+  WIRING_DATAFLOW: "wiring and data flow",
+  RUNTIME_BEHAVIOR: "runtime behavior",
+  UX_FLOW: "UX flow",
+  SECURITY_TRUST: "security and trust",
+  TEST_COVERAGE: "test coverage",
+  PERFORMANCE_RELIABILITY: "performance and reliability",
+  DOCS_CONFIG_DEPLOYMENT: "docs and deployment",
+};
+
+export const laneLabel = (lane: string): string => DIVE_LANES[lane] ?? lane;

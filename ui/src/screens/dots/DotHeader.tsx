@@ -8,7 +8,7 @@ import { CommandError } from "../../platform";
 import { redirect } from "../../shell/navigation";
 import { showOverlay } from "../../shell/overlay";
 import { RUNS } from "../../shell/routes";
-import { Confirm } from "./Confirm";
+import { Confirm } from "../../shell/Confirm";
 import { dotState } from "./dotState";
 
 function summary(dot: DotStatus): string {

@@ -2,7 +2,7 @@ import { useState } from "react";
 import { Badge } from "../../components/Badge";
 import { ErrorNotice } from "../../components/States";
 import type { GithubStatus, KeyStatus, Overview } from "../../generated/api";
-import { Confirm } from "../dots/Confirm";
+import { Confirm } from "../../shell/Confirm";
 import { ConnectForm } from "./ConnectForm";
 import "./github.css";
 import { useGithub, useGithubChange, withoutScheme } from "./queries";

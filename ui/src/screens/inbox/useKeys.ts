@@ -10,12 +10,13 @@ const MAY_REPEAT = ["j", "k"];
 export function useKeys(actions: Actions): void {
   const actionFor = useEffectEvent((key: string) => actions[key]);
   useEffect(() => {
+    // By its place on the keyboard, as its character changes when Shift is let go first.
     let held: string | null = null;
     const onDown = (event: KeyboardEvent) => {
       const key = event.key.toLowerCase();
       const target = event.target instanceof Element ? event.target : document.body;
       // Nor may it type into the field that it opened, or press a button over and over.
-      if (key === held || (key === "enter" && event.repeat && !target.matches("textarea"))) {
+      if (event.code === held || (key === "enter" && event.repeat && !target.matches("textarea"))) {
         event.preventDefault();
         return;
       }
@@ -27,14 +28,14 @@ export function useKeys(actions: Actions): void {
       if (!action) return;
       event.preventDefault();
       if (!MAY_REPEAT.includes(key)) {
-        held = key;
+        held = event.code;
         if (event.repeat) return;
       }
       action();
     };
     const release = () => (held = null);
     const onUp = (event: KeyboardEvent) => {
-      if (event.key.toLowerCase() === held) release();
+      if (event.code === held) release();
     };
     const listening = new AbortController();
     const { signal } = listening;

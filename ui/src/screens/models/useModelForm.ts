@@ -1,5 +1,6 @@
 import { useState } from "react";
 import type { ModelChoice } from "../../generated/api";
+import { keep, kept } from "../../lib/kept";
 import { NO_CHOICE, modelProblems, toChoice, toModelForm } from "./choice";
 import type { ModelField, ModelForm } from "./choice";
 
@@ -22,13 +23,13 @@ export function useModelForm(place: "review" | "test" | "eval" | "audit") {
       return isSound ? toChoice(value) : null;
     },
     /** Only for a choice that the back end took, as it refuses an address with a password. */
-    remember: (choice: ModelChoice) => localStorage.setItem(key, JSON.stringify(choice)),
+    remember: (choice: ModelChoice) => keep(key, JSON.stringify(choice)),
   };
 }
 
 function recall(key: string): ModelForm {
   try {
-    return toModelForm(JSON.parse(localStorage.getItem(key) ?? "") as ModelChoice);
+    return toModelForm(JSON.parse(kept(key) ?? "") as ModelChoice);
   } catch {
     return toModelForm(NO_CHOICE);
   }

@@ -1,10 +1,11 @@
-import { useRef } from "react";
+import { useState } from "react";
 import { Ago } from "../../components/Ago";
 import { ErrorNotice, Spinner } from "../../components/States";
 import type { LiveRun, Subject } from "../../generated/api";
 import { duration, subjectLine, visible } from "../../lib/format";
 import { forgetRun, useChange, useOverview } from "../../lib/queries";
 import { isActive } from "../../lib/tone";
+import { Confirm } from "../../shell/Confirm";
 import { go, redirect } from "../../shell/navigation";
 import { RUNS, runRoute } from "../../shell/routes";
 import { PullLink } from "../github/PullLink";
@@ -67,6 +68,11 @@ export function RunHeader({ runId, subject, startedAt, tookMs, live }: Props) {
             {again.isPending ? "Starting…" : "Check again"}
           </button>
         )}
+        {subject.pull && (
+          <a className="button" href={subject.pull.url} target="_blank" rel="noreferrer">
+            Open on GitHub
+          </a>
+        )}
         {isOwner && !active && <DeleteButton runId={runId} />}
       </header>
       {error && <ErrorNotice error={error} />}
@@ -77,7 +83,7 @@ export function RunHeader({ runId, subject, startedAt, tookMs, live }: Props) {
 }
 
 function DeleteButton({ runId }: { runId: string }) {
-  const dialog = useRef<HTMLDialogElement>(null);
+  const [isAsking, setIsAsking] = useState(false);
   const deletion = useChange("deleteRun");
   const onSuccess = () => {
     redirect(RUNS);
@@ -85,28 +91,20 @@ function DeleteButton({ runId }: { runId: string }) {
   };
   return (
     <>
-      <button className="button" onClick={() => dialog.current?.showModal()}>
+      <button className="button" onClick={() => setIsAsking(true)}>
         Delete…
       </button>
-      <dialog ref={dialog} aria-labelledby="delete-title">
-        <div className="stack">
-          <h2 id="delete-title">Delete this run?</h2>
+      {isAsking && (
+        <Confirm
+          title="Delete this run?"
+          action="Delete run"
+          progress={deletion}
+          onConfirm={() => deletion.mutate({ runId }, { onSuccess })}
+          onClose={() => setIsAsking(false)}
+        >
           <p className="muted">This cannot be undone. The repo stays as it is.</p>
-          {deletion.error && <ErrorNotice error={deletion.error} />}
-          <div className="row">
-            <button className="button" onClick={() => dialog.current?.close()}>
-              Cancel
-            </button>
-            <button
-              className="button destructive"
-              disabled={deletion.isPending}
-              onClick={() => deletion.mutate({ runId }, { onSuccess })}
-            >
-              Delete run
-            </button>
-          </div>
-        </div>
-      </dialog>
+        </Confirm>
+      )}
     </>
   );
 }

@@ -12,7 +12,7 @@ export function isTask(check: Check): boolean {
 
 const withoutPrefix = (text: string) => text.replace(/^Rule-based guess, not verified:\s*/, "");
 
-/** The same items as the comment's checklist. */
+/** The same items as the comment's checklist, in its order. */
 export function tasksOf(checks: Check[], shownRisks: Risk[]): Task[] {
   const covered = new Set(checks.flatMap((check) => (check.steps.length ? check.riskIds : [])));
   const fromRisk = ({ id, area, title, userImpact }: Risk): Task => ({
@@ -24,10 +24,16 @@ export function tasksOf(checks: Check[], shownRisks: Risk[]): Task[] {
     expected: "The problem does not occur.",
     onPurpose: false,
   });
-  return [
-    ...checks.filter(isTask),
-    ...shownRisks.filter(({ id }) => !covered.has(id)).map(fromRisk),
+  const rank = (riskIds: string[]) => {
+    const at = shownRisks.findIndex(({ id }) => riskIds.includes(id));
+    return at < 0 ? shownRisks.length : at;
+  };
+  const uncovered = shownRisks.filter(({ id }) => !covered.has(id));
+  const ranked = [
+    ...checks.filter(isTask).map((task) => ({ task, at: rank(task.riskIds) })),
+    ...uncovered.map((risk) => ({ task: fromRisk(risk), at: rank([risk.id]) })),
   ];
+  return ranked.sort((a, b) => a.at - b.at).map(({ task }) => task);
 }
 
 type Result = Pick<MarkOnRun, "verdict" | "tryAgain">;

@@ -11,12 +11,13 @@ import { Timings } from "./Timings";
 export function StepsTab({ run }: { run: Run }) {
   const { steps, readability, subject } = run;
   const passed = readability.filter((check) => check.passed).length;
+  const growing = run.probes.state === "running";
   return (
     <div className="columns">
       <div className="column">
         <Timings steps={steps} aside={`${duration(run.tookMs)} in all`} />
-        <Exchanges runId={run.runId} growing={false} />
-        <Log runId={run.runId} growing={false} />
+        <Exchanges runId={run.runId} growing={growing} />
+        <Log runId={run.runId} growing={growing} />
         <Section title="What was reviewed">
           <dl className="card facts">
             <Fact label="Repo">{subject.repoPath && visible(subject.repoPath)}</Fact>

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
-import { ErrorNotice, Spinner } from "../../components/States";
-import { Modal } from "../../shell/Modal";
+import { ErrorNotice, Spinner } from "../components/States";
+import "./confirm.css";
+import { Modal } from "./Modal";
 
 interface Props {
   title: string;
