@@ -153,6 +153,36 @@ fn a_test_that_needs_a_missing_program_did_not_run() {
 }
 
 #[test]
+fn a_module_of_the_repo_that_was_never_committed_is_no_missing_package() {
+    let world = World::new();
+    let test = |module| {
+        format!(
+            "import unittest\nimport {module}\n\nclass T(unittest.TestCase):\n    def test_it(self):\n        pass\n"
+        )
+    };
+    let repo =
+        world.repo("cart", &[("shop/__init__.py", ""), ("tests/test_shop.py", &test("shop"))]);
+    repo.commit("Coupons", &[("tests/test_coupons.py", &test("shop.coupons"))]);
+    assert_eq!(world.tested(&[], 1)["conclusion"], "failure");
+}
+
+#[test]
+fn a_deleted_file_runs_the_tests_of_the_other_packages() {
+    let world = World::new();
+    let test = cart_tests(&[ADDS]).replace("../src/", "../../shared/");
+    let files = [
+        ("web/package.json", PACKAGE.1),
+        ("web/test/cart.test.js", &test),
+        ("shared/cart.js", OLD_CART),
+        ("shared/package.json", r#"{ "type": "module" }"#),
+    ];
+    let repo = world.repo("cart", &files);
+    repo.git(&["rm", "-q", "shared/cart.js"]);
+    repo.commit("Remove", &[]);
+    assert_eq!(world.tested(&[], 1)["conclusion"], "failure");
+}
+
+#[test]
 fn of_several_changed_lines_in_a_row_the_one_that_breaks_the_test_is_cited() {
     let world = World::new();
     let more = "  a = Number(a);\n  b = Number(b);\n  b += 1;\n  a ||= 0;\n  return a + b";

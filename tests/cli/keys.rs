@@ -77,7 +77,7 @@ fn a_long_key_outlives_a_restart_of_the_keyring_and_a_locked_one_is_reported() {
     lock.arg("org.freedesktop.Secret.Service.Lock");
     lock.arg("array:objpath:/org/freedesktop/secrets/collection/login");
     keyring.run(lock, "").exits(0);
-    key(&keyring, &["set", "anthropic"], "another-key").refuses("could not keep it", "unlock");
+    key(&keyring, &["set", "anthropic"], "another-key").refuses("could not keep a key", "unlock");
     assert_eq!(key(&keyring, &["list"], "").exits(0).json()[1]["source"], "unknown");
 }
 
@@ -88,7 +88,7 @@ fn with_no_keyring_a_save_is_refused_and_the_variable_serves() {
     let set = |args: &[&str], input: &str| {
         Ran::of(&mut world.localdost(&[&["key", "set"], args].concat()), input.as_bytes())
     };
-    set(&["anthropic"], "hunter2").refuses("could not keep it", "set ANTHROPIC_API_KEY");
+    set(&["anthropic"], "hunter2").refuses("could not keep a key", "set ANTHROPIC_API_KEY");
     set(&["anthropic"], " \n").refuses("is empty", "Copy it again");
     set(&["anthropic"], "Bearer hunter2").refuses("holds a space", "Copy it again");
     for misplaced in [&["anthropic", "hunter2"][..], &["hunter2"]] {

@@ -63,4 +63,5 @@ fn code_with_a_nul_byte_is_named_as_unread_and_a_picture_is_not() {
     let review = shop.review(&["--format", "json"]).exits(3).json();
     assert_eq!(list(&review["incomplete"]).len(), 1);
     assert_has(text(&review["incomplete"][0]), "src/auth.js");
+    assert_has(text(&review["headline"]["result"]), "could not read 1");
 }

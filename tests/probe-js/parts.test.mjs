@@ -18,6 +18,24 @@ test("a sample matches its pattern", () => {
       assert.match(sampleOf(pattern.source, random), pattern);
 });
 
+test("any piece of a pattern gives a sample of bounded length", () => {
+  const random = new Random(3);
+  const pieces = [
+    ..."()[]|*+?^$\\a😀",
+    "{99}",
+    "{3,1}",
+    "(?<n>",
+    "(?!",
+    "\\p{",
+    "\\u{fffff}",
+    "\\1",
+  ];
+  for (let round = 0; round < 2000; round++) {
+    const source = Array.from({ length: random.below(10) }, () => random.pick(pieces)).join("");
+    assert.ok(sampleOf(source, random).length < 10_000, source);
+  }
+});
+
 test("quoted text reads back the same, and stays on one line", () => {
   const random = new Random(2);
   const pieces = [..."\"'`\\${}\n\r\u2028\0 a\u00a0😀", "\ud83d"];

@@ -25,7 +25,7 @@ testOn(["Jira Cloud"], "a connection is tested before it is saved", async (world
   const connect = ["tracker", "connect", "jira", "--url", `${tracker.url}/`, "--email", JIRA_EMAIL];
   await refuses(world, connect, /no token for Jira/);
   await refuses(world, connect, /does not accept the credentials/, "wrong");
-  await refuses(world, connect, /keyring could not keep it[^]*JIRA_API_TOKEN/, JIRA_TOKEN);
+  await refuses(world, connect, /keyring could not keep a key[^]*JIRA_API_TOKEN/, JIRA_TOKEN);
   assert.deepEqual(await world.json("tracker", "list"), []);
 
   world.env.JIRA_API_TOKEN = JIRA_TOKEN;

@@ -34,7 +34,7 @@ pub fn changed(old: &DotSettings, repos: &[PathBuf], args: &SettingsArgs) -> Res
         patch.insert("repos".into(), json!([absolute(Path::new("."))]));
     }
     let mut settings = patch_settings(&from_file, patch)?;
-    settings.tracker = crate::trackers::changed(settings.tracker, &args.tracker)?;
+    settings.tracker = crate::tracker_flags::changed(settings.tracker, &args.tracker)?;
     if let Some(base) = &args.base {
         settings.repos.iter_mut().for_each(|repo| repo.base = Some(base.clone()));
     }

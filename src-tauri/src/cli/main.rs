@@ -17,6 +17,7 @@ mod review;
 mod runs;
 mod serve;
 mod storage;
+mod tracker_flags;
 mod trackers;
 mod waiting;
 

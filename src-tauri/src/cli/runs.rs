@@ -123,6 +123,9 @@ fn cancel(app: &App, id: &str) -> Result<()> {
                 app.post_progress(true)?;
                 return output::print(&format!("Cancelled run {run_id}."));
             }
+            RunState::Done if was_active => {
+                return output::print(&format!("Run {run_id} has ended, and keeps its report."));
+            }
             _ => return output::print(&format!("Run {run_id} had already ended.")),
         }
     }

@@ -143,3 +143,8 @@ fn unwritable(path: &Path, error: &io::Error) -> Error {
         "Check that the data directory is writable and has room.",
     )
 }
+
+/// Masked before it is cut, as half of a secret has no shape to know it by.
+fn fit_to_store(text: &str, longest: usize) -> String {
+    localdost_domain::words::shorten(&localdost_repo::mask(text), longest)
+}

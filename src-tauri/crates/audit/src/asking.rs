@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use localdost_domain::{Cache, Exchange, NoCache, Watcher};
-use localdost_model::{Around, Fault, FaultKind, Model, Question};
+use localdost_model::{Answer, Around, Fault, FaultKind, Model, Question};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
@@ -69,18 +69,22 @@ impl Session<'_> {
         self.ask_once(model, question, self.cache, |_| Ok(()))
     }
 
-    /// An answer that fails its check is a failure. No cache has a say, or a retry would get it again.
+    /// An answer that fails its check is a failure, unless part of it `is_usable`. No cache has a
+    /// say, or a retry would get it again.
     pub fn ask_strictly<T: Reply>(
         &self,
         model: &Model,
         question: &Question<'_, T>,
+        is_usable: fn(&T) -> bool,
     ) -> Result<Paid<T>, Halt> {
-        self.ask_once(model, question, &NoCache, |problems| match problems.first() {
-            Some(problem) => {
-                let reason = format!("The model's answer could not be used. {problem}");
-                Err(Fault::new(FaultKind::Malformed, reason))
+        self.ask_once(model, question, &NoCache, |answer| {
+            match answer.problems.first().filter(|_| !is_usable(&answer.value)) {
+                Some(problem) => {
+                    let reason = format!("The model's answer could not be used. {problem}");
+                    Err(Fault::new(FaultKind::Malformed, reason))
+                }
+                None => Ok(()),
             }
-            None => Ok(()),
         })
     }
 
@@ -89,7 +93,7 @@ impl Session<'_> {
         model: &Model,
         question: &Question<'_, T>,
         cache: &dyn Cache,
-        accept: impl FnOnce(&[String]) -> Result<(), Fault>,
+        accept: impl FnOnce(&Answer<T>) -> Result<(), Fault>,
     ) -> Result<Paid<T>, Halt> {
         self.check_cancelled()?;
         self.journal.once(&["answer", question.role, question.system, question.prompt], || {
@@ -97,7 +101,7 @@ impl Session<'_> {
             self.publish_if_slow(model);
             let watcher = Counter { session: self, tokens: AtomicU64::new(0) };
             let answer = model.ask(question, &Around { cache, watcher: &watcher })?;
-            accept(&answer.problems)?;
+            accept(&answer)?;
             Ok(Paid { value: answer.value, tokens: watcher.tokens.into_inner() })
         })
     }

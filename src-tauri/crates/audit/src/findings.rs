@@ -36,6 +36,34 @@ pub(crate) fn excerpt(files: &dyn Snapshot, place: &CodePlace) -> Vec<DiffLine> 
         .collect()
 }
 
+/// Whether a category or a reviewer's name is about attacks.
+pub(crate) fn names_security(text: &str) -> bool {
+    const STARTS: [&str; 14] = [
+        "secur",
+        "insecur",
+        "vulnerab",
+        "inject",
+        "xss",
+        "csrf",
+        "ssrf",
+        "idor",
+        "secret",
+        "credential",
+        "traversal",
+        "authent",
+        "authori",
+        "authz",
+    ];
+    let mut parts = localdost_domain::words::parts(text).map(str::to_lowercase);
+    parts.any(|part| part == "auth" || STARTS.iter().any(|it| part.starts_with(it)))
+}
+
+/// The text of one line of an excerpt, without its indent. `None` for one that says nothing.
+pub(crate) fn cited_text(excerpt: &[DiffLine], line: u32) -> Option<&str> {
+    let text = excerpt.iter().find(|it| it.new == Some(line))?.text.trim();
+    text.contains(char::is_alphanumeric).then_some(text)
+}
+
 /// The code around a place, for a model that judges a finding.
 pub(crate) fn quoted_code(files: &dyn Snapshot, place: &CodePlace, room: usize) -> String {
     let text = files.read(&place.path).ok().flatten().unwrap_or_default();

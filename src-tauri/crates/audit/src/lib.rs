@@ -25,7 +25,7 @@ use localdost_domain::{Audit, AuditState, Conclusion, ErrorKind, Protocol, Resul
 
 use self::session::{Ending, Halt, Session};
 pub use self::{
-    fix::{PATCH, add_branch},
+    fix::{PATCH, add_branch, may_run_unsandboxed},
     session::{FalseAlarms, Host, Setup},
     tribunal::Docket,
 };

@@ -178,14 +178,16 @@ impl<T: Reply> Reader<'_, T> {
         pack(pieces, self.room()?).try_for_each(|page| self.page(page, 0, &ask, on_answer))
     }
 
-    /// Each answer must pass its check.
+    /// As [`Session::ask_strictly`].
     pub fn read_strictly(
         &self,
         pieces: impl Iterator<Item = Piece>,
         room: usize,
+        is_usable: fn(&T) -> bool,
         on_answer: &mut OnAnswer<'_, T>,
     ) -> Result<(), Halt> {
-        let ask = |question: &Question<'_, T>| self.session.ask_strictly(self.model, question);
+        let ask =
+            |question: &Question<'_, T>| self.session.ask_strictly(self.model, question, is_usable);
         pack(pieces, room).try_for_each(|page| self.page(page, 0, &ask, on_answer))
     }
 

@@ -29,6 +29,11 @@ pub trait Host: Watcher {
     /// Runs all tests of `files` in the sandbox. `base` is what they were edited from.
     fn run_tests(&self, files: &dyn Snapshot, base: &dyn Snapshot) -> Result<TestTally>;
 
+    /// Why tests would need a person's consent to run here.
+    fn lacks_sandbox(&self) -> Option<String> {
+        None
+    }
+
     /// Puts a draft for each finding in the Inbox, where it has none yet. It files nothing.
     fn draft_issues(&self, audit: &Audit, findings: &[AuditFinding]) -> Result<()>;
 

@@ -25,5 +25,4 @@ pub use facts::*;
 pub use map::{CodeMap, MapStats};
 pub use markup::markup_selectors;
 pub use mutate::{Mutation, mutations, restorations};
-pub use routes::route_matches;
 pub use stored::facts_of;

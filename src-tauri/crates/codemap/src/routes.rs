@@ -71,12 +71,8 @@ impl Routers {
     }
 }
 
-/// Whether a URL reaches a route. The router may be mounted under a prefix, unless the route has
+/// The URLs that reach a route. The router may be mounted under a prefix, unless the route has
 /// no fixed segment: `/:id` would then match every URL.
-pub fn route_matches(route_path: &str, url_path: &str) -> bool {
-    RoutePattern::new(route_path).matches(url_path)
-}
-
 pub struct RoutePattern<'a>(Vec<Segment<'a>>);
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -48,7 +48,7 @@ impl Slot {
     /// Reads it back, as some keyrings cut or drop what they are given.
     pub fn save(&self, secret: &SecretString) -> Result<()> {
         let secret = secret.clone();
-        self.with_entry("keep it", move |entry| {
+        self.with_entry("keep a key", move |entry| {
             let entry = entry.map_err(|error| cause(&error))?;
             let kept =
                 entry.set_password(secret.expose_secret()).and_then(|()| entry.get_password());
@@ -62,7 +62,7 @@ impl Slot {
     }
 
     pub fn forget(&self) -> Result<()> {
-        self.with_entry("remove it", |entry| match entry.and_then(|it| it.delete_credential()) {
+        self.with_entry("remove a key", |entry| match entry.and_then(|it| it.delete_credential()) {
             Ok(()) | Err(keyring::Error::NoEntry | keyring::Error::NoDefaultStore) => Ok(()),
             Err(error) => Err(cause(&error)),
         })

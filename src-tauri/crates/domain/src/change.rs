@@ -126,6 +126,13 @@ impl FileStat {
     pub fn base_path(&self) -> &str {
         self.old_path.as_deref().unwrap_or(&self.path)
     }
+
+    /// It may hold something to review, and nothing has read it.
+    pub fn is_unread(&self) -> bool {
+        let is_code = || crate::FileClass::of(&self.path).is_product_code();
+        matches!(self.content, Content::TooLarge | Content::Missing)
+            || self.content == Content::Binary && self.status != FileStatus::Deleted && is_code()
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]

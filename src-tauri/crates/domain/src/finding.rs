@@ -170,6 +170,11 @@ pub struct Risk {
     pub verifier_reason: Option<String>,
 }
 
+impl Risk {
+    /// Opens the `why` of a rule's risk.
+    pub const GUESS_LABEL: &str = "Rule-based guess, not verified:";
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum RiskStatus {

@@ -265,4 +265,21 @@ mod tests {
         assert_eq!(api("https://acme.ghe.com/"), "https://api.acme.ghe.com");
         assert_eq!(api("git.test"), "https://git.test/api/v3");
     }
+
+    proptest::proptest! {
+        #![proptest_config(proptest::test_runner::Config {
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            ..Default::default()
+        })]
+
+        #[test]
+        fn an_address_that_is_read_prints_as_itself(
+            text in "(https?://|git@)?(a|İ|www|[.:@]){0,4}(/(a|B|é|\\.git|pull|7|[.?# ]){0,2}){0,4}",
+        ) {
+            let of_pull = GithubRepo::of_pull(&text).ok().map(|it| it.0);
+            for repo in [text.parse().ok(), GithubRepo::of_remote(&text), of_pull].into_iter().flatten() {
+                proptest::prop_assert_eq!(repo.to_string().parse::<GithubRepo>().ok(), Some(repo));
+            }
+        }
+    }
 }

@@ -17,7 +17,7 @@ mod tokens;
 
 use std::{
     env,
-    sync::{OnceLock, atomic::AtomicBool},
+    sync::{Arc, OnceLock, atomic::AtomicBool},
     time::Duration,
 };
 
@@ -56,7 +56,7 @@ pub struct Model {
     timeout: Duration,
     given_context: Option<u32>,
     context: OnceLock<Option<u32>>,
-    meter: Meter,
+    meter: Arc<Meter>,
     /// The last question found the service down, so the next gets one try and no waiting.
     is_down: AtomicBool,
 }
@@ -107,7 +107,7 @@ impl Model {
             key: setup.key,
             timeout: timeout()?,
             given_context: setup.context_tokens,
-            meter: Meter::new(setup.max_tokens),
+            meter: Meter::new(setup.max_tokens).into(),
             ..Self::new(setup.spec.to_string(), backend)
         }))
     }
@@ -128,18 +128,29 @@ impl Model {
             timeout: DEFAULT_TIMEOUT,
             given_context: None,
             context: OnceLock::new(),
-            meter: Meter::new(None),
+            meter: Meter::new(None).into(),
             is_down: AtomicBool::new(false),
         }
     }
 
+    /// For tests.
     pub fn with_context_tokens(self, tokens: u32) -> Self {
         Self { given_context: Some(tokens), context: OnceLock::new(), ..self }
     }
 
     #[cfg(test)]
     fn with_max_tokens(self, tokens: u32) -> Self {
-        Self { meter: Meter::new(Some(tokens)), ..self }
+        Self { meter: Meter::new(Some(tokens)).into(), ..self }
+    }
+
+    /// These tokens count towards its limit.
+    pub fn having_spent(self, tokens: u64) -> Self {
+        Self { meter: self.meter.after(tokens.try_into().unwrap_or(u32::MAX)).into(), ..self }
+    }
+
+    /// One limit and one count of usage hold for both.
+    pub fn sharing_limit_of(self, other: &Self) -> Self {
+        Self { meter: Arc::clone(&other.meter), ..self }
     }
 
     /// Programs are looked for on this `PATH`, and get it, in place of our own.

@@ -51,6 +51,8 @@ pub(crate) fn answer_room(context: Option<u32>, input: u32) -> u32 {
 
 pub(crate) struct Meter {
     limit: Option<u32>,
+    /// By the same work, before it paused.
+    spent_before: u32,
     usage: Mutex<Usage>,
     turn: Mutex<()>,
 }
@@ -63,7 +65,11 @@ pub(crate) struct Allowance<'a> {
 
 impl Meter {
     pub fn new(limit: Option<u32>) -> Self {
-        Self { limit, usage: Mutex::default(), turn: Mutex::default() }
+        Self { limit, spent_before: 0, usage: Mutex::default(), turn: Mutex::default() }
+    }
+
+    pub fn after(&self, spent_before: u32) -> Self {
+        Self { spent_before, ..Self::new(self.limit) }
     }
 
     pub fn usage(&self) -> Usage {
@@ -77,7 +83,10 @@ impl Meter {
         };
         let turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
         let usage = self.usage();
-        let spent = usage.input_tokens.saturating_add(usage.output_tokens);
+        let spent = usage
+            .input_tokens
+            .saturating_add(usage.output_tokens)
+            .saturating_add(self.spent_before);
         let output = limit.saturating_sub(spent).saturating_sub(input);
         if output < SHORTEST_ANSWER {
             let reason = format!(

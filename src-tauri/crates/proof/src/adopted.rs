@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use localdost_domain::{
     BehaviorChange, Bug, Citation, DiffLine, Evidence as Basis, FileCoverage, Outcome, ProbeState,
-    Probes, RanElsewhere, Side, TestFailure, TestResult, file_name, steady_id,
+    Probes, RanElsewhere, Side, TestFailure, TestResult, file_name, steady_id, words::count,
 };
 use localdost_runner::TestId;
 
@@ -19,6 +19,11 @@ pub fn adopt(request: &Request<'_>, ran: &RanElsewhere) -> Evidence {
     selected.for_each(|test| test.file = inside_repo(&test.file));
     let (bug_ids, bugs): (Vec<_>, Vec<_>) = bugs(&change, ran, &mut tests).into_iter().unzip();
     let bug_ids = bug_ids.into_iter().zip(bugs.iter().map(|bug| bug.id.clone())).collect();
+    let reproduced = ran.bugs.iter().filter(|bug| bug.evidence == Basis::Reproducer).count();
+    let not_taken = (reproduced > 0).then(|| {
+        let bugs = count(reproduced, "bug");
+        format!("A model's tests showed {bugs} there. Such tests are not adopted, so read that run's report.")
+    });
     Evidence {
         bugs,
         probes: probes(&change, ran.probes.clone()),
@@ -28,7 +33,7 @@ pub fn adopt(request: &Request<'_>, ran: &RanElsewhere) -> Evidence {
         behavior_changes: behavior_changes(&change, ran, &test_ids, &bug_ids),
         suggestions: ran.suggestions.clone(),
         coverage: coverage(&change, ran),
-        incomplete: ran.incomplete.clone(),
+        incomplete: ran.incomplete.iter().cloned().chain(not_taken).collect(),
         ..Evidence::default()
     }
 }
@@ -152,6 +157,8 @@ fn behavior_changes(
         let is_new = seen.insert(id.clone());
         let BehaviorChange { title, path, line, input, before, after, shown, .. } = given.clone();
         let bug_id = given.bug_id.as_deref().and_then(|id| bug_ids.get(id)).cloned();
+        // The bug that stood for it has stayed behind.
+        let shown = shown || given.bug_id.is_some() && bug_id.is_none();
         is_new.then(|| BehaviorChange {
             citations: change.among(&given.citations),
             cause: given.cause.as_deref().map(|cause| steady_id("cause", &[&path, cause])),

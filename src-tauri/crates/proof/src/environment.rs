@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use localdost_domain::{FileClass, file_name};
+use localdost_domain::{FileClass, Snapshot, file_name};
 use localdost_runner::{Failure, Fault};
 use regex::Regex;
 
@@ -28,6 +28,17 @@ pub(crate) fn lack(failure: &Failure) -> Option<Lack> {
     };
     let mut signs = SIGNS.iter().filter(|_| failure.fault != Fault::Assertion);
     signs.find(|(lack, sign)| shows(*lack, sign)).map(|(lack, _)| *lack)
+}
+
+/// Whether the module that Python misses belongs to a package of the repo, which no install brings.
+pub(crate) fn misses_own_module(failure: &Failure, files: &dyn Snapshot, folder: &str) -> bool {
+    let name = failure.message.split_once("No module named '").map(|(_, rest)| rest);
+    let folder = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+    name.and_then(|it| it.split(['.', '\'']).next()).is_some_and(|top| {
+        let paths =
+            [format!("{top}/__init__.py"), format!("src/{top}/__init__.py"), format!("{top}.py")];
+        paths.iter().any(|path| files.blob_id(&format!("{folder}{path}")).is_some())
+    })
 }
 
 pub(crate) fn lacks_a_package(output: &str) -> bool {

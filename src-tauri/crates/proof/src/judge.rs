@@ -6,7 +6,7 @@ use std::{
 };
 
 use localdost_domain::{
-    Attempts, BaseOutcome, Blame, FileClass, Outcome, Side, TestResult,
+    Attempts, BaseOutcome, Blame, FileClass, Outcome, Side, Snapshot, TestResult,
     words::{count, shorten},
 };
 use localdost_runner::{Failure, Fault, Result, Status};
@@ -16,7 +16,7 @@ use crate::{
     bench::Bench,
     bugs,
     cause::{Cause, Search},
-    environment::lack,
+    environment::{lack, misses_own_module},
     first_run::Ran,
     observed::{Choice, Key, Observed, is_unloaded},
 };
@@ -230,7 +230,13 @@ fn leave_out_what_could_not_run(
             return true;
         };
         // The base runs it, so what is missing is the change's doing, unless it has new packages.
+        let scope = bench.request.scope;
+        let misses_own =
+            |files: &dyn Snapshot| misses_own_module(failure, files, ran.plan.suite.folder());
+        let is_own_doing = verdict.blame != Blame::OldFailure
+            && [scope.base.as_deref(), scope.head.as_deref()].into_iter().flatten().any(misses_own);
         let lack = lack(failure)
+            .filter(|_| !is_own_doing)
             .filter(|_| verdict.blame != Blame::Regression || bench.changes_packages(ran.plan));
         let never_loads = failure.fault == Fault::Load && verdict.blame == Blame::OldFailure;
         if lack.is_none() && !never_loads {

@@ -44,6 +44,7 @@ use localdost_domain::{
 use localdost_runner::{Coverage, Lab, Machine, Sandbox, Stop};
 
 pub use self::adopted::adopt;
+pub use self::probes::MOST_SHOWN;
 pub use self::replay::{Replay, replay};
 pub use self::tally::{WholeRun, tally};
 pub use localdost_runner::Suggestion;

@@ -235,7 +235,15 @@ fn may_affect(suite: &dyn Suite, languages: &BTreeSet<&str>, edit: &Edit<'_>) ->
     let is_inside = suite.folder().is_empty() || path.starts_with(&format!("{}/", suite.folder()));
     let is_own =
         is_inside && language(path).is_none_or(|it| languages.is_empty() || languages.contains(it));
+    // The head's map has no importers of a file that is gone, wherever they lie.
+    let is_gone = matches!(edit.stat.status, FileStatus::Deleted | FileStatus::Renamed);
     match class {
+        _ if is_gone
+            && class.is_product_code()
+            && language(path).is_some_and(|it| languages.contains(it)) =>
+        {
+            true
+        }
         FileClass::Docs | FileClass::Build | FileClass::Lock => {
             suite.test_files().is_empty() && class != FileClass::Docs && is_inside
         }
@@ -244,7 +252,7 @@ fn may_affect(suite: &dyn Suite, languages: &BTreeSet<&str>, edit: &Edit<'_>) ->
     }
 }
 
-fn language(path: &str) -> Option<&'static str> {
+pub(crate) fn language(path: &str) -> Option<&'static str> {
     match extension(path) {
         "js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "cts" | "tsx" | "vue" | "svelte" => {
             Some("js")

@@ -25,9 +25,6 @@ pub(crate) fn read_regular(path: &Path, limit: u64) -> Option<Vec<u8>> {
 
 /// Where a path of the repo is on disk.
 pub(crate) fn join(root: &Path, path: &[u8]) -> PathBuf {
-    #[cfg(unix)]
     let path = <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(path);
-    #[cfg(not(unix))]
-    let path = String::from_utf8_lossy(path).into_owned();
     root.join(path)
 }

@@ -47,8 +47,11 @@ fn write(path: &[u8], entry: &Entry, blobs: &dyn Blobs, folder: &Path) -> Result
     } else {
         let Blob::Bytes(bytes) = blobs.blob(entry.id, LARGEST_FILE)? else {
             return Err(system(
-                format!("{} is over 1 GB, or is missing from the clone.", path_text(path)),
-                "If the clone is partial, fetch it whole.",
+                format!(
+                    "{} is over 1 GB, cannot be read, or was saved again just now.",
+                    path_text(path)
+                ),
+                "Run the review again. If the clone is partial, fetch it whole first.",
             ));
         };
         if entry.mode == Mode::SYMLINK {

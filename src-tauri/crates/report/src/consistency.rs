@@ -117,15 +117,10 @@ fn wrong_in(lines: &[&str], counts: TestCounts, source: &str) -> Vec<String> {
 }
 
 fn outside_fences(markdown: &str) -> impl Iterator<Item = &str> {
-    let mut fence = 0;
+    let mut fence = None;
     markdown.lines().filter(move |line| {
-        let ticks = line.len() - line.trim_start_matches('`').len();
-        match fence {
-            0 if ticks >= 3 && !line[ticks..].contains('`') => fence = ticks,
-            0 => return true,
-            _ if ticks >= fence => fence = 0,
-            _ => {}
-        }
-        false
+        let was_open = fence.is_some();
+        fence = crate::sticky::fence_after(fence, line);
+        !was_open && fence.is_none()
     })
 }

@@ -1,8 +1,8 @@
 //! The two lines that open every report: the result and the counts.
 
 use localdost_domain::{
-    BaseOutcome, Blame, Conclusion, Content, Evidence, Headline, ModelPass, Outcome, Review,
-    TestCounts, TestResult,
+    BaseOutcome, Blame, Conclusion, Evidence, Headline, ModelPass, Outcome, Review, TestCounts,
+    TestResult,
     words::{count, list},
 };
 
@@ -131,8 +131,7 @@ fn model_shortfall(review: &Review) -> Option<String> {
 }
 
 fn files_read(review: &Review) -> Option<String> {
-    let is_unread = |content| matches!(content, Content::TooLarge | Content::Missing);
-    let unread = review.files.iter().filter(|file| is_unread(file.stat.content)).count();
+    let unread = review.files.iter().filter(|file| file.stat.is_unread()).count();
     let total = review.files.len();
     let read = format!("localdost read {} of {}", total - unread, count(total, "file"));
     (!review.incomplete.is_empty()).then(|| match unread {

@@ -105,7 +105,7 @@ fn fitted(text: &str, limit: usize) -> String {
 }
 
 /// The marks of the fence that is open after this line.
-fn fence_after<'a>(open: Option<&'a str>, line: &'a str) -> Option<&'a str> {
+pub(crate) fn fence_after<'a>(open: Option<&'a str>, line: &'a str) -> Option<&'a str> {
     let line = line.trim();
     let rest = line.trim_start_matches(if line.starts_with('~') { '~' } else { '`' });
     let marks = &line[..line.len() - rest.len()];

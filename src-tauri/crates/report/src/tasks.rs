@@ -9,7 +9,6 @@ pub const ITEM_WORDS: usize = 45;
 
 const ON_PURPOSE: &str = "If users should see something else here, this is a bug.";
 const MORE_STEPS: &str = "More steps: see Details.";
-const GUESS_PREFIX: &str = "Rule-based guess, not verified:";
 
 #[derive(Debug, Clone)]
 pub struct Task {
@@ -52,7 +51,7 @@ pub fn origin(review: &Review) -> &'static str {
 }
 
 fn without_guess_prefix(text: &str) -> &str {
-    text.strip_prefix(GUESS_PREFIX).unwrap_or(text).trim()
+    text.strip_prefix(Risk::GUESS_LABEL).unwrap_or(text).trim()
 }
 
 impl Task {

@@ -1,8 +1,7 @@
 //! Whether the check passes. Only evidence fails it, and only a whole review with tests passes it.
 
 use localdost_domain::{
-    Conclusion, Content, FileChange, FileClass, FileStatus, ProbeState, Review, RiskStatus,
-    TestCounts,
+    Conclusion, Content, FileChange, ProbeState, Review, RiskStatus, TestCounts,
 };
 
 const STOPPED: &str = "The probes were stopped before their end. Check again to run them.";
@@ -31,16 +30,11 @@ pub fn conclude(review: &mut Review) {
 
 pub(crate) fn unread_reason(file: &FileChange) -> Option<String> {
     let path = &file.stat.path;
-    match file.stat.content {
-        Content::TooLarge => Some(format!("{path} is too large to read, so it was not reviewed.")),
-        Content::Missing => {
-            Some(format!("The content of {path} could not be read, so it was not reviewed."))
+    file.stat.is_unread().then(|| match file.stat.content {
+        Content::TooLarge => format!("{path} is too large to read, so it was not reviewed."),
+        Content::Binary => {
+            format!("{path} is code that git takes for binary, so it was not reviewed.")
         }
-        Content::Binary
-            if file.stat.status != FileStatus::Deleted && FileClass::of(path).is_product_code() =>
-        {
-            Some(format!("{path} is code that git takes for binary, so it was not reviewed."))
-        }
-        _ => None,
-    }
+        _ => format!("The content of {path} could not be read, so it was not reviewed."),
+    })
 }

@@ -1,5 +1,6 @@
-//! The review of one change. [`review`] reads from top to bottom as the steps of a run.
+//! The review of one change. [`review_adopting`] reads from top to bottom as the steps of a run.
 
+mod assembly;
 mod checklist;
 mod conclusion;
 mod config;
@@ -23,27 +24,27 @@ mod tickets;
 
 use localdost_codemap::CodeMap;
 use localdost_domain::{
-    BehaviorChange, Cache, Conclusion, Probes, RanElsewhere, Result, Review, ReviewOptions, Scope,
-    Step, Steps, TestScope, Testing, words::count,
+    BehaviorChange, Cache, RanElsewhere, Result, Review, ReviewOptions, Scope, Step, Steps,
+    TestScope, Testing, words::count,
 };
 use localdost_model::{Around, Model};
 use localdost_proof::Evidence;
 pub use localdost_proof::{Replay, WholeRun};
 
+use self::{
+    assembly::Found,
+    config::RepoConfig,
+    edits::EditedFile,
+    lead::{Context, Lead},
+    lenses::Lenses,
+    reviewer::Material,
+};
 pub use self::{
     conclusion::conclude,
     fitness::fitness,
     lenses::LensFile,
     reviewer::REVIEWER_PROMPT,
     testing::{replay, settle_by_ci, tally},
-};
-use self::{
-    config::RepoConfig,
-    edits::EditedFile,
-    lead::{Context, Lead},
-    lenses::Lenses,
-    reviewer::{Advice, Material, Outcome},
-    signals::untouched_tests,
 };
 
 pub struct Inputs<'a> {
@@ -145,84 +146,21 @@ pub fn review_adopting(
     let advice =
         by_model.zip(inputs.model).and_then(|(it, model)| it.advice(model, &material, around));
 
-    let summarize = |mut evidence: Evidence| {
-        evidence.incomplete.extend(advice.as_ref().and_then(Advice::shortfall));
-        let claims = by_model.map(|it| it.tested(&mut evidence, &material)).unwrap_or_default();
-        let findings = match by_model {
-            Some(outcome) => outcome.with_rules(&claims, guesses.clone()),
-            None => guesses.clone(),
-        };
-        let findings = merge::merge(findings, &context);
-        let mut checks = checklist::checks(&findings, &context);
-        if !by_model.is_some_and(Outcome::has_things_to_try) {
-            checks.extend(checklist::general_idea(&findings, &context, options));
-        }
-        let risks: Vec<_> = findings.iter().map(|finding| finding.risk.clone()).collect();
-        let areas = summary::areas(&context, &risks);
-        let notes = signals::changelog::note(scope, &files).into_iter().chain(config.notes.clone());
-        let mut review = Review {
-            subject: change.subject.clone(),
-            base: change.base.clone(),
-            head: change.head.clone(),
-            conclusion: Conclusion::Neutral,
-            incomplete: incomplete.clone(),
-            summary: summary::of_change(&files, &areas),
-            files: summary::files(&context),
-            areas,
-            risks,
-            checks,
-            questions: checklist::questions(&findings),
-            bugs: Vec::new(),
-            behavior_changes: Vec::new(),
-            probes: Probes::default(),
-            tests: Vec::new(),
-            tests_not_run: None,
-            suites: Vec::new(),
-            ci: Default::default(),
-            sandbox: None,
-            coverage: Vec::new(),
-            artifacts: Vec::new(),
-            suggestions: Vec::new(),
-            test_options: inputs.testing.options.clone(),
-            tests_repo: None,
-            tests_at_risk: tickets::with_outdated_tests(
-                scope,
-                &context,
-                untouched_tests::tests_at_risk(&context, &leads),
-            ),
-            test_gaps: untouched_tests::gaps(&context),
-            signals: leads.iter().map(rules::signal).collect(),
-            lenses: lenses.in_use(&leads),
-            security_questions: security_questions.clone(),
-            regression_scope: impact.regression_scope.clone(),
-            notes: notes
-                .chain(lenses.notes.clone())
-                .chain(impact::unmapped_note(&files, map))
-                .collect(),
-            owner_notes: config.owner_notes.clone(),
-            model: None,
-            engine: if options.enabled {
-                "Rule-based review, no model"
-            } else {
-                "The review is off"
-            }
-            .to_owned(),
-            options: options.clone(),
-        };
-        let usage = inputs.model.map(Model::usage).unwrap_or_default();
-        by_model.inspect(|outcome| outcome.before_evidence(usage, &material, &mut review));
-        testing::settle(&mut review, evidence);
-        by_model.inspect(|outcome| outcome.after_evidence(&material, &mut review));
-        testing::show_with_risks(&mut review);
-        conclude(&mut review);
-        review
+    let found = Found {
+        inputs,
+        material: &material,
+        config: &config,
+        incomplete: &incomplete,
+        guesses: &guesses,
+        by_model,
+        advice: advice.as_ref(),
     };
     let so_far = |evidence: &Evidence, steps: &Steps<'_>| {
-        inputs.early.inspect(|hear| hear(summarize(evidence.clone()), steps.done()));
+        inputs.early.inspect(|hear| hear(found.with(evidence.clone()), steps.done()));
     };
     let evidence =
         testing::gather(inputs, ran, advice.as_ref(), &config, &context, steps, &so_far)?;
-    Ok(steps.run("Summary", || summarize(evidence), |review| count(review.areas.len(), "area")))
+    Ok(steps.run("Summary", || found.with(evidence), |review| count(review.areas.len(), "area")))
 }
 
 /// With no product code edited and no test to select, nothing asks the map, so it is not built.

@@ -5,7 +5,7 @@ use std::{
     collections::{HashMap, HashSet},
 };
 
-use localdost_domain::{Citation, Kind, Risk, words};
+use localdost_domain::{Citation, Kind, Risk, RiskStatus, words};
 
 use crate::{
     lead::Context,
@@ -31,9 +31,18 @@ pub(crate) fn merge<'a>(mut findings: Vec<Finding<'a>>, context: &Context<'_>) -
 fn rank(finding: &Finding<'_>) -> impl Ord + use<> {
     let Finding { risk, guess, file } = finding;
     let is_lens = risk.source.starts_with("lens:");
-    let strength =
-        (risk.shown, risk.by_model, guess.severity, (risk.confidence * 100.0) as u32, !is_lens);
+    let certainty = (is_confirmed(risk), (risk.confidence * 100.0) as u32);
+    let strength = (risk.shown, risk.by_model, guess.severity, certainty, !is_lens);
     (Reverse(strength), risk.kind, *file, risk.citations[0].line)
+}
+
+fn is_confirmed(risk: &Risk) -> bool {
+    risk.status == RiskStatus::Confirmed
+}
+
+/// A confirmed risk can fail the check, so it gives way only to one that would fail it too.
+fn may_stand_for(other: &Risk, risk: &Risk) -> bool {
+    !is_confirmed(risk) || is_confirmed(other) && other.severity >= risk.severity
 }
 
 fn hide(finding: &mut Finding<'_>, reason: &str) {
@@ -67,7 +76,12 @@ fn folds_into(weaker: &Risk, stronger: &Risk) -> bool {
     let apart = |risk: &Risk| {
         [INJECTION, "added_secret", MOCK].iter().position(|source| risk.source.ends_with(source))
     };
-    if stronger.by_model { apart(weaker) == apart(stronger) } else { weaker.kind != stronger.kind }
+    let has_one_cause = if stronger.by_model {
+        apart(weaker) == apart(stronger)
+    } else {
+        weaker.kind != stronger.kind
+    };
+    has_one_cause && may_stand_for(stronger, weaker)
 }
 
 /// A test that is switched off beside a risky edit of its subject is evidence for that risk.
@@ -83,6 +97,7 @@ fn fold_tests_into_product_risks(findings: &mut [Finding<'_>], context: &Context
             it.risk.shown
                 && it.risk.kind != Kind::Test
                 && it.risk.source != MOCK
+                && may_stand_for(&it.risk, test)
                 && context.files[it.file].class.is_product_code()
                 && (context.impact.files[it.file].near_tests.contains(test_path)
                     || is_named_for(test_path, path))

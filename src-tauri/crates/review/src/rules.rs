@@ -13,7 +13,6 @@ use crate::{
 
 pub(crate) const TOO_MILD: &str = "Severity is below";
 
-const GUESS_LABEL: &str = "Rule-based guess, not verified:";
 const EXCERPT_REACH: usize = 3;
 pub(crate) const LONGEST_EXCERPT_LINE: usize = 300;
 
@@ -46,7 +45,7 @@ pub(crate) fn findings<'a>(
             severity,
             confidence,
             title: guess.title.clone(),
-            why: format!("{GUESS_LABEL} {}", lead.detail),
+            why: format!("{} {}", Risk::GUESS_LABEL, lead.detail),
             user_impact: guess.user_impact.clone(),
             area: context.impact.files[index].area.name.clone(),
             source: lead.source.clone(),

@@ -4,6 +4,8 @@ use localdost_domain::{ActionKind, DraftState};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+pub(crate) const MOST_SEARCH_WORDS: usize = 12;
+
 #[derive(Debug, Default, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 #[ts(optional_fields)]
@@ -43,6 +45,10 @@ pub struct DraftQuery {
 
 /// The words of a search as a JSON list, in lower case.
 pub(crate) fn search_words(search: Option<&str>) -> String {
-    let words = search.unwrap_or_default().split_whitespace().take(12).map(str::to_lowercase);
+    let words = search
+        .unwrap_or_default()
+        .split_whitespace()
+        .take(MOST_SEARCH_WORDS)
+        .map(str::to_lowercase);
     serde_json::Value::from_iter(words).to_string()
 }

@@ -3,39 +3,49 @@
 use localdost_domain::{Result, RunSummary};
 use rusqlite::params;
 
-use crate::{Ledger, RunQuery, filters::search_words};
+use crate::{Ledger, RunQuery, filters::MOST_SEARCH_WORDS};
 
 const STATUS: &str = "CASE summary ->> 'state' WHEN 'done' THEN summary ->> 'conclusion'
     WHEN 'queued' THEN 'active' WHEN 'running' THEN 'active' WHEN 'asking' THEN 'active'
     ELSE 'stopped' END";
-/// SQLite lowers ASCII only, so a word is also sought as it was typed.
 const WORDS: &str = "concat_ws(char(10), runs.id, summary ->> 'title', summary ->> 'repoName',
     summary ->> 'headName', summary ->> 'result')";
+
+/// One for each word, in either case. SQLite's own `lower` and `LIKE` know only ASCII.
+fn patterns(search: &str) -> Vec<String> {
+    const LONGEST_WORD: usize = 1_000;
+    let either = |c: char| match c {
+        '*' | '?' | '[' => format!("[{c}]"),
+        _ if c.is_alphabetic() => format!("[{c}{}{}]", c.to_lowercase(), c.to_uppercase()),
+        _ => c.to_string(),
+    };
+    let pattern = |word: &str| word.chars().take(LONGEST_WORD).map(either).collect::<String>();
+    search
+        .split_whitespace()
+        .take(MOST_SEARCH_WORDS)
+        .map(|word| format!("*{}*", pattern(word)))
+        .collect()
+}
 
 impl Ledger<'_> {
     /// A page of those that match, the newest first, and how many match in all.
     pub fn runs(&self, query: &RunQuery) -> Result<(Vec<RunSummary>, u32)> {
-        let words = search_words(query.search.as_deref());
+        let words = self.json(&patterns(query.search.as_deref().unwrap_or_default()))?;
         // Left out when unused, so that the plain list is read from an index.
         let dot = if query.dot_id.is_some() { "dot = ?1" } else { "?1 IS NULL" };
         let matches = format!(
             "FROM runs WHERE {dot} AND (?2 IS NULL OR {STATUS} = ?2) AND (?3 = '[]' OR NOT EXISTS
-             (SELECT 1 FROM json_each(?3) WHERE instr(lower({WORDS}), value) = 0
-              AND instr({WORDS}, ?4) = 0))"
+             (SELECT 1 FROM json_each(?3) WHERE {WORDS} NOT GLOB value))"
         );
         let status = query.status.map(|status| self.word(&status)).transpose()?;
-        let typed = query.search.as_deref().unwrap_or_default().trim();
         let page = format!(
-            "SELECT summary {matches} ORDER BY started DESC, number DESC LIMIT ?5 OFFSET ?6"
+            "SELECT summary {matches} ORDER BY started DESC, number DESC LIMIT ?4 OFFSET ?5"
         );
         Ok((
-            self.bodies(
-                &page,
-                params![query.dot_id, status, words, typed, query.limit, query.offset],
-            )?,
+            self.bodies(&page, params![query.dot_id, status, words, query.limit, query.offset])?,
             self.count(
                 &format!("SELECT count(*) {matches}"),
-                params![query.dot_id, status, words, typed],
+                params![query.dot_id, status, words],
             )?,
         ))
     }

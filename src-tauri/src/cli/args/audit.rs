@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use localdost_domain::DiveProfile;
+use localdost_domain::{DiveProfile, Severity};
 
 use super::{Format, ModelArgs, Printing, named};
 
@@ -53,8 +53,11 @@ pub enum AuditCommand {
     /// Draft an issue in the Inbox for each finding named
     File {
         id: String,
-        #[arg(value_name = "FINDING", required = true)]
+        #[arg(value_name = "FINDING", required_unless_present = "from")]
         findings: Vec<String>,
+        /// Select each open finding of this severity or worse
+        #[arg(long, value_name = "SEVERITY")]
+        from: Option<Severity>,
         /// Also draft those that need a decision, as questions
         #[arg(long)]
         questions: bool,
@@ -112,7 +115,7 @@ pub struct AuditArgs {
     /// Where the audit's files go [default: its folder in the data directory]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
-    /// Go on with an audit that has stopped. It keeps its own options, but for those of the model
+    /// Go on with an audit that has stopped. Its model and its token limits can change
     #[arg(long, value_name = "RUN", conflicts_with_all = ["scope", "head", "out", "estimate"])]
     pub resume: Option<String>,
     /// Take the recommended choice of each question that has one. It never files anything
@@ -128,7 +131,7 @@ pub struct AuditArgs {
     pub verbose: bool,
     #[command(flatten)]
     pub model: ModelArgs,
-    /// The most tokens for each model, until the audit next stops or asks
+    /// The most tokens for the whole audit. Raise it with --resume
     #[arg(long, value_name = "TOKENS", help_heading = "Model")]
     pub max_tokens: Option<u32>,
     /// The largest prompt, from 16 to 1024 [default: 160]

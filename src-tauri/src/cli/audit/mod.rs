@@ -12,7 +12,7 @@ use localdost_app::{
         FindingSelection, Nothing, RunRef, TelemetryOrder,
     },
 };
-use localdost_domain::{Error, Result, words::shorten};
+use localdost_domain::{Audit, Error, FindingStanding, Result, Severity, words::shorten};
 
 pub use self::running::wait_for;
 use crate::{
@@ -36,7 +36,10 @@ pub fn run(app: &App, command: AuditCommand) -> Result<ExitCode> {
         Show { id, finding: Some(finding), .. } => {
             output::print_finding(app.audit(&id)?.finding(&finding)?)
         }
-        File { id: run_id, findings: finding_ids, questions, script, printing } => {
+        File { id: run_id, findings: mut finding_ids, from, questions, script, printing } => {
+            if let Some(least) = from {
+                finding_ids.extend(at_least(&app.audit(&run_id)?, least, questions)?);
+            }
             let (with_questions, as_script) = (questions, script);
             file(app, FindingSelection { run_id, finding_ids, with_questions, as_script }, printing)
         }
@@ -83,6 +86,19 @@ fn list(app: &App, printing: Printing) -> Result<()> {
     })
 }
 
+fn at_least(audit: &Audit, least: Severity, with_questions: bool) -> Result<Vec<String>> {
+    let open = audit.result.findings.iter().filter(|it| it.is_open() && it.severity >= least);
+    let wanted = open.filter(|it| with_questions || it.standing != FindingStanding::Question);
+    let ids: Vec<String> = wanted.map(|it| it.id.clone()).collect();
+    if ids.is_empty() {
+        return Err(Error::bad_input(
+            format!("No open finding is {least} or worse."),
+            format!("`localdost audit show {:.8}` lists them.", audit.summary.run_id),
+        ));
+    }
+    Ok(ids)
+}
+
 fn file(app: &App, selection: FindingSelection, printing: Printing) -> Result<()> {
     let filed = app.file_findings(selection)?;
     printing.print(&filed, || {
@@ -91,7 +107,9 @@ fn file(app: &App, selection: FindingSelection, printing: Printing) -> Result<()
             [it.name.clone(), format!("{:?}", it.outcome).to_lowercase(), draft, it.detail.clone()]
         }));
         let next = match &filed.script {
-            Some(path) => format!("Nothing is filed until you run {}.", output::safe_lines(path)),
+            Some(path) => {
+                format!("Nothing is filed until you run sh on {}.", output::safe_lines(path))
+            }
             None if filed.rows.iter().any(|it| it.outcome == FilingOutcome::Drafted) => {
                 "Nothing is filed until you run `localdost inbox approve ID`.".to_owned()
             }

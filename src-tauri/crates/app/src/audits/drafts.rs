@@ -1,7 +1,9 @@
 //! What sets an audit's drafts apart from a review's.
 
-use localdost_domain::{ActionKind, Audit, Dot, DotRepo, Draft, DraftState, Result, Rule, Sending};
+use localdost_domain::{ActionKind, Audit, Dot, DotRepo, Draft, DraftState, Result, Rule};
 use localdost_store::{DraftQuery, Ledger};
+
+use crate::inbox::blank_draft;
 
 /// It has become an issue, or still may.
 pub(super) fn stands(draft: &Draft) -> bool {
@@ -34,37 +36,13 @@ pub(super) fn new_draft(
     watcher: Option<&(Dot, DotRepo)>,
 ) -> Draft {
     Draft {
-        id: crate::short_id(),
-        kind,
-        state: DraftState::Waiting,
-        title,
-        dot_id: watcher.map(|(dot, _)| dot.id.clone()),
-        dot_name: watcher.map(|(dot, _)| dot.settings.name.clone()),
         pr: pr(audit),
-        pull: None,
-        merged_into: None,
         repo_name: audit.summary.repo_name.clone(),
         repo_path: Some(watcher.map_or(&audit.order.repo, |(_, repo)| &repo.path).clone()),
-        branch: None,
         run_id: audit.summary.run_id.clone(),
         head: Some(audit.summary.head.clone()),
-        destination: String::new(),
         rule: Rule::Ask,
-        defect: None,
-        body: None,
-        note: None,
-        send_at: None,
-        edited: false,
-        sent_to: None,
-        issue: None,
-        sending: Sending::default(),
-        signature: None,
-        is_security: false,
         is_from_audit: true,
-        pause: None,
-        parent_id: None,
-        finding_ids: Vec::new(),
-        created_at: crate::now(),
-        updated_at: crate::now(),
+        ..blank_draft(kind, title, watcher.map(|(dot, _)| dot))
     }
 }

@@ -236,9 +236,10 @@ fn objection(finding: &AuditFinding, with_questions: bool) -> Option<String> {
             "It needs a decision, and no fix. Such a question is filed only with --questions."
                 .into(),
         ),
-        _ => {
-            Some(format!("Its verdict is {}, and such a finding is never filed.", finding.verdict))
-        }
+        _ => Some(format!(
+            "Its verdict is {}, and such a finding is never filed.",
+            finding.verdict_in_words()
+        )),
     }
 }
 

@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
-use localdost_audit::FalseAlarms;
+use localdost_audit::{FalseAlarms, may_run_unsandboxed};
 use localdost_domain::{
     Actor, Audit, AuditFinding, Error, Exchange, Result, Snapshot, TestOptions, TestTally, Testing,
     Watcher,
 };
 use localdost_repo::Repo;
 use localdost_review::WholeRun;
+use localdost_runner::Sandbox;
 
 use crate::{App, api::FilingOutcome, exchanges::Transcript, log, run_folder::RunFolder};
 
@@ -29,7 +30,10 @@ impl<'a> Host<'a> {
             console,
             transcript: Transcript::after(&folder),
             folder,
-            tests: audit.order.tests.clone(),
+            tests: TestOptions {
+                allow_unsandboxed: may_run_unsandboxed(audit),
+                ..audit.order.tests.clone()
+            },
             committed_at: repo.commit(&audit.summary.head).ok().map(|(_, at)| at),
         }
     }
@@ -57,10 +61,6 @@ impl Watcher for Host<'_> {
             || self.console.is_some_and(Watcher::is_cancelled)
             || self.folder.cancel_request().exists()
     }
-
-    fn allows_unsandboxed(&self, reason: &str) -> bool {
-        self.console.is_some_and(|console| console.allows_unsandboxed(reason))
-    }
 }
 
 impl localdost_audit::Host for Host<'_> {
@@ -84,6 +84,10 @@ impl localdost_audit::Host for Host<'_> {
         };
         let run = WholeRun { files, base, date: self.committed_at, testing: &testing };
         localdost_review::tally(&run, self)
+    }
+
+    fn lacks_sandbox(&self) -> Option<String> {
+        Sandbox::find(&self.app.machine()).err()
     }
 
     fn draft_issues(&self, audit: &Audit, findings: &[AuditFinding]) -> Result<()> {

@@ -191,6 +191,8 @@ impl App {
         let carry_out = || {
             let repo = Repo::open(Path::new(&audit.order.repo))?;
             let (model, lighter) = self.models_of(&audit.order)?;
+            let model = model.map(|it| it.having_spent(audit.result.tokens_used));
+            let lighter = lighter.zip(model.as_ref()).map(|(it, main)| it.sharing_limit_of(main));
             Ok(localdost_audit::carry_out(Setup {
                 audit: audit.clone(),
                 repo: &repo,

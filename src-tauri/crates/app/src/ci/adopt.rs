@@ -9,8 +9,8 @@ use jiff::{SignedDuration, Timestamp};
 use localdost_connect::github::{Github, ci::WorkflowRun};
 use localdost_domain::{Adoption, Dot, Error, Pull, Result, Scope, Steps, Watcher};
 
-use super::{Adopted, clean, guard, result_file};
-use crate::App;
+use super::{Adopted, guard, result_file};
+use crate::{App, fit_to_store};
 
 const WORKFLOW: &str = ".github/workflows/localdost.yml";
 const ARTIFACT: &str = "localdost-review";
@@ -39,8 +39,9 @@ impl App {
             || self.fetch_result(&dot, pull, scope, queued_at, watcher),
             |result| if result.is_ok() { "adopted" } else { "not adopted" }.to_owned(),
         );
-        let note =
-            |it: Error| clean(&format!("No result was adopted from CI. {}", it.message), 500);
+        let note = |it: Error| {
+            fit_to_store(&format!("No result was adopted from CI. {}", it.message), 500)
+        };
         Some(result.map_err(note))
     }
 

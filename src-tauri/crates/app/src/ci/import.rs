@@ -5,8 +5,8 @@ use std::{fs::File, path::Path};
 use localdost_domain::{Adoption, Error, Result, Run, Subject};
 use localdost_repo::Repo;
 
-use super::{Adopted, clean, guard, result_file};
-use crate::{App, Console, Job, Source};
+use super::{Adopted, guard, result_file};
+use crate::{App, Console, Job, Source, fit_to_store};
 
 pub struct Import<'a> {
     pub file: &'a Path,
@@ -51,7 +51,7 @@ impl App {
             let at_name = clone.files_at(Some(name)).map(|files| files.id());
             at_name == clone.files_at(Some(&commit)).map(|files| files.id())
         });
-        let name = clean(&file.file_name().unwrap_or_default().to_string_lossy(), 200);
+        let name = fit_to_store(&file.file_name().unwrap_or_default().to_string_lossy(), 200);
         let source = Source::Commits {
             repo,
             base: base.or(earlier.as_ref().and_then(|it| it.base.as_deref())),

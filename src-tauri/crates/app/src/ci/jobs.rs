@@ -6,8 +6,7 @@ use localdost_domain::{
 };
 use localdost_runner::formats::ci_log;
 
-use super::clean;
-use crate::App;
+use crate::{App, fit_to_store};
 
 const LARGEST_LOG_MB: usize = 5;
 const MOST_LOGS: usize = 40;
@@ -34,7 +33,7 @@ impl App {
 }
 
 fn not_read(subject: &str, error: &Error) -> String {
-    clean(&format!("{subject} not read. {}", error.message), 400)
+    fit_to_store(&format!("{subject} not read. {}", error.message), 400)
 }
 
 fn logs(github: &Github, head: &str, watcher: &dyn Watcher) -> Result<Vec<CiLog>> {
@@ -43,7 +42,10 @@ fn logs(github: &Github, head: &str, watcher: &dyn Watcher) -> Result<Vec<CiLog>
     // Where there are too many to read, the failed ones matter most.
     jobs.sort_by_cached_key(|job| (job.conclusion() != Some("failure"), job.name.clone()));
     let (mut logs, mut asked, mut gave_up) = (Vec::new(), 0, None);
-    for job in jobs.iter().take_while(|_| !watcher.is_cancelled()) {
+    for job in &jobs {
+        if watcher.is_cancelled() {
+            return Err(Error::cancelled());
+        }
         let mut log = listed(job);
         log.job.note = match job.conclusion() {
             None => None,
@@ -81,9 +83,9 @@ fn logs(github: &Github, head: &str, watcher: &dyn Watcher) -> Result<Vec<CiLog>
 
 fn listed(job: &Job) -> CiLog {
     let job = CiJob {
-        name: clean(&job.name, 80),
+        name: fit_to_store(&job.name, 80),
         url: job.html_url.clone().filter(|url| is_web_address(url)),
-        conclusion: job.conclusion().map(|it| clean(it, 40)),
+        conclusion: job.conclusion().map(|it| fit_to_store(it, 40)),
         ..CiJob::default()
     };
     CiLog { job, ..CiLog::default() }
@@ -100,5 +102,6 @@ fn count_tests(log: &mut CiLog, text: &[u8], conclusion: &str) {
     [log.job.passed, log.job.failed, log.job.skipped] =
         [Outcome::Passed, Outcome::Failed, Outcome::Skipped].map(sum);
     let named = with(Outcome::Failed).filter(|test| !test.title.is_empty());
-    log.job.failures = named.take(MOST_NAMED_FAILURES).map(|it| clean(&it.title, 200)).collect();
+    log.job.failures =
+        named.take(MOST_NAMED_FAILURES).map(|it| fit_to_store(&it.title, 200)).collect();
 }

@@ -8,7 +8,7 @@ mod result_file;
 
 use std::collections::HashSet;
 
-use localdost_domain::{Adoption, RanElsewhere, Result, Review, Steps, words::shorten};
+use localdost_domain::{Adoption, RanElsewhere, Result, Review, Steps};
 use localdost_review::Inputs;
 
 pub use self::import::Import;
@@ -42,9 +42,4 @@ impl App {
         self.read_ci(&mut review, steps);
         Ok(review)
     }
-}
-
-/// Text from CI, fit to store.
-fn clean(text: &str, longest: usize) -> String {
-    shorten(&localdost_repo::mask(text), longest)
 }

@@ -5,7 +5,8 @@ use std::io::{Cursor, Read};
 use localdost_domain::{Error, REVIEW_SCHEMA, RanElsewhere, Result, TestCounts};
 use serde_json::Value;
 
-use super::{clean, guard};
+use super::guard;
+use crate::fit_to_store;
 
 /// For the zip, and again for what it holds.
 const LARGEST_MB: usize = 32;
@@ -15,7 +16,10 @@ const NAME_IN_ZIP: &str = "localdost.json";
 
 fn unusable(cause: impl AsRef<str>) -> Error {
     Error::bad_input(
-        format!("The result cannot be used: {}.", clean(cause.as_ref().trim_end_matches('.'), 300)),
+        format!(
+            "The result cannot be used: {}.",
+            fit_to_store(cause.as_ref().trim_end_matches('.'), 300)
+        ),
         "Give the unedited output of `localdost review --format json`, or the workflow's zip.",
     )
 }
@@ -58,7 +62,7 @@ pub(super) fn read(source: impl Read) -> Result<RanElsewhere> {
         && ran.probes.probed.is_empty()
     {
         let why = ran.tests_not_run.as_deref().unwrap_or_default();
-        let message = format!("No test ran in that result. {}", clean(why, 300));
+        let message = format!("No test ran in that result. {}", fit_to_store(why, 300));
         return Err(Error::bad_input(message.trim(), "Mend that, and make the result again."));
     }
     Ok(ran)
@@ -76,7 +80,7 @@ fn bounded(source: impl Read) -> Result<Vec<u8>> {
 
 fn mask(json: &mut Value) {
     match json {
-        Value::String(text) => *text = clean(text, LONGEST_TEXT),
+        Value::String(text) => *text = fit_to_store(text, LONGEST_TEXT),
         Value::Array(items) => items.iter_mut().for_each(mask),
         Value::Object(fields) => fields.values_mut().for_each(mask),
         _ => {}

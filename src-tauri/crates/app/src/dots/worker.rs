@@ -4,8 +4,8 @@
 use std::{path::Path, sync::OnceLock};
 
 use localdost_domain::{
-    Dot, Error, Exchange, Result, Rule, Run, RunState, Step, TestOptions, TestResult, TestScope,
-    Watcher,
+    Dot, Error, ErrorKind, Exchange, Result, Rule, Run, RunState, Step, TestOptions, TestResult,
+    TestScope, Watcher,
 };
 use localdost_store::{Ledger, QueueEntry};
 
@@ -86,13 +86,12 @@ impl App {
                 Ok(prepared) => prepared,
                 Err(error) => return Ok(Ending::Broken(error)),
             };
-        // A run with no result says why on its own page.
-        let is_done = self.carry_out(prepared, Some(&console)).is_ok();
+        let ended = self.carry_out(prepared, Some(&console));
         let is_closing = self.background.is_closing() || console.is_cancelled();
-        Ok(if is_closing && !is_done {
-            Ending::CutOff
-        } else {
-            Ending::Ended(console.no_sandbox.into_inner())
+        Ok(match ended {
+            Err(_) if is_closing => Ending::CutOff,
+            Err(error) if error.kind != ErrorKind::Cancelled => Ending::Broken(error),
+            _ => Ending::Ended(console.no_sandbox.into_inner()),
         })
     }
 

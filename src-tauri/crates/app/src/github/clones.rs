@@ -8,11 +8,10 @@ use localdost_connect::{
 };
 use localdost_domain::{
     Error, ErrorKind, GithubRepo, Pull, PullFacts, TestOptions, TestScope, steady_id,
-    words::shorten,
 };
-use localdost_repo::{Fetch, Repo, mask};
+use localdost_repo::{Fetch, Repo};
 
-use crate::{App, Source, inbox::Stop};
+use crate::{App, Source, fit_to_store, inbox::Stop};
 
 const LONGEST_TITLE: usize = 200;
 const LONGEST_DESCRIPTION: usize = 8000;
@@ -132,13 +131,14 @@ fn facts(repo: &GithubRepo, pull: &PullRequest) -> PullFacts {
         GithubRepo::of_pull(&pull.html_url).is_ok_and(|(it, _)| it.server == repo.server);
     let url =
         if is_own_page { pull.html_url.clone() } else { format!("{repo}/pull/{}", pull.number) };
-    // Masked before it is cut, or half a secret would stay.
-    let clean = |text: &str, most| shorten(mask(text).trim(), most);
     PullFacts {
         pull: Pull { repo: repo.clone(), number: pull.number, url, fork: pull.is_from_fork() },
-        head_name: clean(&pull.head.branch, LONGEST_TITLE),
-        base_name: clean(&pull.base.branch, LONGEST_TITLE),
-        title: clean(&pull.title, LONGEST_TITLE),
-        description: clean(pull.body.as_deref().unwrap_or_default(), LONGEST_DESCRIPTION),
+        head_name: fit_to_store(&pull.head.branch, LONGEST_TITLE),
+        base_name: fit_to_store(&pull.base.branch, LONGEST_TITLE),
+        title: fit_to_store(pull.title.trim(), LONGEST_TITLE),
+        description: fit_to_store(
+            pull.body.as_deref().unwrap_or_default().trim(),
+            LONGEST_DESCRIPTION,
+        ),
     }
 }

@@ -103,16 +103,19 @@ impl App {
         if watch.merged.contains_key(&number) {
             let before = seen.get(&pull.base.branch).map(String::as_str);
             let fetched = self.fetch_merge(github, &pull, before)?;
-            self.store.change(|ledger| {
+            let is_handled = self.store.change(|ledger| {
                 let key = format!("merge {} {number}", watch_key(dot, &github.repo));
-                match fetched {
-                    Some(fetched) if is_first(ledger, &key)? => {
-                        queue(ledger, dot, fetched, Some(pull.base.branch)).map(drop)
-                    }
-                    _ => Ok(()),
+                let is_watched = watching(ledger, dot, &repo.path)?.is_some();
+                if let Some(fetched) = fetched.filter(|_| is_watched)
+                    && is_first(ledger, &key)?
+                {
+                    queue(ledger, dot, fetched, Some(pull.base.branch))?;
                 }
+                Ok(is_watched)
             })?;
-            watch.merged.remove(&number);
+            if is_handled {
+                watch.merged.remove(&number);
+            }
         } else if watch.open.contains_key(&number)
             && seen.get(&Pull::branch_for(number)) != Some(&pull.head.sha)
         {
@@ -162,6 +165,12 @@ impl App {
     }
 }
 
+/// The dot as it is now, if it still watches that clone.
+fn watching(ledger: &Ledger<'_>, dot: &Dot, repo: &str) -> Result<Option<Dot>> {
+    let is_watching = |it: &Dot| !it.paused && it.settings.repos.iter().any(|it| it.path == repo);
+    Ok(ledger.dot(&dot.id)?.filter(is_watching))
+}
+
 /// Nothing is queued for a dot that was paused or changed during the fetch. Its next poll sees
 /// the same change again.
 fn queue(
@@ -172,8 +181,7 @@ fn queue(
 ) -> Result<Vec<String>> {
     let FetchedPull { clone, base, head, facts } = fetched;
     let repo = clone.to_string_lossy().into_owned();
-    let is_watched = |it: &Dot| !it.paused && it.settings.repos.iter().any(|it| it.path == repo);
-    let Some(dot) = ledger.dot(&dot.id)?.filter(is_watched) else { return Ok(Vec::new()) };
+    let Some(dot) = watching(ledger, dot, &repo)? else { return Ok(Vec::new()) };
     let entry = QueueEntry {
         dot_id: dot.id.clone(),
         repo,

@@ -4,16 +4,22 @@
 //! ended. So no crash and no outage leaves one pending.
 
 use localdost_connect::github::{CheckState, CommitCheck};
-use localdost_domain::{ActionKind, CheckText, Delay, DraftState, Pull, Result, Rule, RunState};
+use localdost_domain::{
+    ActionKind, CheckText, Delay, DraftState, Error, Pull, Result, Rule, RunState,
+};
 use localdost_report::sticky::out_of_date;
 use localdost_store::{Ledger, QueueEntry, Record};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    delay, is_over,
+    delay, is_over, millis_now,
     sticky::{LOCK, Thread},
 };
 use crate::{App, dots::drafts_in, inbox::Stop};
+
+/// Each hour, for a week.
+const AFTER_REFUSAL_MS: i64 = 3_600_000;
+const MOST_REFUSALS: u32 = 7 * 24;
 
 /// Kept by run.
 #[derive(Clone, Serialize, Deserialize)]
@@ -25,6 +31,9 @@ pub(super) struct Pending {
     after_merge: bool,
     is_shown: bool,
     delay: Option<Delay>,
+    /// How often its ending was refused.
+    #[serde(default)]
+    refusals: u32,
 }
 
 impl Record for Pending {
@@ -42,7 +51,15 @@ impl Pending {
             after_merge,
             is_shown: false,
             delay: None,
+            refusals: 0,
         })
+    }
+
+    /// A token may be renewed, or a keyring unlocked, and no report comes to end this check.
+    fn after_refusal(&mut self, reason: Error) -> Option<Delay> {
+        self.refusals += 1;
+        let until = millis_now() + AFTER_REFUSAL_MS;
+        (self.refusals <= MOST_REFUSALS).then_some(Delay { reason, until, is_binding: false })
     }
 }
 
@@ -71,8 +88,11 @@ impl App {
                 Step::End(state, text) => self.set_check(&pending, *state, text),
                 Step::Forget => Ok(()),
             };
-            // A refusal shows when the report meets it too.
-            pending.delay = done.err().and_then(|stop| delay(stop).ok());
+            pending.delay = match (done.err().map(delay), &step) {
+                (Some(Err(reason)), Step::End(..)) => pending.after_refusal(reason),
+                // Any other refusal shows when the report meets it too.
+                (delay, _) => delay.and_then(Result::ok),
+            };
             pending.is_shown |= pending.delay.is_none();
             self.store.change(|ledger| match (&pending.delay, step) {
                 (None, Step::End(..) | Step::Forget) => ledger.delete_record::<Pending>(&key),

@@ -158,7 +158,10 @@ fn decide(call: Call, decision: &str) -> Result<Response> {
     let reason = call.body()?.remove("reason");
     let input =
         json!({ "draftIds": [call.id], "decision": decision, "reason": reason, "now": true });
-    call.command("decideDrafts", input)?;
+    let decided = call.command("decideDrafts", input)?;
+    if let Ok(error) = serde_json::from_value(decided["refused"][0].clone()) {
+        return Err(error);
+    }
     let draft = draft(&call)?;
     if draft["state"] == "failed" {
         let cause = draft["note"].as_str().unwrap_or_default();

@@ -55,11 +55,12 @@ pub(crate) fn after_run(
     notify(ledger, dot, run, waiting)
 }
 
-/// Whether it is the same run's report from before more evidence came. A person's wording stands.
+/// Whether it is the same run's report from before more evidence came. A person's wording stands
+/// until it has been sent.
 fn is_outgrown(old: &Draft, new: &Draft) -> bool {
     (old.kind, &old.run_id) == (ActionKind::PostReport, &new.run_id)
         && new.kind == old.kind
-        && !old.edited
+        && (!old.edited || old.state == DraftState::Sent && old.title != new.title)
         && old.body != new.body
 }
 

@@ -9,10 +9,7 @@ mod reports;
 mod send;
 mod states;
 
-use localdost_domain::{
-    ActionKind, Actor, Decision, Draft, DraftState, Error, ErrorKind, Result, words::shorten,
-};
-use localdost_repo::mask;
+use localdost_domain::{ActionKind, Actor, Decision, Draft, DraftState, Error, ErrorKind, Result};
 use localdost_report::{defects_csv, draft_document, draft_markdown, safe_html};
 use localdost_store::Ledger;
 
@@ -21,7 +18,9 @@ pub(crate) use self::{
     defects::{Fate, READING_LABEL, excerpt, fate, labels},
     outcome::{Receipt, Stop, millis_now},
     send::Parcel,
-    states::{UNSENT, add, check_it_can_move, destination, expire, new_draft, record, reopen},
+    states::{
+        UNSENT, add, blank_draft, check_it_can_move, destination, expire, new_draft, record, reopen,
+    },
 };
 
 use crate::{App, api::*, audits, dots};
@@ -200,7 +199,7 @@ fn too_late(draft: &Draft, verb: &str) -> Error {
 
 /// What a person typed may hold a secret too.
 pub(crate) fn clean(text: &str) -> String {
-    mask(&shorten(text.trim(), LONGEST_TEXT)).into_owned()
+    crate::fit_to_store(text.trim(), LONGEST_TEXT)
 }
 
 fn apply(edit: DraftEdit, draft: &mut Draft) -> Result<()> {

@@ -128,7 +128,12 @@ impl App {
         let file = folder(parcel.dot()).map(|folder| self.save(parcel, Path::new(folder)));
         let is_report = parcel.draft.kind == ActionKind::PostReport;
         let posted = is_report.then(|| self.post_report(parcel)).transpose()?.flatten();
-        Ok(Receipt { place: posted.or(file.transpose()?), ..Receipt::default() })
+        Ok(match (posted, file.transpose()) {
+            (place @ Some(_), Err(error)) => {
+                Receipt { place, note: Some(format!("No copy was saved. {error}")), issue: None }
+            }
+            (posted, file) => Receipt { place: posted.or(file?), ..Receipt::default() },
+        })
     }
 
     fn run_consented(&self, Parcel { draft, dot, .. }: &Parcel<'_>) -> Result<()> {

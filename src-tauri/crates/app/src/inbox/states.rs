@@ -83,7 +83,45 @@ pub(crate) fn destination(draft: &Draft, dot: Option<&Dot>) -> String {
     }
 }
 
-/// Waiting, and with no content yet.
+/// Waiting, with no content, and about no run yet.
+pub(crate) fn blank_draft(kind: ActionKind, title: String, dot: Option<&Dot>) -> Draft {
+    Draft {
+        id: short_id(),
+        kind,
+        state: DraftState::Waiting,
+        title,
+        dot_id: dot.map(|dot| dot.id.clone()),
+        dot_name: dot.map(|dot| dot.settings.name.clone()),
+        pr: String::new(),
+        pull: None,
+        merged_into: None,
+        repo_name: String::new(),
+        repo_path: None,
+        branch: None,
+        run_id: String::new(),
+        head: None,
+        destination: String::new(),
+        rule: Rule::Ask,
+        defect: None,
+        body: None,
+        note: None,
+        send_at: None,
+        edited: false,
+        sent_to: None,
+        issue: None,
+        sending: Sending::default(),
+        signature: None,
+        is_security: false,
+        is_from_audit: false,
+        pause: None,
+        parent_id: None,
+        finding_ids: Vec::new(),
+        created_at: now(),
+        updated_at: now(),
+    }
+}
+
+/// About one finding of a run, and with no content yet.
 pub(crate) fn new_draft(
     kind: ActionKind,
     title: String,
@@ -94,38 +132,18 @@ pub(crate) fn new_draft(
     let subject = run.review.subject.clone();
     let bug = run.review.bugs.iter().find(|bug| bug.id == finding_id);
     let draft = Draft {
-        id: short_id(),
-        kind,
-        state: DraftState::Waiting,
-        title,
-        dot_id: dot.map(|dot| dot.id.clone()),
-        dot_name: dot.map(|dot| dot.settings.name.clone()),
         pr: run.pr(),
         pull: subject.pull,
-        merged_into: None,
         repo_name: subject.repo_name,
         repo_path: subject.repo_path,
         branch: subject.head_name,
         run_id: run.run_id.clone(),
         head: run.review.head.clone(),
-        destination: String::new(),
         rule: dot.map_or(Rules::default(), |dot| dot.settings.rules).of(kind),
-        defect: None,
-        body: None,
-        note: None,
-        send_at: None,
-        edited: false,
-        sent_to: None,
-        issue: None,
-        sending: Sending::default(),
         signature: bug.and_then(|bug| trackers::signature(bug, &run.review)),
         is_security: defects::is_security(finding_id, &run.review),
-        is_from_audit: false,
-        pause: None,
-        parent_id: None,
         finding_ids: vec![finding_id.to_owned()],
-        created_at: now(),
-        updated_at: now(),
+        ..blank_draft(kind, title, dot)
     };
     Draft { destination: destination(&draft, dot), ..draft }
 }

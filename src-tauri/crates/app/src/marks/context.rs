@@ -155,11 +155,18 @@ fn since(previous: &Run, now: &Review) -> Since {
         {
             (Some(path), _) => !now.has_judged(path),
             (None, Some(change)) => !now.has_probed(&change.path),
-            (None, None) => needs_tests,
+            (None, None) => needs_tests || rules_did_not_look(before, now, &finding.id),
         };
         if is_open { &mut since.not_checked } else { &mut since.fixed }.push(finding);
     }
     since
+}
+
+fn rules_did_not_look(before: &Review, now: &Review, id: &str) -> bool {
+    before.risks.iter().find(|it| it.id == id).is_some_and(|risk| {
+        let mut own = now.files.iter().filter(|file| file.stat.path == risk.citations[0].path);
+        !now.options.enabled || own.any(|file| file.stat.is_unread())
+    })
 }
 
 /// The file of a finding that only a model can see again.

@@ -91,7 +91,13 @@ impl App {
             Ok(test) => Checkup::ok(service.name(), test.result),
             Err(error) => Checkup::missing(service.name(), error.message, error.hint),
         };
-        Ok(self.tracker_connections()?.into_iter().map(checkup).collect())
+        let all = self.tracker_connections()?;
+        let unusable = jira_of_environment()
+            .and_then(Result::err)
+            .filter(|_| all.iter().all(|it| it.service != Jira));
+        let unusable =
+            unusable.map(|error| Checkup::missing(Jira.name(), error.message, error.hint));
+        Ok(all.into_iter().map(checkup).chain(unusable).collect())
     }
 
     pub(super) fn tracker_sign_in(
@@ -102,6 +108,9 @@ impl App {
         let is_it =
             |it: &TrackerConnection| it.service == service && url.is_none_or(|url| it.url == url);
         let connection = self.tracker_connections()?.into_iter().find(is_it).ok_or_else(|| {
+            if let Some(Err(error)) = jira_of_environment().filter(|_| service == Jira) {
+                return error;
+            }
             let (name, at) =
                 (service.name(), url.map(|it| format!(" at {it}")).unwrap_or_default());
             Error::bad_input(
@@ -115,12 +124,8 @@ impl App {
     /// The stored ones, and those that the environment or a saved key describes.
     fn tracker_connections(&self) -> Result<Vec<TrackerConnection>> {
         let mut all = self.store.view(|ledger| ledger.tracker_connections())?;
-        if let Some(url) = variable(JIRA_URL) {
-            let given = connection(Jira, Some(url), variable("JIRA_EMAIL"));
-            let given = given.map_err(|error| Error {
-                message: format!("{JIRA_URL} is set. {}", error.message),
-                ..error
-            })?;
+        // It may be set for another tool, so a fault in it must stop nothing else.
+        if let Some(Ok(given)) = jira_of_environment() {
             all.extend(all.iter().all(|it| it.url != given.url).then_some(given));
         }
         if all.iter().all(|it| it.service != Linear) {
@@ -205,4 +210,12 @@ fn who(connection: &TrackerConnection, token: &SecretString) -> Result<TrackerTe
         Linear => Api::new(connection, token)?.who(),
     }?;
     Ok(TrackerTest { result: format!("Signed in to {} as {name}.", connection.url) })
+}
+
+fn jira_of_environment() -> Option<Result<TrackerConnection>> {
+    let given = connection(Jira, Some(variable(JIRA_URL)?), variable("JIRA_EMAIL"));
+    Some(given.map_err(|error| Error {
+        message: format!("{JIRA_URL} is set. {}", error.message),
+        ..error
+    }))
 }

@@ -2,9 +2,8 @@
 
 use localdost_connect::tracker::Mentions;
 use localdost_domain::{Error, Result, Steps, Subject, Ticket, Tracker, words};
-use localdost_repo::mask;
 
-use crate::App;
+use crate::{App, fit_to_store};
 
 const MOST_TICKETS: usize = 5;
 const LONGEST_TITLE: usize = 300;
@@ -70,8 +69,7 @@ impl App {
     }
 }
 
-/// Masked before it is cut, as half of a secret has no shape to know it by.
 fn masked(ticket: Ticket) -> Ticket {
-    let title = words::shorten(&mask(&ticket.title), LONGEST_TITLE);
-    Ticket { title, body: words::shorten(&mask(&ticket.body), LONGEST_BODY), ..ticket }
+    let title = fit_to_store(&ticket.title, LONGEST_TITLE);
+    Ticket { title, body: fit_to_store(&ticket.body, LONGEST_BODY), ..ticket }
 }

@@ -53,6 +53,22 @@ pub(super) struct Remark {
     pub not_a_risk: Option<String>,
 }
 
+impl Remark {
+    /// A model words one fault anew each time, so a grave remark on an unchanged line counts too.
+    fn repeats(&self, old: &Self) -> bool {
+        let [line, old_line] =
+            [self, old].map(|it| crate::findings::cited_text(&it.excerpt, it.said.line));
+        let is_reworded = old.is_fixed
+            && self.said.severity >= Severity::High
+            && line.is_some()
+            && line == old_line;
+        let is_alike = are_alike(&self.said.title, &old.said.title);
+        self.said.file == old.said.file
+            && (is_reworded
+                || is_alike && (old.is_fixed || self.said.severity >= old.said.severity))
+    }
+}
+
 /// The worst first.
 pub(super) struct Remarks {
     all: Vec<Remark>,
@@ -126,14 +142,7 @@ impl Remarks {
             .iter_mut()
             .zip(given)
             .for_each(|(it, was_given)| it.is_fixed |= was_given && is_whole);
-        let is_back = |Remark { said: old, is_fixed, .. }: &Remark| {
-            let mut alike = raised
-                .iter()
-                .map(|it| &it.said)
-                .filter(|new| new.file == old.file && are_alike(&new.title, &old.title));
-            alike.any(|new| *is_fixed || new.severity >= old.severity)
-        };
-        self.all.retain(|old| !is_back(old));
+        self.all.retain(|old| !raised.iter().any(|new| new.repeats(old)));
         self.add(raised);
     }
 

@@ -20,8 +20,8 @@ pub(super) fn show(
 ) -> Result<Vec<AuditFinding>> {
     let findings = remarks.findings(session.order.production);
     let section = |heading: &str, verdict: &str| {
-        let entries: String =
-            findings.iter().filter(|it| it.verdict == verdict).map(entry).collect();
+        let stands = |it: &&AuditFinding| it.verdict == verdict && it.not_a_risk.is_none();
+        let entries: String = findings.iter().filter(stands).map(entry).collect();
         if entries.is_empty() { entries } else { format!("## {heading}\n\n{entries}") }
     };
     let names: Vec<_> = auditors.iter().map(|it| it.name()).collect();

@@ -3,6 +3,9 @@
 rules:
   - paths: &backend
       - "**/{backend,server,api,routers,routes,controllers,handlers,services,repos,repositories,internal,cmd,pkg}/**/*.{py,go,rs,java,kt,cs,php,rb,ts,js,mjs,ex,scala}"
+      - "**/{controller,handler,service,repository,middleware,middlewares,auth}/**/*.{py,go,rs,java,kt,cs,php,rb,ts,js,mjs,ex,scala}"
+      - "**/{views,urls,serializers}.py"
+      - "**/server.{py,go,ts,js,mjs}"
       - "**/backend/**"
     auditors: [code-reviewer, security-auditor, performance-auditor, architecture-reviewer]
   - paths: *backend
@@ -28,5 +31,5 @@ rules:
       - "**/routers/controls/**"
     auditors: [reliability-auditor, production-readiness-analyst]
   - paths:
-      - "**/{requirements*.txt,pyproject.toml,package.json,go.mod,Cargo.toml,pom.xml,Gemfile,composer.json}"
+      - "**/{requirements*.txt,pyproject.toml,package.json,go.mod,Cargo.toml,pom.xml,build.gradle*,Gemfile,composer.json}"
     auditors: [dependency-auditor, security-auditor]

@@ -61,7 +61,7 @@ pub(super) fn normalize(rows: Vec<Row>) -> Vec<Candidate> {
     all
 }
 
-/// A verified finding takes in one that repeats it, and a related one that lacks evidence.
+/// A verified finding takes in one that repeats it, and a related one, no graver, that lacks evidence.
 pub(super) fn merge_related(all: &mut [Candidate]) {
     for at in 0..all.len() {
         for other in (0..all.len()).filter(|other| *other != at) {
@@ -75,6 +75,8 @@ pub(super) fn merge_related(all: &mut [Candidate]) {
             let id = host.id.clone();
             match own.verdict {
                 _ if !is_related => {}
+                // Or something grave would read as dismissed, for the sake of a trifle beside it.
+                Verdict::NeedsMoreEvidence if host.row.severity < own.row.severity => {}
                 Verdict::NeedsMoreEvidence => all[at].merged_into = Some(id),
                 Verdict::Verified if is_alike && other < at => all[at].merged_into = Some(id),
                 Verdict::Verified if !is_alike => all[at].related.push(id),
@@ -116,7 +118,7 @@ impl Candidate {
                 merged.chain(self.reasons.clone()).chain(related).collect::<Vec<_>>().join(" "),
             ),
             is_security: self.lanes.iter().any(|it| it == "SECURITY_TRUST")
-                || self.row.category.to_lowercase().contains("secur"),
+                || findings::names_security(&self.row.category),
             ..AuditFinding::default()
         }
     }

@@ -1,6 +1,7 @@
 //! Each active lane explores each mission, in waves. No lane may be left with a gap.
 
 use localdost_domain::{DiveProfile, DiveProfile::*, Snapshot};
+use localdost_model::FaultKind;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -23,15 +24,17 @@ const COMMON: &str = include_str!("../../prompts/deep-dive/explorer.md");
 
 pub(super) struct Lane {
     pub name: &'static str,
+    label: &'static str,
     prompt: &'static str,
     /// Besides the full one.
     profiles: &'static [DiveProfile],
 }
 
 macro_rules! lane {
-    ($name:literal, $profiles:expr) => {
+    ($name:literal, $label:literal, $profiles:expr) => {
         Lane {
             name: $name,
+            label: $label,
             prompt: include_str!(concat!("../../prompts/deep-dive/", $name, ".md")),
             profiles: $profiles,
         }
@@ -39,14 +42,14 @@ macro_rules! lane {
 }
 
 const LANES: [Lane; 8] = [
-    lane!("SCOPE_MAP", &[Standard, Security, Ux, Architecture]),
-    lane!("WIRING_DATAFLOW", &[Standard, Security, Architecture]),
-    lane!("RUNTIME_BEHAVIOR", &[Standard, Architecture]),
-    lane!("UX_FLOW", &[Ux]),
-    lane!("SECURITY_TRUST", &[Security]),
-    lane!("TEST_COVERAGE", &[Standard]),
-    lane!("PERFORMANCE_RELIABILITY", &[Architecture]),
-    lane!("DOCS_CONFIG_DEPLOYMENT", &[]),
+    lane!("SCOPE_MAP", "Scope map", &[Standard, Security, Ux, Architecture]),
+    lane!("WIRING_DATAFLOW", "Wiring and data flow", &[Standard, Security, Architecture]),
+    lane!("RUNTIME_BEHAVIOR", "Runtime behavior", &[Standard, Architecture]),
+    lane!("UX_FLOW", "UX flow", &[Ux]),
+    lane!("SECURITY_TRUST", "Security and trust", &[Security]),
+    lane!("TEST_COVERAGE", "Test coverage", &[Standard]),
+    lane!("PERFORMANCE_RELIABILITY", "Performance and reliability", &[Architecture]),
+    lane!("DOCS_CONFIG_DEPLOYMENT", "Docs and deployment", &[]),
 ];
 
 pub(super) fn lanes_of(profile: DiveProfile) -> Vec<&'static Lane> {
@@ -101,7 +104,7 @@ pub(super) fn explore<'a>(
     let task =
         |(at, (lane, mission, files)): (usize, (&'static Lane, usize, &'a Vec<&'a File>))| {
             let view = session
-                .lane(&format!("Wave {}", at / size + 1), &format!("{} {mission}", lane.name));
+                .lane(&format!("Wave {}", at / size + 1), &format!("{} {mission}", lane.label));
             Task { lane, mission, files, view }
         };
     let (tasks, mut rows) = (Vec::from_iter(pairs.enumerate().map(task)), Vec::new());
@@ -112,7 +115,7 @@ pub(super) fn explore<'a>(
                 .once(&["mission", task.lane.name, &task.mission.to_string()], || {
                     let mut ended = attempt(session, task, ways[0], &context, head);
                     for way in &ways[1..] {
-                        if matches!(ended, Err(Halt::Model(_))) {
+                        if is_worth_a_retry(&ended) {
                             ended = attempt(session, task, *way, &context, head);
                         }
                     }
@@ -128,18 +131,23 @@ pub(super) fn explore<'a>(
         });
         for (task, ended) in wave.iter().zip(ended) {
             // The last resort: the same request, with no other in flight.
-            let ended =
-                if let Err(Halt::Model(_)) = ended { tries(task, &[Way::Usual]) } else { ended };
-            if let Err(Halt::Model(fault)) = ended {
+            let ended = if is_worth_a_retry(&ended) { tries(task, &[Way::Usual]) } else { ended };
+            if let Err(Halt::Model(fault)) = &ended
+                && is_worth_a_retry(&ended)
+            {
                 return Err(Halt::Blocked(format!(
-                    "The {} lane failed 4 times on mission {}, and a deep dive reports nothing with a gap in it. {fault} Resume it to try again.",
-                    task.lane.name, task.mission
+                    "The lane \"{}\" failed 4 times on mission {}, and a deep dive reports nothing with a gap in it. {fault} Resume it to try again.",
+                    task.lane.label, task.mission
                 )));
             }
             rows.extend(ended?);
         }
     }
     Ok(rows)
+}
+
+fn is_worth_a_retry(ended: &Result<Vec<Row>, Halt>) -> bool {
+    matches!(ended, Err(Halt::Model(fault)) if fault.kind != FaultKind::TokenLimit)
 }
 
 fn attempt(
@@ -161,7 +169,7 @@ fn attempt(
         session,
         model: session.model()?,
         role: "explorer",
-        name,
+        name: task.lane.label,
         system: &asking::system(&[task.lane.prompt, &COMMON.replace("HEADER_ROW", HEADER), hint]),
         context,
         check: &|answer: &Answer, page| match rows::parse(&answer.rows, name) {
@@ -185,8 +193,14 @@ fn attempt(
         reader.read_strictly(
             files.iter().map(|it| Piece::of_file(head, &it.path)),
             room,
-            &mut |_, answer| {
-                found.extend(rows::parse(&answer.value.rows, name).unwrap_or_default());
+            |answer| rows::parse(&answer.rows, "").is_ok(),
+            &mut |page, answer| {
+                for row in rows::parse(&answer.value.rows, name).unwrap_or_default() {
+                    match page.objection(&row.place.path, row.place.line) {
+                        Some(why) => session.host.log(&format!("A candidate is dropped. {why}")),
+                        None => found.push(row),
+                    }
+                }
                 Ok(())
             },
         )?;

@@ -15,12 +15,14 @@ use serde_json::json;
 use super::{candidates::Candidate, scope_map::ScopeMap};
 use crate::{
     asking,
+    facts::File,
     findings::{self, MOCK},
     session::{Halt, Session},
 };
 
 const FILE: &str = ".swarm/deep-dive/report.md";
 const PROMPT: &str = include_str!("../../prompts/deep-dive/assessor.md");
+const OPENING_LINES: u32 = 80;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 struct Assessment {
@@ -55,7 +57,7 @@ pub(super) fn write(
         format!(
             "- {} · {}. {}\n",
             brief(it),
-            text(&it.verdict),
+            text(&it.verdict_in_words()),
             text(it.reason.as_deref().unwrap_or_default())
         )
     });
@@ -72,7 +74,7 @@ pub(super) fn write(
                 fence("text", drawn(&map.wiring()).into_iter())
             ),
         ),
-        ("Functionality Assessment", text(&assess(session, map, &faults)?)),
+        ("Functionality Assessment", text(&assess(session, map, &faults, head)?)),
         ("Verified Findings", table.unwrap_or_default()),
         ("Rejected Candidates", rejected.collect()),
         ("Enhancements", ideas.iter().map(|it| format!("- {}\n", brief(it))).collect()),
@@ -95,9 +97,19 @@ fn assess(
     session: &Session<'_>,
     map: &ScopeMap<'_>,
     faults: &[&AuditFinding],
+    head: &dyn Snapshot,
 ) -> Result<String, Halt> {
     let (model, system) = (session.model()?, asking::system(&[PROMPT]));
-    let room = session.room::<Assessment>(model, &system)? / 2 - 50;
+    let room = session.room::<Assessment>(model, &system)? / 3 - 50;
+    let opening = |file: &File| {
+        let text = head.read(&file.path).ok().flatten().unwrap_or_default();
+        format!(
+            "## File {}\n\n{}\n",
+            quote::name(&file.path),
+            quote::lines(&text, 1, OPENING_LINES)
+        )
+    };
+    let openings: String = map.missions.iter().map(|files| opening(files[0])).collect();
     let listed: String = faults
         .iter()
         .map(|it| format!("{}, at {}: {}\n", it.severity, it.places[0], it.title))
@@ -107,8 +119,9 @@ fn assess(
         label: "The assessment",
         system: &system,
         prompt: &format!(
-            "{}\n# Verified findings\n\n{}",
+            "{}\n# How its central files begin\n\n{}\n# Verified findings\n\n{}",
             quote::within(map.context(session), room),
+            quote::within(openings, room),
             quote::prose(&listed, room)
         ),
         check: &|_: &Assessment| Vec::new(),

@@ -15,6 +15,8 @@ const MOST_LINES_OF_A_MISSION: u32 = 3_500;
 /// Of the 50, when there is more code than fits.
 const PLACES_FOR_TESTS: usize = 10;
 const PLACES_FOR_DOCS_AND_SETTINGS: usize = 5;
+/// So that `auth` finds `authentication`, and `db` not `dbus`.
+const SHORTEST_PREFIX: usize = 4;
 
 pub(super) struct ScopeMap<'a> {
     /// Each file is in exactly one.
@@ -27,8 +29,13 @@ impl<'a> ScopeMap<'a> {
     /// `None` when nothing is in it.
     pub fn of(facts: &'a Facts, topic: Option<&str>, lanes: &[&Lane]) -> Option<Self> {
         let wanted = stems(topic.unwrap_or_default());
+        let is_wanted = |stem: &&String| {
+            wanted
+                .iter()
+                .any(|it| it == *stem || it.len() >= SHORTEST_PREFIX && stem.starts_with(it))
+        };
         let relevance = |file: &File| {
-            let hits = |text: &str| stems(text).iter().filter(|it| wanted.contains(it)).count();
+            let hits = |text: &str| stems(text).iter().filter(is_wanted).count();
             3 * hits(&file.path) + hits(&file.exports.join(" ")).min(3)
         };
         let mut ranked: Vec<(usize, &File)> =
@@ -122,8 +129,10 @@ impl<'a> ScopeMap<'a> {
 
 /// So that `payments` finds `payment`.
 fn stems(text: &str) -> Vec<String> {
-    let long = words::parts(text).filter(|it| it.len() > 2);
-    long.map(|it| it.to_lowercase().trim_end_matches('s').to_owned()).collect()
+    const FILLERS: [&str; 12] =
+        ["the", "and", "for", "of", "to", "in", "on", "an", "by", "or", "at", "it"];
+    let stems = words::parts(text).map(|it| it.to_lowercase().trim_end_matches('s').to_owned());
+    stems.filter(|it| it.len() > 1 && !FILLERS.contains(&it.as_str())).collect()
 }
 
 /// Each mission grows by the file that is closest to it: by imports, and then by folder.

@@ -112,7 +112,7 @@ pub(super) fn review(
                     json!({ "verdicts": shard.iter().map(verdict).collect::<Vec<_>>() })
                 },
             };
-            let mut review = session.ask_strictly(model, &question)?.value;
+            let mut review = session.ask_strictly(model, &question, |_| false)?.value;
             lane.step(review.verdicts.iter().filter(|it| it.verdict == Verdict::Verified).count());
             Ok(Vec::from_iter(
                 shard.iter().filter_map(|it| Some(review.verdicts.remove(place(&review, &it.id)?))),

@@ -27,8 +27,16 @@ pub(crate) struct Facts {
     /// Sorted by path.
     pub files: Vec<File>,
     pub commits: u32,
-    /// Code that is too large or minified to read.
+    /// Code that is binary or too large to read.
     pub unread: Vec<String>,
+    /// Build output, which is nobody's to mend.
+    pub minified: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Unread {
+    Minified,
+    Unreadable,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -67,8 +75,16 @@ impl File {
         matches!(self.class, FileClass::Test | FileClass::TestConfig)
     }
 
+    pub fn is_script(&self) -> bool {
+        self.class == FileClass::Build && self.language.is_some()
+    }
+
     /// `Err` for code that cannot be read, and `Ok(None)` for a file that no audit reads.
-    pub fn read(files: &dyn Snapshot, map: &CodeMap<'_>, path: &str) -> Result<Option<Self>, ()> {
+    pub fn read(
+        files: &dyn Snapshot,
+        map: &CodeMap<'_>,
+        path: &str,
+    ) -> Result<Option<Self>, Unread> {
         let (class, language) = (FileClass::of(path), languages::of(path));
         let is_wanted = match class {
             FileClass::Lock | FileClass::Generated | FileClass::Asset => false,
@@ -77,8 +93,9 @@ impl File {
         };
         let text = is_wanted.then(|| files.read(path).ok().flatten()).flatten();
         let lines = text.as_ref().map_or(0, |it| it.lines().count());
+        let why = if text.is_some() { Unread::Minified } else { Unread::Unreadable };
         let Some(text) = text.filter(|it| it.len() <= lines.max(20) * LONGEST_MEAN_LINE) else {
-            return if class.is_product_code() { Err(()) } else { Ok(None) };
+            return if class.is_product_code() { Err(why) } else { Ok(None) };
         };
         let language = language.filter(|_| class != FileClass::Docs);
         if lines == 0 || language.is_none() && lines as u32 > MOST_LINES_OF_SETTINGS {
@@ -128,17 +145,24 @@ impl Facts {
             paths.retain(|path| is_wanted(path));
             let read: Vec<_> =
                 paths.par_iter().map(|it| File::read(&*snapshot, &map, it)).collect();
-            let unread = paths.iter().zip(&read).filter(|(_, it)| it.is_err());
-            let unread = unread.map(|(path, _)| path.clone()).collect();
+            let [unread, minified] = [Unread::Unreadable, Unread::Minified].map(|why| {
+                let own = paths.iter().zip(&read).filter(|(_, it)| it.as_ref().err() == Some(&why));
+                own.map(|(path, _)| path.clone()).collect()
+            });
             let mut files: Vec<File> = read.into_iter().flatten().flatten().collect();
             session.host.step_started("Reading the history");
             let now = session.started_at.parse().map_or(0, |it: jiff::Timestamp| it.as_second());
             let commits = history::add(&mut files, repo, commit, now)?;
-            Ok::<_, Error>(Self { files, commits, unread })
+            Ok::<_, Error>(Self { files, commits, unread, minified })
         })?;
-        if let Some(first) = facts.unread.first() {
-            let files = count(facts.unread.len(), "file");
-            session.note(format!("{files} of code, such as {first}, could not be read: minified, binary or over 5 MB."));
+        for (paths, why) in [(&facts.unread, "binary or over 5 MB"), (&facts.minified, "minified")]
+        {
+            if let Some(first) = paths.first() {
+                let files = count(paths.len(), "file");
+                session.note(format!(
+                    "No reviewer reads code that is {why}: {files}, such as {first}."
+                ));
+            }
         }
         Ok(facts)
     }

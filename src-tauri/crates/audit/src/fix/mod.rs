@@ -1,6 +1,7 @@
 //! One batch of fixes: a model writes them, the repo's tests judge them, and then they are kept or
 //! restored as a whole. They live in memory and in scratch checkouts, never in the user's clone.
 
+mod consent;
 mod edits;
 mod verdict;
 
@@ -13,6 +14,7 @@ use localdost_model::{Question, quote};
 use localdost_repo::{Edited, NewContents, Repo};
 use serde_json::json;
 
+pub use self::consent::may_run_unsandboxed;
 use self::edits::Fix;
 use crate::{
     asking, findings,
@@ -53,6 +55,10 @@ impl<'a> Workbench<'a> {
     pub fn open(session: &'a Session<'a>, head: &'a dyn Snapshot) -> Result<Option<Self>, Halt> {
         if session.order.no_fix {
             session.note("No fix was tried, as fixing is turned off.".to_owned());
+            return Ok(None);
+        }
+        if !consent::tests_may_run(session)? {
+            session.note("No fix was tried, as no sandbox works here for its tests.".to_owned());
             return Ok(None);
         }
         let lane = session.lane("Fixes", "Baseline tests");

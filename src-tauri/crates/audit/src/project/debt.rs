@@ -22,7 +22,10 @@ pub(super) fn write(session: &Session<'_>, head: &dyn Snapshot, queue: &Queue) -
     if items.is_empty() {
         return Ok(());
     }
-    let old = session.out.read(FILE).map_or_else(|| head.read(FILE), |it| Ok(Some(it)))?;
+    // As it was before this audit, or a finding whose line has moved would be listed twice.
+    let old = session.journal.once(&["debt"], || {
+        session.out.read(FILE).map_or_else(|| head.read(FILE), |it| Ok(Some(it)))
+    })?;
     session
         .out
         .write(FILE, merged(old.as_deref().unwrap_or_default(), &session.started_at[..10], &items))

@@ -52,7 +52,7 @@ pub(crate) fn audit(session: &Session<'_>) -> Result<Ending, Halt> {
 
     let head = session.repo.files_at(Some(&session.head))?;
     let mut queue = Queue::new(session, &facts, &plan, session.false_alarms()?);
-    queue.raw_results = reviewing::review(session, "Review", &facts, &plan, &*head)?;
+    queue.raw_results = reviewing::review(session, "Review", &facts, &plan, &*head, "")?;
     let ending = fix_until_clean(session, &facts, &*head, &mut queue);
     // Whatever stopped the loop, the queue stays whole, with the answers so far.
     queue.save(session)?;

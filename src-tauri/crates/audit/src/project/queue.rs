@@ -123,8 +123,10 @@ impl Queue {
         }
         items.sort_by(|a, b| (b.severity, &a.file, a.line).cmp(&(a.severity, &b.file, b.line)));
         let keyed = findings::with_keys(items.iter().map(Row::finding).collect());
-        for (row, finding) in
-            items.iter_mut().zip(keyed).filter(|(it, _)| it.status == Status::Open)
+        for (row, finding) in items
+            .iter_mut()
+            .zip(keyed)
+            .filter(|(it, _)| matches!(it.status, Status::Open | Status::Deferred))
         {
             if let Some(reason) = self.false_alarms.get(&finding.key) {
                 (row.status, row.false_positive_reason) = (Status::NotARisk, Some(reason.clone()));
@@ -197,7 +199,7 @@ impl Queue {
     }
 
     /// A finding in a changed file gives way to one like it. One that the batch was for, and that
-    /// its reviewer read again and did not raise, is fixed.
+    /// its reviewer read again and did not raise, in any words on its unchanged line, is fixed.
     pub fn take_rereview(&mut self, changed: &[String], results: Vec<RawResult>) {
         for RawResult { reviewer, findings, .. } in &mut self.raw_results {
             let Some(again) = results.iter().find(|it| it.reviewer == *reviewer) else { continue };
@@ -213,9 +215,12 @@ impl Queue {
                 }
                 let is_fixed = seen.fate == Some(Status::Fixed);
                 !raised.iter().any(|new| {
+                    let is_alike = are_alike(&new.description, &old.description);
+                    let is_reworded = is_fixed
+                        && new.is_blocker()
+                        && new.cited_text().is_some_and(|it| Some(it) == old.cited_text());
                     new.file == old.file
-                        && are_alike(&new.description, &old.description)
-                        && (is_fixed || new.severity >= old.severity)
+                        && (is_reworded || is_alike && (is_fixed || new.severity >= old.severity))
                 })
             });
         }

@@ -2,12 +2,13 @@
 
 use localdost_codemap::CodeMap;
 use localdost_domain::Snapshot;
+use localdost_model::quote;
 use serde_json::json;
 
 use super::{
     queue::Queue,
     roster::{self, Assignment},
-    row::{Answer, RawResult},
+    row::{Answer, RawResult, Row},
 };
 use crate::{
     asking,
@@ -21,6 +22,7 @@ use crate::{
 
 const COMMON: &str = include_str!("../../prompts/project/reviewer.md");
 const IMPACT_DEPTH: u32 = 4;
+const MOST_NEWS_BYTES: usize = 3_000;
 
 pub(super) fn review(
     session: &Session<'_>,
@@ -28,6 +30,7 @@ pub(super) fn review(
     facts: &Facts,
     plan: &[Assignment],
     files: &dyn Snapshot,
+    news: &str,
 ) -> Result<Vec<RawResult>, Halt> {
     let mut active = Vec::new();
     for assignment in plan {
@@ -38,7 +41,7 @@ pub(super) fn review(
         }
     }
     let one = |(assignment, lane): &(&Assignment, LaneView<'_>)| {
-        read(session, facts, assignment, lane, files)
+        read(session, facts, assignment, lane, files, news)
     };
     fan_out(&active, session.order.in_flight(), one).into_iter().collect()
 }
@@ -49,6 +52,7 @@ fn read(
     Assignment { reviewer, files: own, .. }: &Assignment,
     lane: &LaneView<'_>,
     files: &dyn Snapshot,
+    news: &str,
 ) -> Result<RawResult, Halt> {
     let reader = Reader {
         session,
@@ -56,7 +60,7 @@ fn read(
         role: reviewer.name,
         name: reviewer.name,
         system: &asking::system(&[reviewer.prompt, COMMON]),
-        context: &reviewer.context(facts),
+        context: &format!("{news}{}", reviewer.context(facts)),
         // The contract mends a finding, and sends none back.
         check: &|_: &Answer, _| Vec::new(),
         mock: &|page| mock(reviewer.name, page),
@@ -86,11 +90,15 @@ pub(super) fn review_again(
     let dependents = paths.iter().flat_map(|path| map.dependents(path, IMPACT_DEPTH));
     let reached = dependents.filter_map(|(path, _)| facts.file(path));
     let reached: Vec<&File> = reached.filter(|it| it.has(&[Trait::Entry])).collect();
-    let fixed = queue.fixable().filter(|row| paths.contains(&row.file));
-    let raised_by: Vec<String> = fixed.map(|row| row.reviewer.clone()).collect();
+    let fixed: Vec<&Row> = queue.fixable().filter(|row| paths.contains(&row.file)).collect();
+    let raised_by: Vec<String> = fixed.iter().map(|row| row.reviewer.clone()).collect();
+    let listed: String =
+        fixed.iter().map(|it| format!("{}: {}\n", it.file, it.description)).collect();
+    let news =
+        format!("# What the last fixes were for\n\n{}\n", quote::prose(&listed, MOST_NEWS_BYTES));
     let plan = roster::after_a_fix(facts, &changed, &reached, &raised_by);
     let results =
-        review(session, &format!("After round {}", queue.iteration), facts, &plan, files)?;
+        review(session, &format!("After round {}", queue.iteration), facts, &plan, files, &news)?;
     queue.take_rereview(&Vec::from_iter(changed.into_iter().map(|it| it.path)), results);
     Ok(())
 }

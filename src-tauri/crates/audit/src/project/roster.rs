@@ -201,11 +201,18 @@ pub(super) const REVIEWERS: [Reviewer; 10] = [
     Reviewer {
         name: "devops",
         prompt: include_str!("../../prompts/project/devops.md"),
-        idle: |facts| unless(facts.has(Trait::Deploy), "No file sets up CI or a deployment."),
-        reads: |it| it.has(&[Trait::Deploy, Trait::Dependencies]) || it.path.contains(".env"),
+        idle: |facts| {
+            let has_work = facts.has(Trait::Deploy) || facts.files.iter().any(File::is_script);
+            unless(has_work, "No file is a script, or sets up CI or a deployment.")
+        },
+        reads: |it| {
+            it.has(&[Trait::Deploy, Trait::Dependencies])
+                || it.is_script()
+                || it.path.contains(".env")
+        },
         reads_signals: &[],
         signals: &[DeploySurfaces, EntryPoints, Bugspots],
-        rereads: |it, _| it.has(&[Trait::Deploy]),
+        rereads: |it, _| it.has(&[Trait::Deploy]) || it.is_script(),
     },
 ];
 

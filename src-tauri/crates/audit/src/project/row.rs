@@ -182,7 +182,9 @@ impl Seen {
         let is_flagged = raw.false_positive == Value::Bool(true);
         let is_dismissed = is_flagged && !reason.is_empty();
         let given = text(&raw.severity).parse().ok().filter(|it| *it != Severity::Info);
-        let consequence = Consequence::deserialize(&raw.consequence).unwrap_or(Consequence::Other);
+        let consequence =
+            Consequence::deserialize(Value::from(text(&raw.consequence).to_lowercase()))
+                .unwrap_or(Consequence::Other);
         let confidence = text(&raw.confidence).to_lowercase();
         let (cited, category) = (line(&raw.line), filled(text(&raw.category), &pass));
         let line = cited.unwrap_or(1);
@@ -211,7 +213,7 @@ impl Seen {
             duplicates: Vec::new(),
             reviewer: reviewer.to_owned(),
             is_security: is_attack
-                || [reviewer, &category.to_lowercase()].iter().any(|it| it.contains("secur")),
+                || [reviewer, &category].into_iter().any(findings::names_security),
             excerpt: self.excerpt.clone(),
             pass,
             file,
@@ -240,14 +242,17 @@ impl Row {
         self.status == Status::Open && self.severity >= Severity::High
     }
 
+    pub fn cited_text(&self) -> Option<&str> {
+        findings::cited_text(&self.excerpt, self.line)
+    }
+
     pub fn task(&self) -> Task {
-        let cited = self.excerpt.iter().find(|it| it.new == Some(self.line));
         let text = format!(
             "[{}] {}\nSuggested fix: {}\nThe line read: {}",
             self.severity,
             self.description,
             self.suggestion,
-            cited.map_or("", |it| it.text.trim())
+            self.cited_text().unwrap_or_default()
         );
         Task { place: CodePlace::at(&self.file, self.line), text }
     }

@@ -21,6 +21,12 @@ fn the_paths_choose_the_auditors() {
     for (path, text, wanted) in [
         (FILE, "blocked = 1\n", "architecture code performance security"),
         (FILE, "quota += 1\n", "architecture code performance reliability security"),
+        ("shop/views.py", "x = 1\n", "architecture code performance security"),
+        (
+            "src/main/java/shop/controller/Cart.java",
+            "x;\n",
+            "architecture code performance security",
+        ),
         ("alembic/versions/a.py", "x = 1\n", "architecture code performance production"),
         ("tools/ai/ask.py", "x = 1\n", "architecture code reliability security"),
         ("frontend/Cart.tsx", "x;\n", "accessibility code performance"),
@@ -90,6 +96,20 @@ fn needing(rounds: usize) -> Lab {
             _ => Value::Null,
         }
     })
+}
+
+#[test]
+fn a_finding_that_comes_back_in_other_words_is_not_fixed() {
+    let lab = changing(&[(FILE, "a = 1\nb = 2\n")]).script(|it| match &*it.role {
+        "code-reviewer" => {
+            let title = if it.prompt.contains("guard") { "Sum is off" } else { "Wrong total" };
+            json!({ "findings": [said("high", 1, title)] })
+        }
+        "fixer" => edit(FILE, "b = 2", "b = 2 + guard"),
+        _ => Value::Null,
+    });
+    let lab = lab.run();
+    assert_eq!(Vec::from_iter(lab.findings().iter().map(|it| &*it.verdict)), ["must-fix"]);
 }
 
 #[test]

@@ -61,8 +61,8 @@ fn each_profile_has_its_lanes() {
         let names = lanes
             .iter()
             .filter(|it| it.stage.starts_with("Wave"))
-            .filter_map(|it| it.name.split('_').next());
-        assert_eq!(Vec::from_iter(names).join(" "), wanted);
+            .filter_map(|it| it.name.split(' ').next());
+        assert_eq!(Vec::from_iter(names).join(" ").to_uppercase(), wanted);
     }
 }
 
@@ -108,6 +108,30 @@ fn a_lane_gets_two_retries_and_one_alternative_before_it_blocks() {
     let headless =
         Lab::with_modules(DeepDive, 1, 1).script(|_| json!({ "rows": ["I found nothing."] })).run();
     assert!(headless.audit.summary.headline.starts_with("BLOCKED."));
+}
+
+#[test]
+fn a_row_that_cites_unseen_code_is_dropped_and_the_rest_stand() {
+    let row = |place| format!("[CANDIDATE] | C | L | LOW | bug | {place} | Claim | E | I | HIGH");
+    let rows = json!({ "rows": [HEADER, row("src/m0.js:1"), row("src/other.js:1")] });
+    let verdicts = json!({ "verdicts": [{ "id": "DD-C001", "reasoning": "Seen.", "confidence": 0.8, "verdict": "VERIFIED" }] });
+    let lab = Lab::with_modules(DeepDive, 1, 1).script(move |it| match &*it.role {
+        "explorer" => rows.clone(),
+        "assessor" => Value::Null,
+        _ => verdicts.clone(),
+    });
+    let lab = lab.run();
+    assert_eq!((lab.ending().0, lab.findings().len()), (Done, 1));
+    assert!(lab.prompts("assessor")[0].contains("value1 = 1"));
+}
+
+#[test]
+fn a_topic_finds_longer_words_and_short_ones() {
+    let files = ["src/authentication.js", "src/db.js", "src/dbus.js"].map(|it| (it, "run();\n"));
+    for (topic, found) in [("auth", files[0].0), ("the db", files[1].0)] {
+        let lab = Lab::new(DeepDive, &files).order(|it| it.scope = Some(topic.into())).run();
+        assert_eq!(Vec::from_iter(lab.audit.result.wiring.iter().map(|it| &*it.path)), [found]);
+    }
 }
 
 /// Each lane raises the same candidates, 20 lines apart. Both reviewers verify, unless `judge` answers.

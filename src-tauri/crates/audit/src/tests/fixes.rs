@@ -86,6 +86,38 @@ fn nothing_is_fixed_without_a_line_or_without_tests() {
 }
 
 #[test]
+fn with_no_sandbox_only_a_person_lets_the_tests_run() {
+    let bare = || {
+        let mut lab = replacing_with("value2 = 20;");
+        lab.host.has_no_sandbox = true;
+        lab
+    };
+    for lab in [bare().order(|it| it.yes = true).run(), bare().run().answer("skip-fixes", None)] {
+        assert_eq!((lab.ending(), lab.host.test_runs.load(SeqCst)), ((Done, Failure), 0));
+    }
+    let lab = bare().run().answer("run-without-sandbox", None);
+    assert!(lab.audit.has_patch() && crate::may_run_unsandboxed(&lab.audit));
+}
+
+#[test]
+fn a_finding_that_comes_back_in_other_words_is_not_fixed() {
+    let lab = Lab::with_modules(Project, 1, 3).script(|it| match &*it.role {
+        "code-quality" if it.prompt.contains("value3 = 30") => {
+            json!({ "findings": [with(row(2, "high"), json!({ "description": "The sum is off." }))] })
+        }
+        "code-quality" => json!({ "findings": [row(2, "high")] }),
+        "fixer" => edit("src/m0.js", "value3 = 3", "value3 = 30"),
+        _ => Value::Null,
+    });
+    let lab = lab.run();
+    assert_eq!(
+        Vec::from_iter(lab.findings().iter().map(|it| it.standing)),
+        [FindingStanding::Open]
+    );
+    assert!(lab.prompts("code-quality")[1].contains("> src/m0.js: Fault number2."));
+}
+
+#[test]
 fn a_fix_cannot_touch_another_file_or_leave_the_repo() {
     for (path, find) in
         [("src/m1.js", BUG), ("../escape.js", ""), (".git/hooks/run.js", ""), ("package.json", "")]

@@ -263,6 +263,7 @@ pub struct Bench {
     /// The test run, from 1, in which the test fails for no reason.
     pub flaky_run: usize,
     pub has_no_tests: bool,
+    pub has_no_sandbox: bool,
     pub false_alarms: FalseAlarms,
     pub events: AtomicUsize,
     /// The event, from 1, after which the program is gone with no clean-up.
@@ -294,6 +295,10 @@ impl Host for Bench {
             false => tally.passed.insert("adds up".into()),
         };
         Ok(tally)
+    }
+
+    fn lacks_sandbox(&self) -> Option<String> {
+        self.has_no_sandbox.then(|| "It is not installed.".to_owned())
     }
 
     fn false_alarms(&self, _: &Audit) -> Result<FalseAlarms> {

@@ -127,7 +127,7 @@ fn the_consequence_settles_the_severity() {
 fn lows_become_debt_without_exploit_details_and_block_nothing() {
     let hardening = with(
         row(2, "low"),
-        json!({ "category": "security", "description": "Send ?debug=1 to see the key." }),
+        json!({ "category": "SQL injection", "description": "Send ?debug=1 to see the key." }),
     );
     let lab = raising(vec![row(1, "low"), hardening, row(3, "medium")]).run();
     let debt = lab.read("TECHNICAL_DEBT.md");
@@ -155,12 +155,13 @@ fn architecture_is_reviewed_above_fifty_files() {
     assert_eq!(lanes(51), "architecture code-quality performance security test-quality");
 }
 
-const SURFACES: [(&str, &str); 5] = [
+const SURFACES: [(&str, &str); 6] = [
     ("database", "src/db/orders.js"),
     ("api", "src/routes/orders.js"),
     ("frontend", "src/Cart.tsx"),
     ("backend", "src/jobs/mail.js"),
     ("devops", "Dockerfile"),
+    ("devops", "scripts/cleanup.sh"),
 ];
 
 #[test]
@@ -214,6 +215,16 @@ fn recent_means_the_last_five_commits() {
         files_in(&lab.requests()[0].1),
         ["src/n2.js", "src/n3.js", "src/n4.js", "src/n5.js", "src/n6.js"]
     );
+}
+
+#[test]
+fn a_minified_file_is_named_and_only_an_unreadable_one_leaves_a_gap() {
+    for (text, ending) in [("run();".repeat(2_000), Success), ("run();\0".to_owned(), Neutral)] {
+        let lab = Lab::new(Project, &[(FILE, &code(2)), ("src/chart.js", &text)]);
+        let lab = lab.script(|_| Value::Null).run();
+        assert_eq!(lab.ending(), (Done, ending));
+        assert!(lab.audit.result.notes[0].contains("src/chart.js"));
+    }
 }
 
 #[test]

@@ -58,6 +58,20 @@ fn the_confidence_gate_is_tiered_by_severity() {
 }
 
 #[test]
+fn something_grave_that_is_undecided_or_put_off_in_doubt_needs_a_decision() {
+    let cases = [
+        ("critical", "investigate", 0.9, "decision-required"),
+        ("high", "defer", 0.49, "decision-required"),
+        ("high", "accept-risk", 0.5, "accept-risk"),
+        ("medium", "defer", 0.3, "defer"),
+    ];
+    let opinions = cases.map(|(severity, decision, confidence, _)| {
+        keep(severity, json!({ "decision": decision, "confidence": confidence }))
+    });
+    assert_eq!(logged(&judged(opinions.into()), "decision"), json!(cases.map(|it| it.3)));
+}
+
+#[test]
 fn each_of_the_eight_decisions_lands_in_its_own_place() {
     let decisions = [
         "keep",

@@ -188,6 +188,8 @@ fn the_script_files_each_title_as_text_and_nothing_twice() {
     docket.write_bodies(&issues).unwrap();
     let script = docket.write_commands(&issues, Some(&"acme/shop".parse().unwrap())).unwrap();
     let gh = "#!/bin/sh\nif [ \"$2\" = list ]; then cat bodies.seen 2>/dev/null; exit 0; fi\n\
+              if [ \"$1\" = label ]; then echo \"$3\" >> labels; exit 0; fi\n\
+              grep -qx \"$6\" labels && [ ! -e down ] || exit 1\n\
               printf '%s\\n' \"$GH_REPO\" \"$4\" \"$6\"; cat \"$8\" >> bodies.seen\n";
     fs::write(lab.path("gh"), gh).unwrap();
     fs::set_permissions(lab.path("gh"), fs::Permissions::from_mode(0o755)).unwrap();
@@ -195,6 +197,10 @@ fn the_script_files_each_title_as_text_and_nothing_twice() {
     let run = || {
         Command::new("sh").arg(&script).env("PATH", &path).env_remove("GH_REPO").output().unwrap()
     };
+    fs::write(docket.path().join("down"), "").unwrap();
+    let refused = run();
+    assert!(!refused.status.success() && refused.stderr.starts_with(b"Not filed: "));
+    fs::remove_file(docket.path().join("down")).unwrap();
     assert_eq!(
         String::from_utf8_lossy(&run().stdout),
         format!("github.com/acme/shop\n{}\nhigh\n", lab.findings()[0].title)
@@ -203,6 +209,7 @@ fn the_script_files_each_title_as_text_and_nothing_twice() {
     assert!(
         second.status.success() && second.stdout.is_empty() && !docket.path().join("hit").exists()
     );
+    assert!(second.stderr.starts_with(b"Skipped"));
     assert!(!docket.path().join("bodies/typesafety-001.md").exists());
 }
 

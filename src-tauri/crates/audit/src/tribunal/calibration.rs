@@ -153,7 +153,8 @@ impl Case<'_> {
             return Triage { decision: soft_landing(level), final_severity: level, ..triage };
         };
         let (level, confidence) = (self.severity(opinion), share(opinion.confidence));
-        let is_gated = opinion.decision.is_kept() || opinion.decision == Decision::Investigate;
+        let is_put_off = matches!(opinion.decision, Decision::Defer | Decision::AcceptRisk);
+        let is_gated = opinion.decision.is_kept() || is_put_off && level >= Level::High;
         let (decision, rationale) = match is_gated && confidence < gate(level) {
             true => (
                 soft_landing(level),
@@ -163,6 +164,9 @@ impl Case<'_> {
                     gate(level)
                 ),
             ),
+            false if opinion.decision == Decision::Investigate => {
+                (soft_landing(level), opinion.rationale.clone())
+            }
             false => (opinion.decision, opinion.rationale.clone()),
         };
         Triage {

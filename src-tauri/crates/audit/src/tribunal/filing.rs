@@ -1,6 +1,6 @@
 //! The tribunal's own files about issues. Nothing here reaches a tracker.
 
-use std::path::PathBuf;
+use std::{collections::BTreeSet, path::PathBuf};
 
 use localdost_domain::{Audit, Defect, GithubRepo, Result, words::count};
 use localdost_report::{
@@ -17,12 +17,20 @@ use super::{
 const SCRIPT: &str = "issue-commands.sh";
 const OPENING: &str = r#"#!/bin/sh
 # Files each selected finding, unless an open issue has its key or its title.
+# It adds each label that the repo lacks, as gh refuses an unknown one.
 set -eu
 cd "$(dirname "$0")"
+status=0
+
+failed() {
+  printf 'Not filed: %s\n' "$1" >&2
+  status=1
+}
 
 is_filed() {
   open=$(gh issue list --limit 5000 --json title,body --jq '.[] | "title: " + .title, .body') || exit
-  printf '%s\n' "$open" | grep -qF -e "dedup_key: $1 " || printf '%s\n' "$open" | grep -qxF -e "title: $2"
+  printf '%s\n' "$open" | grep -qF -e "dedup_key: $1 " || printf '%s\n' "$open" | grep -qxF -e "title: $2" || return 1
+  printf 'Skipped, as it is open already: %s\n' "$2" >&2
 }
 "#;
 
@@ -60,6 +68,9 @@ impl Docket {
             None => r#": "${GH_REPO:?The clone has no GitHub origin. Set GH_REPO to OWNER/NAME.}""#
                 .to_owned(),
         };
+        let labels: BTreeSet<&str> = issues.iter().map(|(_, it)| it.labels[0].as_str()).collect();
+        let label = |name| format!("gh label create {} >/dev/null 2>&1 || true\n", quoted(name));
+        let labels: String = labels.into_iter().map(label).collect();
         let line = |(title, defect): &(String, Defect)| {
             let audited = defect.audited.as_ref()?;
             let key = localdost_report::audit::marker_safe(&audited.dedup_keys[0]);
@@ -67,11 +78,14 @@ impl Docket {
                 [&key, title, &defect.labels[0], &format!("bodies/{}.md", audited.name)]
                     .map(|it| quoted(it));
             Some(format!(
-                "is_filed {key} {title} || gh issue create --title {title} --label {label} --body-file {body}\n"
+                "is_filed {key} {title} || gh issue create --title {title} --label {label} --body-file {body} || failed {title}\n"
             ))
         };
         let lines: String = issues.iter().filter_map(line).collect();
-        self.folder.write(SCRIPT, format!("{OPENING}\n{target}\nexport GH_REPO\n\n{lines}"))?;
+        self.folder.write(
+            SCRIPT,
+            format!("{OPENING}\n{target}\nexport GH_REPO\n\n{labels}\n{lines}exit $status\n"),
+        )?;
         Ok(self.folder.path(SCRIPT))
     }
 

@@ -151,3 +151,7 @@ fn urls(facts: &FileFacts) -> Vec<&str> {
 fn calls(facts: &FileFacts) -> Vec<&str> {
     facts.calls.iter().map(|call| call.name.as_str()).collect()
 }
+
+fn route_matches(route_path: &str, url_path: &str) -> bool {
+    crate::routes::RoutePattern::new(route_path).matches(url_path)
+}

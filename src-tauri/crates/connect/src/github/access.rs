@@ -58,14 +58,11 @@ impl Github {
         for (name, tried) in names.into_iter().zip(tries) {
             let cannot_push = name == needs::STATUSES_WRITE && repo["permissions"]["push"] == false;
             match tried {
-                Err(fault)
-                    if matches!(
-                        fault.kind,
-                        FaultKind::Offline(_) | FaultKind::RateLimited { .. }
-                    ) =>
-                {
-                    return Err(fault);
+                // Gitea answers 500 for a commit that does not exist, once the permission has passed.
+                Err(fault) if matches!(&fault.kind, FaultKind::OutcomeUnknown(cause) if cause.ends_with("500")) => {
+                    missing.extend(cannot_push.then_some(name))
                 }
+                Err(fault) if fault.is_passing() => return Err(fault),
                 Err(fault) if matches!(fault.kind, FaultKind::MissingPermission(_)) => {
                     missing.push(name)
                 }

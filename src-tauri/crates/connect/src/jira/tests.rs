@@ -54,4 +54,10 @@ proptest! {
         let markup = wiki::from_markdown(&markdown).replace("\\{", "");
         prop_assert_eq!(markup.matches("{noformat}").count(), 2 * blocks);
     }
+
+    #[test]
+    fn any_wiki_markup_keeps_its_plain_words(noise in "(\\{noformat\\}|h1\\. |&#|[\\\\{}\\[\\]|*_;9é\n]){0,12}") {
+        let text = wiki::to_text(&format!("Start {noise}"));
+        prop_assert!(text.starts_with("Start"));
+    }
 }

@@ -43,4 +43,17 @@ mod tests {
         assert_eq!(of_project(&mentions, "SHOP"), ["SHOP-12", "SHOP-7", "SHOP-31"]);
         assert_eq!(numbers_after("Fixes #4, not other/repo#5, &#39; or #1a2b3c", "#"), [4]);
     }
+
+    proptest::proptest! {
+        #![proptest_config(proptest::test_runner::Config {
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            ..Default::default()
+        })]
+
+        #[test]
+        fn a_key_is_found_among_any_words(before in "(shop-|İ|ß|[0-9&# -]){0,8}", number in 1..99_999_u32) {
+            let found = numbers_after(&format!("{before} SHOP-{number} {before}"), "SHOP-");
+            proptest::prop_assert!(found.contains(&number));
+        }
+    }
 }

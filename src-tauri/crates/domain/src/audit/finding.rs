@@ -44,6 +44,10 @@ pub struct AuditFinding {
 }
 
 impl AuditFinding {
+    pub fn verdict_in_words(&self) -> String {
+        self.verdict.to_lowercase().replace('_', " ")
+    }
+
     /// It still needs somebody's attention.
     pub fn is_open(&self) -> bool {
         matches!(self.standing, FindingStanding::Open | FindingStanding::Question)

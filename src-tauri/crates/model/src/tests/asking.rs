@@ -88,6 +88,15 @@ fn the_token_limit_stops_a_request_before_it_is_sent() {
 }
 
 #[test]
+fn one_limit_holds_across_a_pause_and_for_a_second_model() {
+    let (run, prompt) = (Run::default(), "word ".repeat(600));
+    let main = replying(vec![citing(&[2])]).with_max_tokens(3000).having_spent(1000);
+    let second = replying(vec![citing(&[2])]).sharing_limit_of(&main);
+    assert!(run.ask(&main, &prompt).is_ok());
+    assert_eq!(run.ask(&second, &prompt).unwrap_err().kind, FaultKind::TokenLimit);
+}
+
+#[test]
 fn the_mock_answers_what_the_question_brings_and_is_never_cached() {
     let (run, model) = (Run::default(), open("mock", None));
     assert_eq!(run.ask(&model, "diff").unwrap().value.note.as_deref(), Some("canned"));

@@ -98,4 +98,12 @@ proptest! {
         let text = GOOD.replace("\"Off by one\"", &json!(title).to_string());
         prop_assert_eq!(&read(&format!("```json\n{text}\n```")).unwrap().risks[0].title, &title);
     }
+
+    #[test]
+    fn a_spec_that_is_read_prints_as_itself(text in "(mock|ollama|codex-cli|command)?[:a é\n-]{0,6}") {
+        match text.parse::<crate::Spec>() {
+            Ok(spec) => prop_assert_eq!(spec.to_string().parse().ok(), Some(spec)),
+            Err(error) => prop_assert!(!error.message.contains('\n')),
+        }
+    }
 }

@@ -14,8 +14,9 @@ use localdost_domain::{
 };
 use localdost_runner::{Findings, Result, Sides, Stop, Suggestion};
 
+pub use self::rank::MOST_SHOWN;
+pub(crate) use self::targets::Targets;
 use self::{confirm::Candidate, targets::Group};
-pub(crate) use self::{rank::MOST_SHOWN, targets::Targets};
 use crate::{bench::Bench, first_run::Ran, further::Further, outcome};
 
 /// Of the time, so that each difference can be run again.

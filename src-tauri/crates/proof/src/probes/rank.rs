@@ -4,7 +4,8 @@ use localdost_domain::{BehaviorChange, Bug};
 
 use crate::Evidence;
 
-pub(crate) const MOST_SHOWN: usize = 5;
+/// Behavior changes.
+pub const MOST_SHOWN: usize = 5;
 
 /// `found` come before those that an edited test shows, which the author knows of.
 pub(super) fn add(mut found: Vec<BehaviorChange>, evidence: &mut Evidence) {

@@ -49,10 +49,7 @@ pub(super) fn of(
 }
 
 fn language(path: &str) -> &str {
-    match extension(path) {
-        "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" | "vue" | "svelte" => "js",
-        other => other,
-    }
+    crate::select::language(path).unwrap_or_else(|| extension(path))
 }
 
 fn beside(path: &str, name: &str) -> String {

@@ -237,25 +237,13 @@ fn nested_clone(folder: &Path) -> Option<Entry> {
     Some(Entry { mode: Mode::SUBMODULE, id })
 }
 
-#[cfg(unix)]
 fn is_executable(found: &Metadata) -> bool {
     std::os::unix::fs::MetadataExt::mode(found) & 0o100 != 0
 }
 
 /// Catches an edit that kept the size and put the old time back.
-#[cfg(unix)]
 fn is_same_inode(staged: &IndexEntry, found: &Metadata) -> bool {
     use std::os::unix::fs::MetadataExt;
     (staged.ino, staged.ctime.seconds(), staged.ctime.nanoseconds())
         == (found.ino() as u32, found.ctime() as i32, found.ctime_nsec() as u32)
-}
-
-#[cfg(not(unix))]
-fn is_executable(_: &Metadata) -> bool {
-    false
-}
-
-#[cfg(not(unix))]
-fn is_same_inode(_: &IndexEntry, _: &Metadata) -> bool {
-    true
 }

@@ -48,7 +48,7 @@ pub fn finding_terminal(finding: &AuditFinding, width: usize) -> String {
         ("Impact", Some(&finding.impact)),
         ("Recommendation", Some(&finding.recommendation)),
         ("The case against it", finding.counter_argument.as_ref()),
-        (&format!("Verdict: {}", finding.verdict), finding.reason.as_ref()),
+        (&format!("Verdict: {}", finding.verdict_in_words()), finding.reason.as_ref()),
         ("Marked Not a risk", finding.not_a_risk.as_ref()),
     ];
     for (heading, text) in parts {

@@ -16,7 +16,7 @@ struct Written {
     command: Option<Lines>,
     junit: Option<Lines>,
     coverage: Option<Lines>,
-    env: BTreeMap<String, Value>,
+    env: BTreeMap<String, String>,
     timeout: Option<u32>,
     start: Option<String>,
     #[serde(alias = "ready_url", alias = "readyUrl", alias = "url")]
@@ -28,15 +28,6 @@ struct Written {
 enum Lines {
     One(String),
     Many(Vec<String>),
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected text, a number, true or false")]
-enum Value {
-    Flag(bool),
-    Whole(i64),
-    Number(f64),
-    Text(String),
 }
 
 fn each(lines: Option<Lines>) -> Vec<String> {
@@ -76,21 +67,22 @@ impl TryFrom<Written> for TestsBlock {
         } else if block.command.is_none() && (block.junit.is_some() || block.coverage.is_some()) {
             return Err("tests.junit and tests.coverage need tests.command".to_owned());
         }
-        let text = |(name, value)| match value {
-            Value::Flag(flag) => (name, bool::to_string(&flag)),
-            Value::Whole(number) => (name, i64::to_string(&number)),
-            Value::Number(number) => (name, format!("{number:?}")),
-            Value::Text(text) => (name, text),
-        };
         Ok(Self(TestSetup {
             setup: script(block.setup),
             command: script(block.command),
             junit: each(block.junit),
             coverage: each(block.coverage),
-            env: block.env.into_iter().map(text).collect(),
+            env: block.env.into_iter().collect(),
             timeout: block.timeout,
             start: block.start,
             ready_url: block.ready,
         }))
     }
+}
+
+#[test]
+fn a_variable_keeps_its_spelling() {
+    let TestsBlock(setup) =
+        localdost_repo::yaml::parse("env: { A: 3.10, B: 007, C: true }", 1).unwrap();
+    assert_eq!(Vec::from_iter(setup.env.into_iter().map(|it| it.1)), ["3.10", "007", "true"]);
 }

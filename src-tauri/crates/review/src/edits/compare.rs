@@ -6,6 +6,7 @@ use localdost_domain::{DiffLine, Hunk, Side};
 
 use super::{
     Edit, EditedFile, Nature,
+    lexer::Mark,
     renames::renamed_names,
     tokens::{Token, is_plumbing, levels, normalized, tokens},
     version::Line,
@@ -21,6 +22,7 @@ pub(super) fn edits(file: &EditedFile<'_>) -> Vec<Edit> {
         let whole = Pair::new(file, &hunk.lines, &renames);
         let blocks: Vec<Pair<'_>> =
             blocks(hunk).map(|block| Pair::new(file, block, &renames)).collect();
+        let first = found.len();
         for block in &blocks {
             let reindented = whole.is_reindented(block, file);
             let is_same = (whole.is_same() || block.is_same()) && !reindented;
@@ -29,9 +31,10 @@ pub(super) fn edits(file: &EditedFile<'_>) -> Vec<Edit> {
                     let own = tokens(*line);
                     let nature = match () {
                         () if own.is_empty() => block.nature_of_comment(*line, side),
-                        () if is_same => Nature::Cosmetic,
-                        () if !block.is_same() && block.carries_over(*line, side, &blocks) => {
-                            Nature::Cosmetic
+                        () if is_same
+                            || !block.is_same() && block.carries_over(*line, side, &blocks) =>
+                        {
+                            block.nature_of_kept_code(*line, side)
                         }
                         () if is_plumbing(&own) => Nature::Plumbing,
                         () => Nature::Code,
@@ -42,8 +45,35 @@ pub(super) fn edits(file: &EditedFile<'_>) -> Vec<Edit> {
                 }
             }
         }
+        mark_shortened_lines(&mut found[first..]);
+        if whole.is_regrouped() {
+            mark_regrouped_lines(file, &mut found[first..]);
+        }
     }
     found
+}
+
+/// All of such a line's code was there before, and still it does something else.
+fn mark_shortened_lines(hunk: &mut [Edit]) {
+    let is_old_code = |it: &&Edit| it.side == Side::Old && it.nature == Nature::Code;
+    let answered: HashSet<u32> =
+        hunk.iter().filter(|it| it.side == Side::New).filter_map(|it| it.partner).collect();
+    let unanswered = hunk.iter().filter(is_old_code).filter(|it| !answered.contains(&it.line));
+    let became: HashMap<u32, u32> =
+        unanswered.filter_map(|it| Some((it.partner?, it.line))).collect();
+    for edit in hunk.iter_mut().filter(|it| it.side == Side::New && it.nature == Nature::Cosmetic) {
+        if let Some(old) = became.get(&edit.line) {
+            (edit.nature, edit.partner) = (Nature::Code, Some(*old));
+        }
+    }
+}
+
+/// Line by line nothing is new, as when a statement moves into the `if` above it.
+fn mark_regrouped_lines(file: &EditedFile<'_>, hunk: &mut [Edit]) {
+    if hunk.iter().all(|it| matches!(it.nature, Nature::Cosmetic | Nature::Comment)) {
+        let names = |it: &&mut Edit| tokens(file.line(it)).iter().any(Token::is_name);
+        hunk.iter_mut().filter(names).for_each(|it| it.nature = Nature::Code);
+    }
 }
 
 /// Each run of removed and added lines.
@@ -92,6 +122,18 @@ impl<'a> Pair<'a> {
         self.tokens[0] == self.tokens[1]
     }
 
+    /// The same tokens in another order, or one more or fewer `else` with no jump to make up for it.
+    fn is_regrouped(&self) -> bool {
+        let [new, old] = self.tokens.each_ref().map(|all| {
+            let mut texts: Vec<&str> = all.iter().map(|it| it.text).collect();
+            texts.sort_unstable();
+            texts
+        });
+        let elses = |texts: &[&str]| texts.iter().filter(|it| **it == "else").count();
+        let jumps = || self.tokens[0].iter().any(|it| it.is("return throw raise continue break"));
+        !self.is_same() && (old == new || elses(&old) != elses(&new) && !jumps())
+    }
+
     fn is_small(&self) -> bool {
         self.lines.iter().all(|lines| lines.len() <= MOST_COMPARED_LINES)
     }
@@ -114,6 +156,16 @@ impl<'a> Pair<'a> {
         let is_kept = self.is_small()
             && self.lines(other(side)).iter().any(|other| other.text.trim() == text);
         if text.is_empty() || is_kept { Nature::Cosmetic } else { Nature::Comment }
+    }
+
+    /// The comment at its end may be new.
+    fn nature_of_kept_code(&self, line: Line<'a>, side: Side) -> Nature {
+        let start = line.marks.iter().position(|mark| *mark == Mark::Comment);
+        let comment = start.and_then(|at| line.text.get(at..)).map(str::trim);
+        let is_new = |comment: &str| {
+            self.is_small() && !self.lines(other(side)).iter().any(|it| it.text.contains(comment))
+        };
+        if comment.is_some_and(is_new) { Nature::Comment } else { Nature::Cosmetic }
     }
 
     /// Whether the line's code is still there on the other side, only wrapped or indented anew.

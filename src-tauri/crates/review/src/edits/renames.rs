@@ -27,7 +27,7 @@ pub(super) fn renamed_names<'a>(file: &'a EditedFile<'_>) -> HashMap<&'a str, &'
         }
         for at in (0..old.len()).filter(|at| old[*at] != new[*at] && old[*at].is_name()) {
             let is_steady = *renames.entry(old[at].text).or_insert(new[at].text) == new[at].text;
-            if !is_steady || !new[at].is_name() || is_field(new, at) {
+            if !is_steady || !new[at].is_name() || is_field(new, at) || old[at].is(HANDLERS) {
                 refused.insert(old[at].text);
             } else if is_declared(new, at) {
                 declared.insert(old[at].text);
@@ -53,12 +53,18 @@ fn is_field(tokens: &[Token<'_>], at: usize) -> bool {
         || is_model_field
 }
 
+/// Frameworks choose a function of such a name by the request's method.
+const HANDLERS: &str = "GET POST PUT PATCH DELETE get post put patch delete";
 const MODEL_MODULES: &str = "models serializers fields forms db Column Field mapped_column";
 
 fn is_declared(tokens: &[Token<'_>], at: usize) -> bool {
     let line = tokens[at].line;
     let before = tokens[..at].iter().rev().take_while(|token| token.line == line);
-    let is_in_signature = before.clone().any(|token| token.is("def function fn func"));
+    let is_default = before.clone().take_while(|token| !token.is(",")).any(|token| token.is("="));
+    let count = |brackets| before.clone().filter(|token| token.is(brackets)).count();
+    let is_in_type = count("( [") > count(") ]") + 1;
+    let is_in_signature =
+        !is_default && !is_in_type && before.clone().any(|it| it.is("def function fn func"));
     let is_assigned = before.clone().all(|token| token.is_name())
         && tokens.get(at + 1).is_some_and(|next| next.is("= :="));
     is_in_signature || is_assigned || before.take(1).any(|token| token.is("const let var for"))

@@ -72,10 +72,18 @@ pub(super) fn normalized<'a>(lines: &[Line<'a>], syntax: Syntax) -> Vec<Token<'a
         if syntax.optional_types { without_annotations(tokens(*line)) } else { tokens(*line) }
     };
     let all: Vec<Token<'_>> = lines.iter().flat_map(of_line).filter(|it| !it.is(";")).collect();
-    let is_trailing_comma =
-        |at: usize| all[at].is(",") && all.get(at + 1).is_none_or(|next| next.is(") ] }"));
+    let is_trailing_comma = |at: usize| {
+        all[at].is(",")
+            && all.get(at + 1).is_none_or(|next| next.is(") ] }"))
+            && !(syntax.indented && makes_a_tuple(&all[..at]))
+    };
     let kept = (0..all.len()).filter(|at| !is_trailing_comma(*at)).map(|at| all[at]).collect();
     without_redundant_parentheses(kept)
+}
+
+/// Whether a comma after these is all that tells `("admin",)` from `("admin")`.
+fn makes_a_tuple(before: &[Token<'_>]) -> bool {
+    matches!(before, [.., lead, open, _] if open.is("(") && lead.is("= ( , : in return"))
 }
 
 fn without_redundant_parentheses(tokens: Vec<Token<'_>>) -> Vec<Token<'_>> {
@@ -106,7 +114,8 @@ fn without_redundant_parentheses(tokens: Vec<Token<'_>>) -> Vec<Token<'_>> {
 fn without_annotations(tokens: Vec<Token<'_>>) -> Vec<Token<'_>> {
     let is_function = tokens.iter().take(4).any(|token| token.is("def function"));
     let is_variable = tokens.iter().take(2).any(|token| token.is("const let var"));
-    if !is_function && !is_variable {
+    // Frameworks act on what `Annotated` holds, such as the check of who may call.
+    if !is_function && !is_variable || tokens.iter().any(|token| token.is("Annotated")) {
         return tokens;
     }
     let (mut kept, mut type_depth, mut in_signature) = (Vec::new(), None::<u32>, true);

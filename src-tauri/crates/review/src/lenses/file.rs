@@ -106,6 +106,7 @@ fn yes() -> bool {
 
 impl Lens {
     pub(super) fn parse(text: &str) -> Result<Self, String> {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let mut lines = text.lines().enumerate().skip_while(|(_, line)| line.trim().is_empty());
         let Some((start, _)) = lines.next().filter(|(_, line)| line.trim_end() == "---") else {
             return Err("it does not start with a --- line".to_owned());

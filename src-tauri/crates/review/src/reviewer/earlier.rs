@@ -27,7 +27,8 @@ pub(super) fn carry_over(claims: &mut Vec<Claim>, earlier: &Review, material: &M
                 && words::are_alike(&new.title, &old.title)
         };
         let is_same = |at: &usize| {
-            !matched[*at] && (on_its_line(&claims[*at].risk) || is_alike(&claims[*at].risk))
+            let new = &claims[*at].risk;
+            !matched[*at] && new.shown && (on_its_line(new) || is_alike(new))
         };
         match ((0..stated).find(is_same), place) {
             (Some(at), _) => {

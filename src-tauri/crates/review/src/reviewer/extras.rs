@@ -17,7 +17,6 @@ use crate::rules::identity;
 
 /// Of each sort, from one answer.
 const MOST_ITEMS: usize = 8;
-pub(super) const MOST_SHOWN_CHANGES: usize = 5;
 
 fn cite(place: &Place, material: &Material<'_>) -> Option<Cited> {
     let files = material.context.files;
@@ -125,7 +124,7 @@ pub(super) fn add_beside_evidence(found: &Findings, material: &Material<'_>, rev
                 input: tidy(&change.input),
                 before: tidy(&change.before),
                 after: tidy(&change.after),
-                shown: known.iter().filter(|it| it.shown).count() < MOST_SHOWN_CHANGES,
+                shown: known.iter().filter(|it| it.shown).count() < localdost_proof::MOST_SHOWN,
                 by_reading: true,
                 ..BehaviorChange::default()
             });

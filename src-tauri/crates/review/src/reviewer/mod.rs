@@ -89,6 +89,8 @@ pub(crate) fn run(
         |(_, read)| read.describe(),
     );
     let mut outcome = Outcome::new(read);
+    let surplus = |it: &answer::Findings| it.risks.len().saturating_sub(MOST_RISKS_IN_A_PART);
+    outcome.surplus = outcome.read.answers.iter().map(surplus).sum();
     for stated in
         outcome.read.answers.iter().flat_map(|it| it.risks.iter().take(MOST_RISKS_IN_A_PART))
     {

@@ -22,6 +22,8 @@ pub(crate) struct Outcome {
     pub(super) claims: Vec<Claim>,
     /// The titles of risks that cite no changed line, even after correction.
     pub(super) uncited: Vec<String>,
+    /// Risks beyond the most that one answer may hold.
+    pub(super) surplus: usize,
     pub(super) verifier_fault: Option<Fault>,
     /// The room that a request turned out to have.
     pub(super) limit: usize,
@@ -31,7 +33,7 @@ pub(crate) struct Outcome {
 impl Outcome {
     pub(super) fn new(read: Read) -> Self {
         let (claims, uncited, pass) = Default::default();
-        Self { read, claims, uncited, verifier_fault: None, limit: 0, pass }
+        Self { read, claims, uncited, surplus: 0, verifier_fault: None, limit: 0, pass }
     }
 
     pub(super) fn faults(&self) -> impl Iterator<Item = &Fault> {
@@ -83,8 +85,10 @@ impl Outcome {
         claims: &'a [Claim],
         mut rules: Vec<Finding<'a>>,
     ) -> Vec<Finding<'a>> {
-        let is_trusted =
-            !self.pass.is_mock && self.verifier_fault.is_none() && self.uncited.is_empty();
+        let is_trusted = !self.pass.is_mock
+            && self.verifier_fault.is_none()
+            && self.uncited.is_empty()
+            && self.surplus == 0;
         for Finding { risk, file, .. } in rules.iter_mut().filter(|it| it.risk.shown && is_trusted)
         {
             let was_read =
@@ -146,6 +150,10 @@ impl Outcome {
     fn shortfalls(&self) -> Vec<String> {
         let pass = &self.pass;
         let mut reasons = Vec::from_iter(pass.failure.clone());
+        if self.surplus > 0 {
+            let risks = count(self.surplus, "more risk");
+            reasons.push(format!("The model raised {risks} than localdost takes from one answer."));
+        }
         if !pass.unread.is_empty() && (pass.parts > 0 || pass.failure.is_none()) {
             let name = |UnreadFile { path, ranges }: &UnreadFile| match &ranges[..] {
                 [] => path.clone(),

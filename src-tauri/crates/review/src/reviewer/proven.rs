@@ -56,7 +56,7 @@ pub(super) fn settle(
                     },
                 );
                 let shown = evidence.behavior_changes.iter_mut().filter(|it| it.shown);
-                shown.skip(super::extras::MOST_SHOWN_CHANGES).for_each(|it| it.shown = false);
+                shown.skip(localdost_proof::MOST_SHOWN).for_each(|it| it.shown = false);
             }
             Written::Reproduced { test, times, expected, actual, output } => {
                 let risk = &claim.risk;

@@ -1,6 +1,6 @@
 //! Git checks out a commit that an event names, and nothing in the file verifies the event.
 
-use localdost_domain::{FileClass, Kind, Severity, Side};
+use localdost_domain::{FileClass, Severity, Side};
 
 use crate::{
     edits::{Edit, EditedFile},
@@ -45,7 +45,7 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Lead> {
                 file.describe(edit)
             );
             let guess = guess.rated(Severity::Critical);
-            super::lead("attacker_choice", Kind::Security, file.cite_pair(edit), detail, guess)
+            super::lead("attacker_choice", file.cite_pair(edit), detail, guess)
         }));
     }
     leads

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use localdost_codemap::Symbol;
-use localdost_domain::{FileClass, Kind, Side, words};
+use localdost_domain::{FileClass, Side, words};
 
 use crate::{
     edits::{Edit, EditedFile, Token, Version, tokens},
@@ -146,7 +146,7 @@ fn lead(
             "Each works as before, with no error page.",
         ),
     );
-    Some(super::lead("changed_contract", Kind::Robustness, file.cite_pair(edit), detail, guess))
+    Some(super::lead("changed_contract", file.cite_pair(edit), detail, guess))
 }
 
 /// A caller counts as updated when the change edits the call or what follows it.

@@ -1,7 +1,7 @@
 //! An exported `delete<Thing>` deals with runs, jobs or approvals, some of which may be under way.
 
 use localdost_codemap::Symbol;
-use localdost_domain::{Kind, Side, words};
+use localdost_domain::{Side, words};
 
 use crate::{
     edits::EditedFile,
@@ -48,5 +48,5 @@ fn lead(file: &EditedFile<'_>, symbol: &Symbol) -> Option<Lead> {
         "{}. That function deletes something with runs, jobs or approvals.",
         file.describe(edit)
     );
-    Some(super::lead("delete_in_flight", Kind::Robustness, file.cite_pair(edit), detail, guess))
+    Some(super::lead("delete_in_flight", file.cite_pair(edit), detail, guess))
 }

@@ -37,12 +37,6 @@ fn source(question: &str) -> String {
     format!("security:{question}")
 }
 
-fn lead(
-    question: &str,
-    kind: Kind,
-    citations: Vec<Citation>,
-    detail: String,
-    guess: Guess,
-) -> Lead {
-    Lead::new(&source(question), kind, citations, detail).guessing(guess)
+fn lead(question: &str, citations: Vec<Citation>, detail: String, guess: Guess) -> Lead {
+    Lead::new(&source(question), kind_of(question), citations, detail).guessing(guess)
 }

@@ -1,6 +1,6 @@
 //! A path is checked and then copied by name. Between the two it can become a symlink.
 
-use localdost_domain::{Kind, Severity, Side};
+use localdost_domain::{Severity, Side};
 
 use crate::{
     lead::{Context, FollowUp, Guess, Lead},
@@ -46,13 +46,7 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Lead> {
                     file.describe(edit)
                 );
                 let guess = guess.rated(Severity::High);
-                leads.push(super::lead(
-                    "path_safety",
-                    Kind::Security,
-                    file.cite_pair(edit),
-                    detail,
-                    guess,
-                ));
+                leads.push(super::lead("path_safety", file.cite_pair(edit), detail, guess));
             }
         }
     }

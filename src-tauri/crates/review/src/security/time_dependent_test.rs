@@ -1,6 +1,6 @@
 //! A test asserts on the real clock, so it can fail on another day or near midnight.
 
-use localdost_domain::{Kind, Side};
+use localdost_domain::Side;
 
 use crate::{
     edits::{Edit, EditedFile, Line},
@@ -35,13 +35,7 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Lead> {
                 "{}. It asserts on the time, and the file fixes no clock.",
                 file.describe(edit)
             );
-            super::lead(
-                "time_dependent_test",
-                Kind::Robustness,
-                vec![file.cite(edit)],
-                detail,
-                guess,
-            )
+            super::lead("time_dependent_test", vec![file.cite(edit)], detail, guess)
         }));
     }
     leads

@@ -41,6 +41,15 @@ fn shows_with_its_own_words_in_its_own_files() {
 }
 
 #[test]
+fn reads_the_same_with_any_line_end() {
+    let files = &[("src/a.ts", "+give(loyaltyBonus);")];
+    for end in ["\r\n", "\r"] {
+        let review = review_with(&POINTS.replace('\n', end), files);
+        assert_eq!(review.checks, review_with(POINTS, files).checks);
+    }
+}
+
+#[test]
 fn its_floor_hides_a_weaker_risk() {
     let review =
         review_with(&POINTS.replace("0.7", "0.9"), &[("src/a.ts", "+give(loyaltyBonus);")]);

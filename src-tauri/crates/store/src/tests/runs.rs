@@ -64,3 +64,16 @@ fn a_save_replaces_a_run_wholly_or_not_at_all() {
     store.save_run(&any_run("abc"), &[diff("a.js", "two")]).unwrap();
     assert_eq!((stored(), store.run_count()), (vec![diff("a.js", "two")], Ok(1)));
 }
+
+#[test]
+fn a_search_takes_any_case_and_no_wildcards() {
+    let (_folder, store) = store();
+    let mut run = any_run("abc");
+    run.review.subject.title = "Über the [cart]".to_owned();
+    store.save_run(&run, &[]).unwrap();
+    let found = ["über", "CART Über", "[cart]", "ü*r", "uber"].map(|search| {
+        let query = crate::RunQuery { limit: 9, search: Some(search.into()), ..Default::default() };
+        store.view(|ledger| ledger.runs(&query)).unwrap().1
+    });
+    assert_eq!(found, [1, 1, 1, 0, 0]);
+}

@@ -129,6 +129,30 @@ fn risks_that_share_a_line_are_one_and_others_stay_apart() {
 }
 
 #[test]
+fn an_uncertain_risk_on_its_line_does_not_hide_a_confirmed_one() {
+    for (severity, shown) in [("high", 1), ("critical", 2)] {
+        let doubted = risk(json!({ "title": "The receipt is wrong", "severity": severity }));
+        let answer = found(&[doubted, risk(json!({ "confidence": 0.7 }))]);
+        let script = Script::raw(move |request, _| {
+            let mut verdicts = verdicts(request, "confirmed");
+            verdicts["verdicts"]
+                .get_mut(0)
+                .into_iter()
+                .for_each(|it| it["verdict"] = json!("uncertain"));
+            Ok(if request.role == "verifier" { &verdicts } else { &answer }.to_string())
+        });
+        let review = script.options(|it| it.block_on = Some(Severity::High)).review(SHOP);
+        assert_eq!((review.conclusion, review.shown_risks().count()), (Conclusion::Failure, shown));
+    }
+}
+
+#[test]
+fn risks_beyond_the_most_for_one_answer_are_counted_as_missing() {
+    let review = |risks| Script::finding(&vec![risk(json!({})); risks]).review(SHOP);
+    assert!(review(20).incomplete.is_empty() && review(21).incomplete[0].contains("1 more risk"));
+}
+
+#[test]
 fn a_wrong_citation_and_a_broken_wording_rule_go_back() {
     let wrong = with(
         found(&[risk(json!({ "citations": [place(5)] }))]),

@@ -28,6 +28,7 @@ fn each_fault_gives_the_rules_review_labelled_and_incomplete() {
         text("Looks good to me."),
         text(r#"{"risks": [{"why": "The"#),
         text(r#"{"risks": []}"#),
+        text(SHOP[0].1),
         text(""),
     ] {
         let name = format!("{reply:?}");

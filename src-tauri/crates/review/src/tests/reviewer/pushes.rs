@@ -37,6 +37,8 @@ fn an_edit_that_leaves_the_risk_keeps_its_id() {
 fn a_forgotten_risk_goes_to_the_verifier_while_its_line_is_there() {
     let (first, second) = second_push(&[], "confirmed", SHOP[0].1);
     assert_eq!((&first.bugs, &first.checks), (&second.bugs, &second.checks));
+    let faint = risk(json!({ "title": "A name is unclear", "confidence": 0.1 }));
+    assert_eq!(second_push(&[faint], "confirmed", SHOP[0].1).1.bugs, first.bugs);
     assert_eq!(second_push(&[], "refuted", SHOP[0].1).1.shown_risks().count(), 0);
     assert!(
         by_model(&second_push(&[], "confirmed", &SHOP[0].1.replace("2 *", "1 *")).1).is_empty()

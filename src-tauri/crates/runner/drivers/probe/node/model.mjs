@@ -88,10 +88,6 @@ export function sizeOf(value) {
   return size;
 }
 
-/** @param {Probe} probe */
-export const probeSize = (probe) =>
-  probe.setup.reduce((sum, step) => sum + sizeOf(step), sizeOf(probe.call) + (probe.zone ? 10 : 0));
-
 /** The name of what a call calls. @param {Value} value @returns {string} */
 export function calleeOf(value) {
   if (value.form === "export") return `${value.file}#${value.keys?.join(".")}`;

@@ -10,23 +10,29 @@ use super::{
     package::{Package, below, parent},
     scripts::{self, Step},
     settings::Settings,
-    shell::Word,
+    shell::{self, Word},
     test_files::{TestFiles, is_script},
 };
 use crate::Suite;
 
 const NOT_THE_PRODUCT: &str = "node_modules bower_components fixtures fixture __fixtures__ \
-    testdata examples example samples templates template vendor third_party dist .yarn";
+    testdata vendor third_party dist .yarn";
+/// At the root, or around a package. Elsewhere, as in `src/email/templates`, it is the product's.
+const SAMPLES: &str = "examples example samples templates template";
 const USUAL_SCRIPTS: [&str; 6] = ["test", "test:unit", "test:ci", "unit", "test:e2e", "e2e"];
 
 pub fn detect(files: &dyn Snapshot) -> Vec<Box<dyn Suite>> {
     let all = files.files().unwrap_or_default();
-    let is_own = |path: &&str| {
-        !path.split('/').any(|part| NOT_THE_PRODUCT.split_whitespace().any(|it| it == part))
+    let lies_in = |path: &str, names: &str| {
+        path.split('/').any(|part| names.split_whitespace().any(|it| it == part))
     };
-    let paths: Vec<&str> = all.iter().map(|it| it.path.as_str()).filter(is_own).collect();
-    let mut folders: Vec<_> =
-        paths.iter().filter(|it| file_name(it) == "package.json").map(|it| parent(it)).collect();
+    let mut paths: Vec<&str> = all.iter().map(|it| it.path.as_str()).collect();
+    paths.retain(|it| {
+        !lies_in(it, NOT_THE_PRODUCT) && !lies_in(it.split('/').next().unwrap_or_default(), SAMPLES)
+    });
+    let packages = paths.iter().filter(|it| file_name(it) == "package.json").map(|it| parent(it));
+    let (samples, mut folders): (Vec<_>, Vec<_>) = packages.partition(|it| lies_in(it, SAMPLES));
+    paths.retain(|path| samples.iter().all(|it| below(it, path).is_none()));
     folders.sort_unstable();
     let mut suites: Vec<NodeSuite> = Vec::new();
     for package in folders.into_iter().filter_map(|folder| Package::read(files, folder)) {
@@ -58,7 +64,6 @@ fn suites_of(
         package.script_names().filter(|it| it.starts_with("test") && !USUAL_SCRIPTS.contains(it));
     let scripts: Vec<_> =
         USUAL_SCRIPTS.into_iter().chain(named).map(|it| scripts::steps(package, it)).collect();
-    let is_known = |steps: &[Step]| steps.iter().any(|it| Framework::called_by(it).is_some());
     let suite = |tests, builds, files| NodeSuite {
         package: package.clone(),
         tests,
@@ -120,12 +125,32 @@ fn suites_of(
             suites.push(suite(Tests::Known(framework, targets), builds, found));
         }
     }
-    let only_delegates =
-        scripts[0].iter().all(|it| ["npm", "pnpm", "yarn"].contains(&it.program()));
-    if !only_delegates && !is_known(&scripts[0]) {
-        suites.push(suite(Tests::Script(scripts[0].clone()), Vec::new(), Vec::new()));
+    if has_own_tests(package, &scripts[0]) {
+        let own = scripts[0].iter().filter(|it| Framework::called_by(it).is_none());
+        suites.push(suite(Tests::Script(own.cloned().collect()), Vec::new(), Vec::new()));
     }
     suites
+}
+
+/// Whether these steps of `npm test` check something that no known framework does.
+fn has_own_tests(package: &Package, steps: &[Step]) -> bool {
+    if let Some(last) = steps.iter().rposition(|it| Framework::called_by(it).is_some()) {
+        let names_a_test =
+            |it: &Word| is_script(&it.text) && FileClass::of(&it.text) == FileClass::Test;
+        return steps[last + 1..]
+            .iter()
+            .any(|it| it.program() == "node" && it.words.iter().any(names_a_test));
+    }
+    // What is left of it then only builds, and its success would read as a passed test.
+    let hands_on =
+        shell::commands(package.script("test").unwrap_or_default()).into_iter().any(|words| {
+            let step = Step { words, ..Step::default() };
+            step.has(&["turbo", "lerna", "nx", "wsrun"])
+                || step.program().starts_with("docker")
+                    && step.has(&["run", "exec"])
+                    && !step.has(&["-d"])
+        });
+    !hands_on && steps.iter().any(|it| !["npm", "pnpm", "yarn", "tsc"].contains(&it.program()))
 }
 
 fn plain_call(package: &Package, framework: Framework) -> Option<Step> {

@@ -88,7 +88,8 @@ impl Framework {
                  --testNamePattern --reporters --coverageReporters --coverageDirectory \
                  --coverageThreshold --collectCoverageFrom --testPathPattern --testPathPatterns \
                  --testPathIgnorePatterns --testMatch --testRegex --testTimeout --projects \
-                 --selectProjects --ignoreProjects --outputFile --shard --setupFilesAfterEnv --preset"
+                 --selectProjects --ignoreProjects --outputFile --shard --setupFiles \
+                 --setupFilesAfterEnv --preset"
             }
             Self::Mocha => {
                 "-r --require -R --reporter -O --reporter-option --reporter-options -t --timeout \
@@ -126,13 +127,18 @@ impl Framework {
     }
 }
 
+/// Each takes all words up to the next flag.
+const JEST_LISTS: &str = "--roots --reporters --coverageReporters --testPathIgnorePatterns \
+    --testMatch --testRegex --projects --selectProjects --ignoreProjects --setupFiles \
+    --setupFilesAfterEnv";
+
 /// One call of a framework in a script.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Call {
     pub framework: Framework,
     /// Its words only start the framework.
     pub start: Step,
-    /// Each with its value, if that is a word of its own.
+    /// Each with its values, where those are words of their own.
     pub flags: Vec<Vec<Word>>,
     /// Files, folders, globs or filters.
     pub operands: Vec<Word>,
@@ -163,10 +169,15 @@ impl Call {
                     && (takes_value || is_plain || (name.contains('.') && attached.is_empty()))
             };
             let value = words.next_if(is_value);
+            let is_list =
+                framework == Framework::Jest && JEST_LISTS.split(' ').any(|it| it == word.text);
+            let more =
+                std::iter::from_fn(|| words.next_if(|it| is_list && !it.text.starts_with('-')));
+            let more: Vec<Word> = more.collect();
             if name.starts_with("--testPathPattern") || name == "--spec" {
                 operands.push(value.unwrap_or_else(|| Word::literal(attached)));
             } else if name != "--" && !framework.is_dropped(name) {
-                flags.push([word].into_iter().chain(value).collect());
+                flags.push([word].into_iter().chain(value).chain(more).collect());
             }
         }
         Some(Self { framework, start, flags, operands })
@@ -176,8 +187,11 @@ impl Call {
     pub fn values(&self, names: &[&str]) -> Vec<String> {
         let value = |flag: &Vec<Word>| {
             let (name, attached) = flag[0].text.split_once('=').unwrap_or((&flag[0].text, ""));
-            names.contains(&name).then(|| flag.get(1).map_or(attached, |it| &it.text).to_owned())
+            names.contains(&name).then(|| match &flag[1..] {
+                [] => vec![attached.to_owned()],
+                given => given.iter().map(|it| it.text.clone()).collect(),
+            })
         };
-        self.flags.iter().filter_map(value).collect()
+        self.flags.iter().filter_map(value).flatten().collect()
     }
 }

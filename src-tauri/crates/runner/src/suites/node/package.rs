@@ -6,6 +6,8 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use localdost_domain::Snapshot;
 use serde_json::Value;
 
+pub(super) use crate::suites::layout::text;
+
 pub use crate::suites::layout::{below, join, parent, upwards};
 
 pub const DEPENDENCY_FIELDS: [&str; 3] =
@@ -68,11 +70,6 @@ pub fn strings(value: &Value) -> Vec<String> {
         Value::Object(fields) => fields.values().flat_map(strings).collect(),
         _ => Vec::new(),
     }
-}
-
-pub fn text(files: &dyn Snapshot, path: &str) -> Option<String> {
-    let bytes = files.unmasked(path)?;
-    Some(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
 }
 
 pub fn yaml(text: &str) -> Value {

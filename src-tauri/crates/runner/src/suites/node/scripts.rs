@@ -98,7 +98,9 @@ struct Walk<'p> {
 
 impl Walk<'_> {
     fn script(&mut self, name: &str, env: &[Word], arguments: &[Word]) {
-        if CHORE_SCRIPT.is_match(name)
+        // By itself this opens a framework's window. As a part of another script, it tests the UI.
+        let tests_the_ui = name == "test:ui" && !self.open.is_empty();
+        if CHORE_SCRIPT.is_match(name) && !tests_the_ui
             || self.skipped.contains(&name)
             || self.open.len() > DEEPEST
             || self.open.iter().any(|it| it == name)

@@ -105,8 +105,7 @@ impl Suite for PythonSuite {
 
 /// A file's text, or nothing. It is not masked, as a requirement may look like a secret.
 fn text(files: &dyn Snapshot, path: &str) -> String {
-    let bytes = files.unmasked(path).unwrap_or_default();
-    String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n")
+    super::layout::text(files, path).unwrap_or_default().replace("\r\n", "\n")
 }
 
 /// A path's folder and name.

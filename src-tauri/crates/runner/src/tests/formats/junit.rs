@@ -68,6 +68,8 @@ fn a_test_that_is_listed_again_counts_once() {
     assert_eq!(listed("FF"), ["a: Failed, Error"]);
     assert_eq!(listed("PFP"), ["a: Failed, Error"]);
     assert_eq!(listed("PP"), ["a: Passed"]);
+    let rows = "<testcase name='adds up'><error/></testcase><testcase name='adds up'/>";
+    assert_eq!(read(&format!("<testsuite>{rows}</testsuite>")), ["adds up: Failed, Error"]);
 }
 
 #[test]

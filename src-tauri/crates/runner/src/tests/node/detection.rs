@@ -35,6 +35,7 @@ fn scripts_are_followed_to_the_framework() {
         ),
         ("pnpm mocha 'src/**/*.@(test|spec).ts'", "Mocha in : src/a.test.ts"),
         ("node --no-warnings node_modules/jest/bin/jest.js src", "Jest in : src/a.test.ts"),
+        ("jest --testPathIgnorePatterns e2e unit", "Jest in : src/a.test.ts"),
         ("vitest run --coverage unit", "Vitest in : test/unit/b.spec.js"),
         ("node --import tsx --test src/*.test.ts", "node:test in : src/a.test.ts"),
     ] {
@@ -50,10 +51,24 @@ fn a_script_that_tests_nothing_is_no_suite() {
         r#"echo \"Error: no test specified\" && exit 1"#,
         "eslint . && tsc --noEmit",
         "pnpm -r test",
+        "tsc && echo no tests yet",
+        "webpack && docker compose run --rm app jest",
     ] {
         let manifest = format!(r#"{{ "scripts": {{ "test": "{script}" }} }}"#);
         assert_eq!(found(&[("package.json", &manifest), ("test/a.js", "")]), [""; 0], "{script}");
     }
+}
+
+#[test]
+fn no_part_of_the_test_script_is_passed_over() {
+    let manifest = r#"{ "scripts": { "test": "jest api && npm run test:ui && node test/all.js", "test:ui": "jest ui" } }"#;
+    let tests =
+        ["api/templates/a.test.js", "ui/b.test.js", "ui/examples/app/c.test.js"].map(|it| (it, ""));
+    let packages = [("package.json", manifest), ("ui/examples/app/package.json", "{}")];
+    assert_eq!(
+        found(&[&packages[..], &tests].concat()),
+        ["Jest in : api/templates/a.test.js ui/b.test.js", "npm test in : "]
+    );
 }
 
 #[test]

@@ -34,8 +34,10 @@ def start_django(settings_module: str) -> Callable[[], Any]:
     django(".test.utils").setup_test_environment(debug=False)
     # Tables come straight from the models, as hundreds of migrations take minutes.
     settings.MIGRATION_MODULES = dict.fromkeys(django(".apps").apps.app_configs)
-    with contextlib.suppress(Exception):
-        django(".core.management").call_command("migrate", run_syncdb=True, verbosity=0)
+    command = django(".core.management").call_command
+    for alias in settings.DATABASES:
+        with contextlib.suppress(Exception):
+            command("migrate", database=alias, run_syncdb=True, verbosity=0)
     db = django(".db")
 
     def query(execute: Callable[..., Any], *args: Any) -> Any:
@@ -50,8 +52,12 @@ def start_django(settings_module: str) -> Callable[[], Any]:
         django(".core.mail").outbox = []
         for name in settings.CACHES:
             django(".core.cache").caches[name].clear()
-        with db.transaction.atomic(), db.connection.execute_wrapper(query):
+        with contextlib.ExitStack() as stack:
+            for alias in settings.DATABASES:
+                stack.enter_context(db.transaction.atomic(alias))
+                stack.enter_context(db.connections[alias].execute_wrapper(query))
             yield
-            db.transaction.set_rollback(True)
+            for alias in settings.DATABASES:
+                db.transaction.set_rollback(True, alias)
 
     return afresh

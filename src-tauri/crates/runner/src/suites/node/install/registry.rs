@@ -164,3 +164,22 @@ impl Registry {
             .collect()
     }
 }
+
+#[cfg(test)]
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        ..Default::default()
+    })]
+
+    #[test]
+    fn only_network_settings_are_taken_from_any_text(
+        noise in "(\\$\\{|\\}|:-|x|é|[=#;\" :\\[\n-]){0,12}",
+    ) {
+        let text = format!("{noise}}}\nregistry=own\nscript-shell=theirs\n");
+        let mut registry = Registry::default();
+        registry.add(&Machine::of_process(), [text.clone(), text.clone(), text]);
+        let kept = registry.npmrc;
+        proptest::prop_assert!(kept.contains("registry=own") && !kept.contains("theirs"));
+    }
+}

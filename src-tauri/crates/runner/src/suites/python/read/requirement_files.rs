@@ -55,3 +55,20 @@ pub fn expand(files: &dyn Snapshot, folder: &str, lines: &[String]) -> Vec<Strin
     }
     found
 }
+
+#[cfg(test)]
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        ..Default::default()
+    })]
+
+    #[test]
+    fn files_that_include_each_other_end_and_keep_their_lines(
+        noise in "(-r |-c |--requirement=|a\\.txt|b\\.txt|\\.\\./| #| --hash|\\\\|é|\r?\n){0,12}",
+    ) {
+        let last = format!("{noise}\n\nflask\n");
+        let files = crate::tests::Files::of(&[("a.txt", &last), ("b.txt", &noise)]);
+        proptest::prop_assert!(lines_of(&files, "a.txt").contains(&"flask".to_owned()));
+    }
+}
