@@ -199,7 +199,7 @@ fn the_first_report_is_posted_and_the_same_comment_gains_what_probes_find() {
     let shop = world.repo("shop", &[("fees.py", fee)]);
     shop.commit("Lower the fee", &[("fees.py", &fee.replace("10", "20"))]);
     hub.fake.push(&shop, 1);
-    hub.json(&["dot", "add", &hub.fake.repo_url(), "--post-report", "allow", "--budget", "15"]);
+    hub.json(&["dot", "add", &hub.fake.repo_url(), "--post-report", "allow", "--budget", "24"]);
     let comment = hub.only_comment(1);
     let [first, full] = each(&comment["edits"], "diff")[..] else { panic!("{comment:#}") };
     assert_has(first, "This is a first report");

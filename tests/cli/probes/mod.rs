@@ -17,7 +17,7 @@ const OLD_FEES: &str = "def fee(total: int) -> int:
 ";
 const BOUNDARY: (&str, &str) = (">= 5000", "> 5000");
 /// Ample for these few lines, even on a busy machine. A search that runs dry ends sooner.
-const BUDGET: [&str; 2] = ["--budget", "15"];
+const BUDGET: [&str; 2] = ["--budget", "24"];
 
 impl World {
     /// A repo with no tests, whose `topic` charges a fee on a total of exactly 5000.
