@@ -207,6 +207,8 @@ proptest! {
         commits in prop::collection::vec(prop::collection::vec((0..30usize, 0..3usize, 0..3usize), 1..4), 2..4),
         context in 0..4,
     ) {
+        // Empty commits alone make no diff.
+        prop_assume!(commits.iter().flatten().any(|(_, removed, added)| removed + added > 0));
         let first = numbered("first", 60);
         let clone = Sandbox::with(&[("a", first.as_bytes())]);
         let mut last = Vec::from_iter(first.lines().map(str::to_owned));
