@@ -135,6 +135,18 @@ fn only_selected_findings_are_filed_and_none_twice() {
 }
 
 #[test]
+fn a_severity_selects_the_open_findings_that_are_as_bad() {
+    let world = World::new();
+    let (model, _) = faulty_cart(&world, "");
+    let done = audit(&world, &["project", "cart", "--model", &model, "--yes", "--no-fix"], 1);
+    assert_eq!(each(&done["findings"], "severity"), ["high"]);
+    let id = text(&done["runId"]);
+    world.run(&["audit", "file", id, "--from", "critical"]).exits(2);
+    audit(&world, &["file", id, "--from", "high"], 0);
+    assert_eq!(each(&drafts(&world), "title"), ["It squares"]);
+}
+
+#[test]
 fn an_audit_that_is_cancelled_or_killed_resumes() {
     for is_killed in [false, true] {
         let world = World::new();

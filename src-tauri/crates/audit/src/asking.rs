@@ -75,7 +75,7 @@ impl Session<'_> {
         &self,
         model: &Model,
         question: &Question<'_, T>,
-        is_usable: fn(&T) -> bool,
+        is_usable: impl Fn(&T) -> bool,
     ) -> Result<Paid<T>, Halt> {
         self.ask_once(model, question, &NoCache, |answer| {
             match answer.problems.first().filter(|_| !is_usable(&answer.value)) {

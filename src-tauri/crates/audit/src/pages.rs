@@ -150,7 +150,7 @@ pub(crate) struct Reader<'a, T> {
 
 /// Hears each answer as it comes.
 pub(crate) type OnAnswer<'a, T> = dyn FnMut(&Page, Paid<T>) -> Result<(), Halt> + 'a;
-type Asker<'a, T> = dyn Fn(&Question<'_, T>) -> Result<Paid<T>, Halt> + 'a;
+type Asker<'a, T> = dyn Fn(&Question<'_, T>, &Page) -> Result<Paid<T>, Halt> + 'a;
 
 impl<T: Reply> Reader<'_, T> {
     fn context(&self) -> Result<(String, usize), Halt> {
@@ -174,7 +174,7 @@ impl<T: Reply> Reader<'_, T> {
         pieces: impl Iterator<Item = Piece>,
         on_answer: &mut OnAnswer<'_, T>,
     ) -> Result<(), Halt> {
-        let ask = |question: &Question<'_, T>| self.session.ask(self.model, question);
+        let ask = |question: &Question<'_, T>, _: &Page| self.session.ask(self.model, question);
         pack(pieces, self.room()?).try_for_each(|page| self.page(page, 0, &ask, on_answer))
     }
 
@@ -183,11 +183,12 @@ impl<T: Reply> Reader<'_, T> {
         &self,
         pieces: impl Iterator<Item = Piece>,
         room: usize,
-        is_usable: fn(&T) -> bool,
+        is_usable: fn(&T, &Page) -> bool,
         on_answer: &mut OnAnswer<'_, T>,
     ) -> Result<(), Halt> {
-        let ask =
-            |question: &Question<'_, T>| self.session.ask_strictly(self.model, question, is_usable);
+        let ask = |question: &Question<'_, T>, page: &Page| {
+            self.session.ask_strictly(self.model, question, |it| is_usable(it, page))
+        };
         pack(pieces, room).try_for_each(|page| self.page(page, 0, &ask, on_answer))
     }
 
@@ -201,15 +202,15 @@ impl<T: Reply> Reader<'_, T> {
         let prompt = self.context()?.0 + &page.text();
         let (journal, was_too_long) = (&self.session.journal, ["too long", self.system, &prompt]);
         if halvings == MOST_HALVINGS || !journal.has(&was_too_long) {
-            let answer = ask(&Question {
+            let question = Question {
                 role: self.role,
                 label: &format!("{}: {}", self.name, page.first_line().0),
                 system: self.system,
                 prompt: &prompt,
                 check: &|answer| (self.check)(answer, &page),
                 mock: &|| (self.mock)(&page),
-            });
-            match answer {
+            };
+            match ask(&question, &page) {
                 Err(Halt::Model(fault))
                     if matches!(fault.kind, FaultKind::TooLong | FaultKind::CutOff)
                         && halvings < MOST_HALVINGS =>
@@ -227,13 +228,11 @@ impl<T: Reply> Reader<'_, T> {
 
 #[cfg(test)]
 mod tests {
-    use proptest::{prelude::*, test_runner::RngSeed};
+    use proptest::prelude::*;
 
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
-
         #[test]
         fn each_line_is_on_one_page_and_each_page_fits(
             files in prop::collection::vec(prop::collection::vec(1..60_usize, 0..30), 0..8),

@@ -6,8 +6,7 @@ mod remark;
 mod report;
 
 use localdost_domain::{
-    Conclusion, Content, FileClass, FileStatus, Severity, Snapshot, steady_id, tally_of,
-    words::count,
+    Conclusion, FileClass, FileStatus, Severity, Snapshot, steady_id, tally_of, words::count,
 };
 
 use self::{auditing::Diff, panel::Panel, remark::Remarks};
@@ -35,12 +34,12 @@ pub(crate) fn audit(session: &Session<'_>) -> Result<Ending, Halt> {
         .filter(|it| is_within(&it.stat.path, session.order.scope.as_deref()))
     {
         let (stat, class) = (&file.stat, FileClass::of(&file.stat.path));
-        if matches!(stat.content, Content::TooLarge | Content::Missing)
-            && class.counts_toward_size()
-        {
+        if stat.is_unread() && class.counts_toward_size() {
             session.update(|it| {
-                it.incomplete
-                    .push(format!("{} is too large or missing, so it was not read.", stat.path))
+                it.incomplete.push(format!(
+                    "{} is too large, binary or missing, so it was not read.",
+                    stat.path
+                ))
             });
         } else if class.counts_toward_size() && !file.hunks.is_empty() {
             let is_deleted = stat.status == FileStatus::Deleted;

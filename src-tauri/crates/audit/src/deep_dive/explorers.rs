@@ -1,6 +1,6 @@
 //! Each active lane explores each mission, in waves. No lane may be left with a gap.
 
-use localdost_domain::{DiveProfile, DiveProfile::*, Snapshot};
+use localdost_domain::{DiveProfile, DiveProfile::*, Snapshot, words::count};
 use localdost_model::FaultKind;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -121,7 +121,7 @@ pub(super) fn explore<'a>(
                     }
                     ended
                 })
-                .inspect(|rows| task.view.step(rows.len()))
+                .inspect(|rows| task.view.step(rows.iter().filter(|it| !it.is_unseen).count()))
         })?;
         Ok(rows)
     };
@@ -142,6 +142,11 @@ pub(super) fn explore<'a>(
             }
             rows.extend(ended?);
         }
+    }
+    let unseen = rows.extract_if(.., |it| it.is_unseen).count();
+    if unseen > 0 {
+        let dropped = count(unseen, "candidate");
+        session.note(format!("Dropped for citing code that no explorer was shown: {dropped}."));
     }
     Ok(rows)
 }
@@ -193,19 +198,25 @@ fn attempt(
         reader.read_strictly(
             files.iter().map(|it| Piece::of_file(head, &it.path)),
             room,
-            |answer| rows::parse(&answer.rows, "").is_ok(),
+            is_usable,
             &mut |page, answer| {
-                for row in rows::parse(&answer.value.rows, name).unwrap_or_default() {
-                    match page.objection(&row.place.path, row.place.line) {
-                        Some(why) => session.host.log(&format!("A candidate is dropped. {why}")),
-                        None => found.push(row),
-                    }
-                }
+                let rows = rows::parse(&answer.value.rows, name).unwrap_or_default();
+                found.extend(rows.into_iter().map(|it| Row { is_unseen: !shows(page, &it), ..it }));
                 Ok(())
             },
         )?;
     }
     Ok(found)
+}
+
+fn shows(page: &Page, row: &Row) -> bool {
+    page.objection(&row.place.path, row.place.line).is_none()
+}
+
+/// An answer whose rows would all be dropped must not read as a clean lane.
+fn is_usable(answer: &Answer, page: &Page) -> bool {
+    rows::parse(&answer.rows, "")
+        .is_ok_and(|rows| rows.is_empty() || rows.iter().any(|it| shows(page, it)))
 }
 
 fn mock(lane: &str, page: &Page) -> serde_json::Value {

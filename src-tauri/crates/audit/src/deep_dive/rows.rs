@@ -9,6 +9,8 @@ const TAG: &str = "[CANDIDATE]";
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Row {
     pub lane: String,
+    /// It cites a line that its explorer was not shown.
+    pub is_unseen: bool,
     pub severity: Severity,
     pub category: String,
     pub place: CodePlace,
@@ -56,6 +58,7 @@ fn row(line: &str, lane: &str) -> Result<Row, &'static str> {
     }
     Ok(Row {
         lane: lane.to_owned(),
+        is_unseen: false,
         severity: severity
             .parse()
             .map_err(|_| "has a severity other than INFO, LOW, MEDIUM, HIGH or CRITICAL")?,
@@ -69,13 +72,11 @@ fn row(line: &str, lane: &str) -> Result<Row, &'static str> {
 
 #[cfg(test)]
 mod tests {
-    use proptest::{prelude::*, test_runner::RngSeed};
+    use proptest::prelude::*;
 
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
-
         #[test]
         fn a_claim_with_bars_comes_back_whole(claim in "[a-zé][a-z|: ]{0,20}[a-z|]", line in 1..9999_u32) {
             let row = format!("{TAG} | C-1 | X | HIGH | bug | a:b.js:{line} | {} | e | i | LOW", claim.replace('|', "\\|"));

@@ -13,22 +13,30 @@ const FILE: &str = "TECHNICAL_DEBT.md";
 const SECTION: &str = "## From audit-project";
 const DATE: &str = "Last updated:";
 
-/// Adds to the out folder's file, or else to a copy of the repo's.
-pub(super) fn write(session: &Session<'_>, head: &dyn Snapshot, queue: &Queue) -> Result<()> {
+/// Adds to the out folder's file, or else to a copy of the repo's. `listed` holds this audit's
+/// items so far, of which those that were fixed or have moved are taken out.
+pub(super) fn write(
+    session: &Session<'_>,
+    head: &dyn Snapshot,
+    queue: &Queue,
+    listed: &mut Vec<String>,
+) -> Result<()> {
     let is_debt = |it: &&Row| {
         it.status == Status::Deferred || it.status == Status::Open && it.severity == Severity::Low
     };
     let items: Vec<String> = queue.items.iter().filter(is_debt).map(item).collect();
-    if items.is_empty() {
+    if items == *listed {
         return Ok(());
     }
-    // As it was before this audit, or a finding whose line has moved would be listed twice.
-    let old = session.journal.once(&["debt"], || {
-        session.out.read(FILE).map_or_else(|| head.read(FILE), |it| Ok(Some(it)))
+    // Once, as a person may edit the file during a pause.
+    session.journal.once(&["debt", &listed.concat(), &items.concat()], || {
+        let old = session.out.read(FILE).map_or_else(|| head.read(FILE), |it| Ok(Some(it)))?;
+        let is_stale = |line: &str| listed.iter().any(|it| it == line && !items.contains(it));
+        let kept = Vec::from_iter(old.iter().flat_map(|it| it.lines()).filter(|it| !is_stale(it)));
+        session.out.write(FILE, merged(&kept.join("\n"), &session.started_at[..10], &items))
     })?;
-    session
-        .out
-        .write(FILE, merged(old.as_deref().unwrap_or_default(), &session.started_at[..10], &items))
+    *listed = items;
+    Ok(())
 }
 
 fn item(row: &Row) -> String {

@@ -65,7 +65,7 @@ fn fix_until_clean(
     head: &dyn Snapshot,
     queue: &mut Queue,
 ) -> Result<Ending, Halt> {
-    let mut bench = None;
+    let (mut bench, mut listed) = (None, Vec::new());
     loop {
         queue.consolidate();
         queue.save(session)?;
@@ -77,7 +77,7 @@ fn fix_until_clean(
             }
             continue;
         }
-        debt::write(session, head, queue)?;
+        debt::write(session, head, queue, &mut listed)?;
         if queue.blockers().next().is_none() {
             return Ok(ending(queue, Conclusion::Success, "Nothing critical or high is open."));
         }
@@ -89,7 +89,7 @@ fn fix_until_clean(
                 Next::CreateIssues => return draft_the_rest(session, queue),
                 Next::MoveToDebt => {
                     queue.defer_the_rest();
-                    debt::write(session, head, queue)?;
+                    debt::write(session, head, queue, &mut listed)?;
                     return Ok(ending(queue, Conclusion::Neutral, "The rest is accepted as debt."));
                 }
                 Next::Leave => {

@@ -99,6 +99,13 @@ fn needing(rounds: usize) -> Lab {
 }
 
 #[test]
+fn code_that_git_takes_for_binary_is_never_a_pass() {
+    let lab = changing(&[(FILE, "a = 1\n"), ("backend/auth.js", "// \0\nallow();\n")]).run();
+    assert_eq!(lab.ending(), (Done, Neutral));
+    assert!(lab.audit.result.incomplete[0].starts_with("backend/auth.js"));
+}
+
+#[test]
 fn a_finding_that_comes_back_in_other_words_is_not_fixed() {
     let lab = changing(&[(FILE, "a = 1\nb = 2\n")]).script(|it| match &*it.role {
         "code-reviewer" => {

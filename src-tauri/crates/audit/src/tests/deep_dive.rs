@@ -123,6 +123,11 @@ fn a_row_that_cites_unseen_code_is_dropped_and_the_rest_stand() {
     let lab = lab.run();
     assert_eq!((lab.ending().0, lab.findings().len()), (Done, 1));
     assert!(lab.prompts("assessor")[0].contains("value1 = 1"));
+    assert!(lab.audit.result.notes.iter().any(|it| it.starts_with("Dropped for citing")));
+
+    let rows = json!({ "rows": [HEADER, row("m0.js:1")] });
+    let astray = Lab::with_modules(DeepDive, 1, 1).script(move |_| rows.clone()).run();
+    assert_eq!(astray.ending().0, Blocked);
 }
 
 #[test]

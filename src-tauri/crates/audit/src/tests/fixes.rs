@@ -68,6 +68,20 @@ fn a_fix_that_breaks_a_test_is_rolled_back_and_the_loop_has_stalled() {
 }
 
 #[test]
+fn an_edit_to_the_debt_file_during_a_pause_is_kept() {
+    let lab = Lab::with_modules(Project, 1, 20).script(|it| match &*it.role {
+        "code-quality" => json!({ "findings": [row(2, "high"), row(15, "low")] }),
+        "fixer" => edit("src/m0.js", BUG, BREAKS),
+        _ => Value::Null,
+    });
+    let lab = lab.run();
+    let edited = lab.read("TECHNICAL_DEBT.md").replace("[ ]", "[x]") + "\n## Ours\n";
+    std::fs::write(lab.path("out/TECHNICAL_DEBT.md"), edited).unwrap();
+    let debt = lab.answer("move-remainder-to-TECHNICAL_DEBT", None).read("TECHNICAL_DEBT.md");
+    assert_eq!(["- [x]", "- [ ]", "## Ours"].map(|it| debt.matches(it).count()), [1; 3], "{debt}");
+}
+
+#[test]
 fn a_test_that_fails_once_does_not_undo_a_fix() {
     let mut lab = replacing_with("value2 = 20;");
     lab.host.flaky_run = 2;
