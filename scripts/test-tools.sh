@@ -68,7 +68,8 @@ need_full_build() {
 
 need_cargo_test_tools() {
   need_fakes
-  need_packages bubblewrap chromium golang-go python3-dev python3-pip dbus gnome-keyring procps
+  need_packages bubblewrap chromium golang-go python3-dev python3-pip dbus gnome-keyring procps \
+    openssl
   need_gitea
 }
 

@@ -43,7 +43,7 @@ fn each_fault_has_its_kind_and_a_spent_limit_stops_all_calls() {
     let fake = world.github();
     let github = client(&fake, Credentials::Token(TOKEN.into()));
     fake.control("fault", json!({ "match": "^POST", "cut": "after" }));
-    assert!(matches!(comment(&github), Err(FaultKind::OutcomeUnknown(_))));
+    assert!(matches!(comment(&github), Err(FaultKind::OutcomeUnknown { .. })));
 
     fake.control("set", json!({ "denied": ["pull_requests:write"] }));
     assert_eq!(comment(&github), Err(FaultKind::MissingPermission(needs::PULLS_WRITE.into())));

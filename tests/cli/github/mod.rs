@@ -9,6 +9,7 @@ mod field_faults;
 mod gitea;
 pub mod hub;
 mod posting;
+mod proxy;
 mod ticks;
 mod watching;
 mod webhooks;

@@ -26,8 +26,12 @@ pub enum FaultKind {
         status: u16,
         message: String,
     },
-    /// A write may have happened. Look for it before writing again. It holds the cause.
-    OutcomeUnknown(String),
+    /// A write may have happened. Look for it before writing again.
+    OutcomeUnknown {
+        cause: String,
+        /// That of a server error.
+        status: Option<u16>,
+    },
 }
 
 impl Fault {
@@ -40,10 +44,23 @@ impl Fault {
         Self::new(service, FaultKind::Refused { status, message })
     }
 
-    /// For a call that was sent, and got no whole reply or a server error.
+    /// For a call that was sent, and got no whole reply.
     pub fn cut_off(service: &'static str, is_write: bool, cause: String) -> Self {
-        let kind = if is_write { FaultKind::OutcomeUnknown } else { FaultKind::Offline };
-        Self::new(service, kind(cause))
+        Self::unsettled(service, is_write, cause, None)
+    }
+
+    pub fn server_error(service: &'static str, is_write: bool, status: u16) -> Self {
+        Self::unsettled(service, is_write, format!("it answered {status}"), Some(status))
+    }
+
+    fn unsettled(
+        service: &'static str,
+        is_write: bool,
+        cause: String,
+        status: Option<u16>,
+    ) -> Self {
+        use FaultKind::{Offline, OutcomeUnknown};
+        Self::new(service, if is_write { OutcomeUnknown { cause, status } } else { Offline(cause) })
     }
 
     pub fn rate_limited(service: &'static str, seconds: u32) -> Self {
@@ -84,7 +101,7 @@ impl From<Fault> for Error {
                 format!("{service}'s rate limit is used up until {}.", until.strftime("%H:%M UTC")),
                 "A dot waits, and goes on by itself.",
             ),
-            FaultKind::OutcomeUnknown(cause) => Self::system(
+            FaultKind::OutcomeUnknown { cause, .. } => Self::system(
                 format!("{service}'s reply was lost: {cause}."),
                 "localdost looks for what it wrote before it writes again.",
             ),

@@ -9,8 +9,8 @@ use std::{
 };
 
 use git2::{
-    AutotagOption, Cred, ErrorClass, ErrorCode, FetchOptions, RemoteCallbacks, RemoteRedirect,
-    Repository, RepositoryInitOptions,
+    AutotagOption, Cred, ErrorClass, ErrorCode, FetchOptions, ProxyOptions, RemoteCallbacks,
+    RemoteRedirect, Repository, RepositoryInitOptions,
 };
 use localdost_domain::{Error, Result};
 
@@ -83,6 +83,12 @@ impl Fetch {
         });
         let mut options = FetchOptions::new();
         options.remote_callbacks(callbacks);
+        // Over plain HTTP, a proxy would read the token.
+        if self.url.starts_with("https:") {
+            let mut proxy = ProxyOptions::new();
+            proxy.auto();
+            options.proxy_options(proxy);
+        }
         options.follow_redirects(RemoteRedirect::None);
         options.download_tags(AutotagOption::None).update_fetchhead(false);
         let specs: Vec<String> = self.refs.iter().map(|name| format!("+{name}:{name}")).collect();

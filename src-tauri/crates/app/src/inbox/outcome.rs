@@ -43,7 +43,7 @@ impl From<Fault> for Stop {
     fn from(fault: Fault) -> Self {
         let until = fault.until().map(|it| it.as_millisecond());
         match fault.kind {
-            FaultKind::OutcomeUnknown(_) => Self::Unsure { reason: fault.into(), until },
+            FaultKind::OutcomeUnknown { .. } => Self::Unsure { reason: fault.into(), until },
             _ if fault.is_passing() => Self::Wait { reason: fault.into(), until },
             _ => Self::Failed(fault.into()),
         }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Github, Result, needs};
-use crate::fault::FaultKind;
+use crate::fault::{Fault, FaultKind};
 
 const NO_COMMIT: &str = "0000000000000000000000000000000000000000";
 
@@ -59,9 +59,9 @@ impl Github {
             let cannot_push = name == needs::STATUSES_WRITE && repo["permissions"]["push"] == false;
             match tried {
                 // Gitea answers 500 for a commit that does not exist, once the permission has passed.
-                Err(fault) if matches!(&fault.kind, FaultKind::OutcomeUnknown(cause) if cause.ends_with("500")) => {
-                    missing.extend(cannot_push.then_some(name))
-                }
+                Err(Fault {
+                    kind: FaultKind::OutcomeUnknown { status: Some(500), .. }, ..
+                }) => missing.extend(cannot_push.then_some(name)),
                 Err(fault) if fault.is_passing() => return Err(fault),
                 Err(fault) if matches!(fault.kind, FaultKind::MissingPermission(_)) => {
                     missing.push(name)

@@ -60,9 +60,7 @@ impl Reply {
             403 | 503 if is_limit => self.rate_limit(),
             // Any other 403, such as for an archived repo or single sign-on, explains itself.
             403 if is_denied.into_iter().any(says) => missing(request.needs),
-            500.. => {
-                Fault::cut_off(SERVICE, request.is_write, format!("it answered {}", self.status))
-            }
+            500.. => Fault::server_error(SERVICE, request.is_write, self.status),
             status => Fault::refused(SERVICE, status, &message),
         })
     }
@@ -151,7 +149,7 @@ mod tests {
 
     #[test]
     fn a_server_error_leaves_only_a_write_in_doubt() {
-        assert!(matches!(fault(reply(502, &[], ""), true).kind, FaultKind::OutcomeUnknown(_)));
+        assert!(matches!(fault(reply(502, &[], ""), true).kind, FaultKind::OutcomeUnknown { .. }));
         assert!(matches!(fault(reply(502, &[], ""), false).kind, FaultKind::Offline(_)));
     }
 

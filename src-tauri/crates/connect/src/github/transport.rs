@@ -5,7 +5,7 @@ use std::{sync::LazyLock, time::Duration};
 use http::{Method, header};
 use http_body_util::BodyExt;
 use octocrab::Octocrab;
-use reqwest::Url;
+use reqwest::{Client, ClientBuilder, Url, redirect::Policy};
 use serde_json::Value;
 
 use super::{Github, Reply, Result, SERVICE, pace};
@@ -19,16 +19,21 @@ const CONNECT_TIME: Duration = Duration::from_secs(10);
 const QUIET_TIME: Duration = Duration::from_secs(30);
 const MOST_REDIRECTS: usize = 3;
 
+type Shared = LazyLock<std::result::Result<Octocrab, String>>;
+
+/// A proxy only tunnels HTTPS. Over plain HTTP it would read the token, so none is used.
+static HTTPS: Shared = LazyLock::new(|| octocrab(Client::builder()));
+static PLAIN: Shared = LazyLock::new(|| octocrab(Client::builder().no_proxy()));
+
 /// It holds no credentials, and every request names its whole address.
-static OCTOCRAB: LazyLock<std::result::Result<Octocrab, String>> = LazyLock::new(|| {
-    let builder = || {
-        Octocrab::builder()
-            .set_connect_timeout(Some(CONNECT_TIME))
-            .set_read_timeout(Some(QUIET_TIME))
-            .set_write_timeout(Some(QUIET_TIME))
-    };
-    block_on(async { builder().build() }).map_err(|error| root_cause(&error))
-});
+fn octocrab(builder: ClientBuilder) -> std::result::Result<Octocrab, String> {
+    let builder =
+        builder.redirect(Policy::none()).connect_timeout(CONNECT_TIME).read_timeout(QUIET_TIME);
+    block_on(async {
+        let client = builder.build().map_err(|error| root_cause(&error))?;
+        Octocrab::builder().build_with_reqwest(client).map_err(|error| root_cause(&error))
+    })
+}
 
 pub(super) struct Request<'a> {
     pub method: Method,
@@ -70,7 +75,8 @@ impl Github {
 }
 
 fn exchange(request: &Request<'_>, url: &Url, token: Option<&SecretString>) -> Result<Reply> {
-    let octocrab = OCTOCRAB.as_ref().map_err(|cause| Fault::refused(SERVICE, 0, cause))?;
+    let shared = if url.scheme() == "https" { &HTTPS } else { &PLAIN };
+    let octocrab = shared.as_ref().map_err(|cause| Fault::refused(SERVICE, 0, cause))?;
     let mut builder = http::Request::builder()
         .method(&request.method)
         .uri(url.as_str())
@@ -111,6 +117,6 @@ fn exchange(request: &Request<'_>, url: &Url, token: Option<&SecretString>) -> R
 
 fn never_connected(error: &(dyn std::error::Error + 'static)) -> bool {
     std::iter::successors(Some(error), |it| it.source())
-        .filter_map(|it| it.downcast_ref::<hyper_util::client::legacy::Error>())
+        .filter_map(|it| it.downcast_ref::<reqwest::Error>())
         .any(|it| it.is_connect())
 }

@@ -97,7 +97,7 @@ impl Http {
             (429, seconds) => Fault::rate_limited(service, seconds.unwrap_or(USUAL_PAUSE_SECONDS)),
             (503, Some(seconds)) => Fault::rate_limited(service, seconds),
             (status @ (408 | 500..), _) => {
-                Fault::cut_off(service, effect == Effect::Write, format!("it answered {status}"))
+                Fault::server_error(service, effect == Effect::Write, status)
             }
             (300..400, _) => {
                 let target = reply.header("location").and_then(|it| it.split('?').next());
