@@ -158,6 +158,30 @@ fn no_check_stays_pending_after_a_replaced_cancelled_paused_or_broken_run() {
 }
 
 #[test]
+fn a_check_whose_ending_was_refused_blocks_no_other_and_ends_later() {
+    let world = World::new();
+    let (hub, shop) = (world.hub(), world.shop());
+    hub.add_dot();
+    let [refused, other] = [1, 2].map(|number| {
+        let head = shop.touch();
+        hub.fake.push(&shop, number);
+        let queued = hub.json(&["dot", "check", "shop", "--no-wait"]);
+        let run = list(&queued["runs"]).iter().find(|it| it["head"] == head).unwrap();
+        (head, text(&run["runId"]).to_owned())
+    });
+    let statuses = format!("^POST .*/{}", refused.0);
+    hub.fake.control("fault", json!({ "match": statuses, "status": 403, "times": 99 }));
+    for (_, run_id) in [&refused, &other] {
+        hub.run(&["run", "cancel", run_id]).exits(0);
+    }
+    assert_eq!(hub.states(&refused.0), ["pending"]);
+    assert_eq!(hub.states(&other.0), ["pending", "error"]);
+    hub.fake.control("set", json!({ "faults": [] }));
+    hub.check();
+    assert_eq!(hub.states(&refused.0), ["pending", "error"]);
+}
+
+#[test]
 fn an_incomplete_review_is_an_error_and_never_a_success() {
     let world = World::new();
     let (hub, shop) = (world.hub(), world.shop());

@@ -51,6 +51,27 @@ fn a_pr_is_checked_when_it_opens_moves_reopens_and_merges_and_at_no_other_time()
 }
 
 #[test]
+fn a_merge_whose_fetch_meets_a_pause_is_checked_after_it() {
+    let world = World::new();
+    let (hub, shop) = (world.hub(), world.shop());
+    hub.fake.push(&shop, 1);
+    hub.add_dot();
+    shop.git(&["checkout", "-q", "main"]);
+    shop.git(&["merge", "-q", "--no-ff", "topic", "-m", "Merge"]);
+    shop.git(&["push", "-q", &hub.fake.bare, "main"]);
+    hub.act("merge", json!({ "number": 1 }));
+    let pause = [env!("CARGO_BIN_EXE_localdost"), "dot", "pause", "shop"];
+    hub.fake.control("fault", json!({ "match": "info/refs", "control": "run", "input": pause }));
+    hub.run(&["dot", "check", "shop"]);
+    assert_eq!(hub.json(&["dot", "show", "shop"])["paused"], true);
+    assert_eq!(list(&hub.json(&["run", "list"])).len(), 1);
+
+    hub.json(&["dot", "resume", "shop"]);
+    hub.check();
+    assert_eq!(hub.states(&shop.id("main")), ["pending", "success"]);
+}
+
+#[test]
 fn after_a_long_sleep_a_push_behind_a_full_page_of_news_is_found() {
     let world = World::new();
     let (hub, shop) = (world.hub(), world.shop());

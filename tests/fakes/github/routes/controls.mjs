@@ -1,7 +1,13 @@
 // What a test uses to look inside, and to make things go wrong.
 
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+
 export const controls = {
   state: (state) => state,
+
+  /** Runs a program to its end. As a fault's control, it does so while a request waits. */
+  run: (_state, [program, ...args]) => promisify(execFile)(program, args, { timeout: 60_000 }),
 
   /** Replaces parts of the state, such as { denied: ["statuses:write"] } or { faults: [] }. */
   set: (state, parts) => void Object.assign(state, parts),

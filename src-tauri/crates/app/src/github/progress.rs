@@ -73,13 +73,14 @@ enum Step {
 impl App {
     /// What cannot reach GitHub is tried again later, or at once when a person has asked.
     pub fn post_progress(&self, is_asked: bool) -> Result<()> {
-        if self.store.view(|ledger| next_step(ledger, is_asked))?.is_none() {
+        if self.store.view(|ledger| next_step(ledger, is_asked, &[]))?.is_none() {
             return Ok(());
         }
         let _lock = self.locked(LOCK)?;
+        let mut refused = Vec::new();
         while !self.background.is_closing()
             && let Some((mut pending, step)) =
-                self.store.view(|ledger| next_step(ledger, is_asked))?
+                self.store.view(|ledger| next_step(ledger, is_asked, &refused))?
         {
             let key = pending.run_id.clone();
             self.store.change(|ledger| ledger.put_record(&key, &pending))?;
@@ -89,7 +90,10 @@ impl App {
                 Step::Forget => Ok(()),
             };
             pending.delay = match (done.err().map(delay), &step) {
-                (Some(Err(reason)), Step::End(..)) => pending.after_refusal(reason),
+                (Some(Err(reason)), Step::End(..)) => {
+                    refused.push(key.clone());
+                    pending.after_refusal(reason)
+                }
                 // Any other refusal shows when the report meets it too.
                 (delay, _) => delay.and_then(Result::ok),
             };
@@ -98,7 +102,7 @@ impl App {
                 (None, Step::End(..) | Step::Forget) => ledger.delete_record::<Pending>(&key),
                 _ => ledger.put_record(&key, &pending),
             })?;
-            if pending.delay.is_some() {
+            if pending.delay.is_some() && !refused.contains(&key) {
                 break;
             }
         }
@@ -148,7 +152,11 @@ pub(super) fn note_result(ledger: &Ledger<'_>, run_id: &str) -> Result<()> {
 }
 
 /// Runs that have begun come first, so that one can take over the check of the run it replaced.
-fn next_step(ledger: &Ledger<'_>, is_asked: bool) -> Result<Option<(Pending, Step)>> {
+fn next_step(
+    ledger: &Ledger<'_>,
+    is_asked: bool,
+    refused: &[String],
+) -> Result<Option<(Pending, Step)>> {
     let (all, mut live) = (ledger.records::<Pending>()?, Vec::new());
     for entry in ledger.queue()?.into_iter().filter(|it| it.pull.is_some() && it.dropped.is_none())
     {
@@ -176,7 +184,9 @@ fn next_step(ledger: &Ledger<'_>, is_asked: bool) -> Result<Option<(Pending, Ste
             .iter()
             .any(|it| it.kind == ActionKind::PostReport && it.run_id == pending.run_id);
         let is_demo = ledger.dot(&pending.dot_id)?.is_some_and(|dot| dot.settings.demo_mode);
-        if has_report || is_demo || !is_over(pending.delay.as_ref(), is_asked) {
+        let is_due =
+            is_over(pending.delay.as_ref(), is_asked) && !refused.contains(&pending.run_id);
+        if has_report || is_demo || !is_due {
             continue;
         }
         let shares_check = |it: &Pending| {
