@@ -45,9 +45,13 @@ impl<'a> CodeMap<'a> {
         let mut loaded = stored::load(snapshot, cache, &wanted);
         let facts = loaded.facts.into_iter().collect::<Result<Vec<_>>>()?;
         let linked = link::link(snapshot, &files, &classes, &facts)?;
-        loaded.new_entries.extend(stored::encode(key, &linked));
+        let map = Self { snapshot, cache, linked, parsed: loaded.parsed };
+        // A later fetch would close the gap.
+        if !map.skipped().iter().any(|path| snapshot.lacks(path)) {
+            loaded.new_entries.extend(stored::encode(key, &map.linked));
+        }
         cache.put(loaded.new_entries);
-        Ok(Self { snapshot, cache, linked, parsed: loaded.parsed })
+        Ok(map)
     }
 
     pub fn stats(&self) -> MapStats {

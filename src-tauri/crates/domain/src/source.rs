@@ -28,6 +28,11 @@ pub trait Snapshot: Send + Sync {
     /// `None` when the file is absent, binary, no regular file or too large.
     fn read(&self, path: &str) -> Result<Option<String>>;
 
+    /// Whether a partial clone has yet to fetch the file.
+    fn lacks(&self, _path: &str) -> bool {
+        false
+    }
+
     /// One regular file's own bytes, for a scratch checkout. Never quote them.
     fn unmasked(&self, path: &str) -> Option<Vec<u8>>;
 

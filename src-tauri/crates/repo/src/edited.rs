@@ -104,6 +104,10 @@ impl Snapshot for Edited<'_> {
         }
     }
 
+    fn lacks(&self, path: &str) -> bool {
+        self.under.lacks(path)
+    }
+
     fn unmasked(&self, path: &str) -> Option<Vec<u8>> {
         let edited = self.contents.get(path).map(|text| text.clone().into_bytes());
         edited.or_else(|| self.under.unmasked(path))

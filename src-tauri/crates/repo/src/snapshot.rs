@@ -47,6 +47,11 @@ impl Snapshot for TreeSnapshot {
         read_text(self.find(path)?, &*self.objects)
     }
 
+    fn lacks(&self, path: &str) -> bool {
+        let entry = self.find(path).ok().flatten();
+        entry.is_some_and(|it| matches!(self.objects.blob(it.id, 0), Ok(Blob::Missing)))
+    }
+
     fn unmasked(&self, path: &str) -> Option<Vec<u8>> {
         export::unmasked(self.find(path).ok()?, &*self.objects)
     }

@@ -87,5 +87,6 @@ fn a_blob_that_the_clone_lacks_is_skipped_and_not_cached() {
     let (files, cache) = (Files::new(&[("a.ts", NOT_FETCHED)]), Memory::default());
     assert_eq!(facts_of(&files, &cache, &["a.ts"]), [None]);
     assert_eq!(take(&cache.puts), 0);
-    assert_eq!(files.map().skipped(), ["a.ts"]);
+    assert_eq!(CodeMap::build(&files, &cache).unwrap().skipped(), ["a.ts"]);
+    assert!(cache.entries.lock().unwrap().is_empty());
 }

@@ -83,6 +83,10 @@ impl Snapshot for Files {
         }
     }
 
+    fn lacks(&self, path: &str) -> bool {
+        self.texts[path] == NOT_FETCHED
+    }
+
     fn unmasked(&self, _: &str) -> Option<Vec<u8>> {
         unreachable!("the map reads masked text only")
     }
