@@ -164,6 +164,14 @@ fn a_module_of_the_repo_that_was_never_committed_is_no_missing_package() {
         world.repo("cart", &[("shop/__init__.py", ""), ("tests/test_shop.py", &test("shop"))]);
     repo.commit("Coupons", &[("tests/test_coupons.py", &test("shop.coupons"))]);
     assert_eq!(world.tested(&[], 1)["conclusion"], "failure");
+
+    // An old test misses it too, so it is made by some step that did not run.
+    repo.git(&["branch", "-f", "main"]);
+    let touched = test("shop.coupons") + "\n";
+    repo.commit("More", &[("tests/test_coupons.py", &touched), ("tests/test_more.py", &touched)]);
+    let review = world.run(&["review", "cart", "--tests", "all", "--format", "json"]).json();
+    assert_eq!(review["bugs"], json!([]));
+    assert_ne!(review["conclusion"], "failure");
 }
 
 #[test]

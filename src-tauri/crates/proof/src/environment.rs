@@ -30,11 +30,14 @@ pub(crate) fn lack(failure: &Failure) -> Option<Lack> {
     signs.find(|(lack, sign)| shows(*lack, sign)).map(|(lack, _)| *lack)
 }
 
+pub(crate) fn missing_module(failure: &Failure) -> Option<&str> {
+    failure.message.split_once("No module named '")?.1.split('\'').next()
+}
+
 /// Whether the module that Python misses belongs to a package of the repo, which no install brings.
 pub(crate) fn misses_own_module(failure: &Failure, files: &dyn Snapshot, folder: &str) -> bool {
-    let name = failure.message.split_once("No module named '").map(|(_, rest)| rest);
     let folder = if folder.is_empty() { String::new() } else { format!("{folder}/") };
-    name.and_then(|it| it.split(['.', '\'']).next()).is_some_and(|top| {
+    missing_module(failure).and_then(|it| it.split('.').next()).is_some_and(|top| {
         let paths =
             [format!("{top}/__init__.py"), format!("src/{top}/__init__.py"), format!("{top}.py")];
         paths.iter().any(|path| files.blob_id(&format!("{folder}{path}")).is_some())

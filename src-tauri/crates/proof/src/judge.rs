@@ -16,7 +16,7 @@ use crate::{
     bench::Bench,
     bugs,
     cause::{Cause, Search},
-    environment::{lack, misses_own_module},
+    environment::{lack, misses_own_module, missing_module},
     first_run::Ran,
     observed::{Choice, Key, Observed, is_unloaded},
 };
@@ -225,6 +225,10 @@ fn leave_out_what_could_not_run(
     verdicts: &mut HashMap<Key, Verdict>,
 ) {
     let mut reasons: BTreeMap<String, Vec<Key>> = BTreeMap::new();
+    // Such as a generated module, which no checkout has.
+    let old = verdicts.iter().filter(|(_, it)| it.blame == Blame::OldFailure);
+    let always_missing: Vec<&str> =
+        old.filter_map(|(key, _)| missing_module(failures.get(key)?)).collect();
     ran.tests.retain(|(key, _)| {
         let Some((failure, verdict)) = failures.get(key).zip(verdicts.get(key)) else {
             return true;
@@ -233,7 +237,7 @@ fn leave_out_what_could_not_run(
         let scope = bench.request.scope;
         let misses_own =
             |files: &dyn Snapshot| misses_own_module(failure, files, ran.plan.suite.folder());
-        let is_own_doing = verdict.blame != Blame::OldFailure
+        let is_own_doing = missing_module(failure).is_some_and(|it| !always_missing.contains(&it))
             && [scope.base.as_deref(), scope.head.as_deref()].into_iter().flatten().any(misses_own);
         let lack = lack(failure)
             .filter(|_| !is_own_doing)

@@ -141,16 +141,22 @@ fn has_own_tests(package: &Package, steps: &[Step]) -> bool {
             .iter()
             .any(|it| it.program() == "node" && it.words.iter().any(names_a_test));
     }
-    // What is left of it then only builds, and its success would read as a passed test.
-    let hands_on =
-        shell::commands(package.script("test").unwrap_or_default()).into_iter().any(|words| {
-            let step = Step { words, ..Step::default() };
-            step.has(&["turbo", "lerna", "nx", "wsrun"])
-                || step.program().starts_with("docker")
-                    && step.has(&["run", "exec"])
-                    && !step.has(&["-d"])
-        });
-    !hands_on && steps.iter().any(|it| !["npm", "pnpm", "yarn", "tsc"].contains(&it.program()))
+    !hands_tests_on(package)
+        && steps.iter().any(|it| !["npm", "pnpm", "yarn", "tsc"].contains(&it.program()))
+}
+
+/// What is left of such a script only builds, and its success would read as a passed test.
+fn hands_tests_on(package: &Package) -> bool {
+    let hands_on = |step: &Step| {
+        step.has(&["turbo", "lerna", "nx", "wsrun"])
+            || step.program().starts_with("docker")
+                && step.has(&["run", "exec"])
+                && !step.has(&["-d"])
+    };
+    let commands = shell::commands(package.script("test").unwrap_or_default());
+    let steps = Vec::from_iter(commands.into_iter().map(|words| Step { words, ..Step::default() }));
+    steps.iter().any(|it| hands_on(it) && it.has(&["test"]))
+        || steps.iter().rfind(|it| hands_on(it) || !it.is_chore()).is_some_and(hands_on)
 }
 
 fn plain_call(package: &Package, framework: Framework) -> Option<Step> {

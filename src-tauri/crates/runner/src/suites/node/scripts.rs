@@ -51,7 +51,7 @@ impl Step {
         shell::line(self.env.iter().chain(&self.words))
     }
 
-    fn is_chore(&self) -> bool {
+    pub fn is_chore(&self) -> bool {
         let program = self.program();
         let second = self.words.get(1).map_or("", |word| word.text.as_str());
         let for_others = ["-r", "--recursive", "--workspaces", "-ws", "workspaces"];

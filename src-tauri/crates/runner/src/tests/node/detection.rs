@@ -1,4 +1,4 @@
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 
 use super::*;
 
@@ -52,11 +52,18 @@ fn a_script_that_tests_nothing_is_no_suite() {
         "eslint . && tsc --noEmit",
         "pnpm -r test",
         "tsc && echo no tests yet",
-        "webpack && docker compose run --rm app jest",
+        "webpack && docker compose run --rm app jest && echo done",
+        "turbo run test && cp a b",
     ] {
         let manifest = format!(r#"{{ "scripts": {{ "test": "{script}" }} }}"#);
         assert_eq!(found(&[("package.json", &manifest), ("test/a.js", "")]), [""; 0], "{script}");
     }
+}
+
+#[test]
+fn a_script_that_hands_on_only_its_build_is_a_suite() {
+    let manifest = r#"{ "scripts": { "test": "lerna run build && ava" } }"#;
+    assert_eq!(found(&[("package.json", manifest), ("test/a.js", "")]), ["npm test in : "]);
 }
 
 #[test]
@@ -115,7 +122,7 @@ fn settings_name_the_files_and_affect_every_test() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), cases: 100, ..Default::default() })]
+    #![proptest_config(ProptestConfig::with_cases(100))]
 
     #[test]
     fn any_script_is_read_and_names_only_source_files(
