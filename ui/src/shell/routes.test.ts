@@ -29,6 +29,18 @@ test("a route survives its own address, whatever a name holds", () => {
   for (const route of routes) expect(parseRoute(href(route))).toEqual(route);
 });
 
+test("any address gives a route that its own address gives again", () => {
+  const starts = ["runs", "runs/r1/files", "dots", "inbox", "audits", "audits/a", "evals", ""];
+  const pieces = ["/", "?", "&", "%", "%2F", "é", "+", "page=2", "line=7", "file=a", "lane=b", "#"];
+  let seed = 1;
+  const pick = (from: string[]) => from[(seed = (seed * 48271) % 2147483647) % from.length];
+  for (let round = 0; round < 5000; round++) {
+    const rest = Array.from({ length: round % 7 }, () => pick(pieces));
+    const address = href(parseRoute(["#/", pick(starts), ...rest].join("")));
+    expect(href(parseRoute(address))).toBe(address);
+  }
+});
+
 test("a broken address gives a page, not a crash", () => {
   for (const hash of ["#/runs/%E0%A4%A", "#/runs/r1/nope", "#/dots", "#elsewhere"]) {
     expect(parseRoute(hash)).toEqual({ screen: "unknown" });

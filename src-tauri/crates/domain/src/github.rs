@@ -267,11 +267,6 @@ mod tests {
     }
 
     proptest::proptest! {
-        #![proptest_config(proptest::test_runner::Config {
-            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-            ..Default::default()
-        })]
-
         #[test]
         fn an_address_that_is_read_prints_as_itself(
             text in "(https?://|git@)?(a|İ|www|[.:@]){0,4}(/(a|B|é|\\.git|pull|7|[.?# ]){0,2}){0,4}",

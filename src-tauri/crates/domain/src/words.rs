@@ -87,7 +87,7 @@ pub fn told_apart(first: &str, second: &str, limit: usize) -> (String, String) {
 
 #[cfg(test)]
 mod tests {
-    use proptest::{prelude::*, test_runner::RngSeed};
+    use proptest::prelude::*;
 
     use super::*;
 
@@ -119,8 +119,6 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
-
         #[test]
         fn parts_keep_every_letter_and_digit_in_order(text in "\\PC*") {
             let kept: String = text.chars().filter(|c| c.is_alphanumeric()).collect();

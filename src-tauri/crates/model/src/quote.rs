@@ -75,13 +75,11 @@ pub fn section(heading: &str, entries: &[String], room: usize) -> String {
 
 #[cfg(test)]
 mod tests {
-    use proptest::{prelude::*, test_runner::RngSeed};
+    use proptest::prelude::*;
 
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
-
         #[test]
         fn no_quoted_text_starts_a_line(
             text in "[a# \"é\n\r\u{b}\u{85}\u{2028}]{0,80}",

@@ -233,14 +233,12 @@ fn spliced(base: &[u8], head: &[u8], ranges: &[(Range<usize>, Range<usize>)]) ->
 #[cfg(test)]
 mod tests {
     use localdost_repo::{NewRepo, Repo};
-    use proptest::{prelude::*, test_runner::RngSeed};
+    use proptest::prelude::*;
 
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            cases: 60, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Default::default()
-        })]
+        #![proptest_config(ProptestConfig::with_cases(60))]
 
         #[test]
         fn undoing_every_piece_gives_the_base(

@@ -96,11 +96,6 @@ fn parse_state(word: &str) -> (String, State) {
 
 #[cfg(test)]
 proptest::proptest! {
-    #![proptest_config(proptest::test_runner::Config {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        ..Default::default()
-    })]
-
     #[test]
     fn any_attributes_give_at_most_a_rule_for_each_line(text in "[\\[\\]*?!#/\\\\\" a-c=é\\r\\n\\t-]{0,40}") {
         assert!(parse(text.as_bytes()).len() <= text.lines().count());

@@ -159,7 +159,7 @@ mod tests {
     use super::cell;
 
     proptest! {
-        #![proptest_config(crate::tests::seeded(300))]
+        #![proptest_config(ProptestConfig::with_cases(300))]
 
         #[test]
         fn a_cell_is_one_cell_and_never_a_formula(text in "[ \t\r\n=+@\",;a1-]{0,8}") {

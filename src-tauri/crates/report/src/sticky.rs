@@ -117,11 +117,6 @@ pub(crate) fn fence_after<'a>(open: Option<&'a str>, line: &'a str) -> Option<&'
 
 #[cfg(test)]
 proptest::proptest! {
-    #![proptest_config(proptest::test_runner::Config {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        ..Default::default()
-    })]
-
     #[test]
     fn any_edit_of_a_comment_goes_out_of_date_once(
         text in "(- \\[x\\] |<!-- localdost:| -->|\\*\\*localdost: |\\*\\*|```|<details>|check:a|[é9 \\r\\n]){0,20}",

@@ -94,11 +94,6 @@ pub(crate) fn telling_line(output: &str) -> Option<&str> {
 
 #[cfg(test)]
 proptest::proptest! {
-    #![proptest_config(proptest::test_runner::Config {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        ..Default::default()
-    })]
-
     #[test]
     fn lines_are_the_same_however_the_bytes_arrive(text in "[aé\\r\\n\\x1b\\[m]{0,80}", size in 1..20_usize) {
         let lines = |size| {

@@ -86,8 +86,8 @@ impl Public {
 
 fn host_of(authority: &str) -> Option<String> {
     let parsed: Authority = authority.parse().ok()?;
-    let is_plain =
-        authority == parsed.host() || (parsed.port_u16().is_some() && !authority.contains('@'));
+    let port = parsed.port().map(|port| format!(":{}", port.as_str())).unwrap_or_default();
+    let is_plain = authority == format!("{}{port}", parsed.host());
     (is_plain && !parsed.host().is_empty()).then(|| parsed.host().to_ascii_lowercase())
 }
 
@@ -109,6 +109,7 @@ mod tests {
         }
         let foreign = ["", "localhost.example.com", "a@localhost:4319", "localhost:a", "0.0.0.0"];
         assert_eq!(foreign.iter().find(|host| site.has_host(host)), None);
+        assert!(!site.has_host("[::1]other.test:4319"));
 
         for own in ["http://127.0.0.1:8000", "http://localhost:4319", "https://qa.example.com"] {
             assert!(site.has_origin(own, "127.0.0.1:8000"), "{own}");
@@ -121,6 +122,18 @@ mod tests {
     fn a_public_url_must_be_a_plain_web_address() {
         for url in ["qa.example.com", "ftp://a.test", "http://me@a.test", "http://a.test/?b", ""] {
             assert!(site("127.0.0.1:4319", Some(url)).is_err(), "{url}");
+        }
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn an_accepted_host_is_an_own_name_and_a_port(
+            header in "(localhost|127\\.0\\.0\\.1|\\[::1\\]|other\\.test|4319|[:@/.#?é ]){0,5}",
+        ) {
+            if site("127.0.0.1:4319", None).unwrap().has_host(&header) {
+                let rest = LOOPBACK_NAMES.iter().find_map(|it| header.strip_prefix(it));
+                proptest::prop_assert!(matches!(rest, Some("" | ":4319")), "{}", header);
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 
 use super::*;
 
@@ -85,7 +85,7 @@ fn a_removed_check_is_put_back_unless_it_only_moved() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(ProptestConfig::with_cases(100))]
 
     #[test]
     fn damaged_source_gives_edits_that_apply(sample in 0..6_usize, at in 0..200_usize, junk in "[(){}é\"<\r\n :]{0,5}") {

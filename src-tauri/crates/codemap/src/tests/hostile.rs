@@ -1,4 +1,4 @@
-use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+use proptest::{prelude::*, sample::select};
 
 use super::*;
 
@@ -55,8 +55,6 @@ fn soup() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
-
     #[test]
     fn every_range_lies_inside_the_text(text in soup()) {
         let last = text.split('\n').count() as u32;

@@ -1,4 +1,4 @@
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::{adf, joined, wiki};
@@ -40,9 +40,25 @@ fn has_nothing_empty(node: &Value) -> bool {
             .is_none_or(|it| !it.is_empty() && it.iter().all(has_nothing_empty))
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+/// A node of any shape, and the words in it.
+fn any_node() -> impl Strategy<Value = (Value, String)> {
+    let link = json!([{ "attrs": { "href": "https://a.test" } }, 7]);
+    let leaf = ("[a-zé]{1,4}", 0..5_usize).prop_map(move |(word, shape)| match shape {
+        0 => (json!({ "text": word }), word),
+        1 => (json!({ "text": word, "marks": link }), word),
+        2 => (json!({ "attrs": { "text": word }, "content": 7 }), word),
+        3 => (json!({ "text": 7, "attrs": [] }), String::new()),
+        _ => (Value::Null, String::new()),
+    });
+    leaf.prop_recursive(5, 30, 4, |inner| {
+        prop::collection::vec(inner, 0..4).prop_map(|children| {
+            let (content, words): (Vec<_>, String) = children.into_iter().unzip();
+            (json!({ "content": content }), words)
+        })
+    })
+}
 
+proptest! {
     #[test]
     fn any_markdown_makes_a_sound_document(
         parts in prop::collection::vec("\n|\n\n|```|`|- |1\\. |# |  |\\*\\*|a|é|<b>|\\[|\\]\\(\\)|\\{noformat\\}", 0..14),
@@ -53,6 +69,12 @@ proptest! {
         let blocks = document.to_string().matches("codeBlock").count();
         let markup = wiki::from_markdown(&markdown).replace("\\{", "");
         prop_assert_eq!(markup.matches("{noformat}").count(), 2 * blocks);
+    }
+
+    #[test]
+    fn any_document_keeps_its_words_in_order((node, words) in any_node()) {
+        let text = adf::to_text(&node).replace(" (https://a.test)", "");
+        prop_assert_eq!(text.replace('\n', ""), words);
     }
 
     #[test]

@@ -45,11 +45,6 @@ mod tests {
     }
 
     proptest::proptest! {
-        #![proptest_config(proptest::test_runner::Config {
-            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-            ..Default::default()
-        })]
-
         #[test]
         fn a_key_is_found_among_any_words(before in "(shop-|İ|ß|[0-9&# -]){0,8}", number in 1..99_999_u32) {
             let found = numbers_after(&format!("{before} SHOP-{number} {before}"), "SHOP-");

@@ -1,4 +1,4 @@
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 
 use crate::cases::{CaseKind, file::parse, totals::wilson};
 
@@ -36,8 +36,6 @@ fn the_interval_is_wilsons() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
-
     #[test]
     fn a_line_that_is_cut_off_is_never_a_case(at in 1..CASE.len()) {
         prop_assert_eq!(parse(&CASE[..at]).unwrap_err().0, 1);

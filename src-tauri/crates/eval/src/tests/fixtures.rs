@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use localdost_domain::{DiffLine, FileDiff, Hunk, Side};
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 
 use super::*;
 use crate::NewFixture;
@@ -121,7 +121,7 @@ fn a_new_fixture_holds_no_secret() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 128, ..Default::default() })]
+    #![proptest_config(ProptestConfig::with_cases(128))]
 
     #[test]
     fn a_new_fixture_reads_back_as_it_was_written(

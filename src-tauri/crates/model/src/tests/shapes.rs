@@ -1,6 +1,6 @@
 //! The schema that goes out, and the text that is read by it.
 
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 use serde_json::json;
 
 use super::*;
@@ -85,8 +85,6 @@ fn a_secret_behind_json_escapes_is_masked() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), ..ProptestConfig::default() })]
-
     #[test]
     fn noise_is_never_an_answer(text in "(```|\n|json|<think>|</think>|[{}\\[\\]\":,]|é|’|I can't|\\PC){0,30}") {
         prop_assert!(read(&text).is_err());

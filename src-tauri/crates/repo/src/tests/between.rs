@@ -216,7 +216,7 @@ fn lookalikes() -> impl Strategy<Value = Vec<(String, String)>> {
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(ProptestConfig::with_cases(24))]
 
     #[test]
     fn renames_are_paired_as_git_pairs_them(old in lookalikes(), new in lookalikes()) {

@@ -3,7 +3,6 @@ use std::borrow::Cow;
 use localdost_domain::MASK;
 use proptest::prelude::*;
 
-use super::seeded;
 use crate::mask;
 
 fn random(length: usize) -> String {
@@ -119,7 +118,7 @@ fn a_private_key_is_masked_whole_or_in_part() {
 }
 
 proptest! {
-    #![proptest_config(seeded(512))]
+    #![proptest_config(ProptestConfig::with_cases(512))]
 
     #[test]
     fn masking_keeps_every_line_and_hides_a_token_anywhere(

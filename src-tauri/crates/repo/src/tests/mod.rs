@@ -15,7 +15,6 @@ use std::{
 };
 
 use localdost_domain::{Change, Error, FileChange, Result, Scope};
-use proptest::test_runner::{Config, RngSeed};
 use tempfile::TempDir;
 
 use crate::{Repo, text::path_text};
@@ -153,8 +152,4 @@ fn utf16(text: &str) -> Vec<u8> {
 fn assert_fails<T>(result: Result<T>, cause: &str, fix: &str) {
     let Err(Error { message, hint, .. }) = result else { panic!("no error about {cause}") };
     assert!(message.contains(cause) && hint.contains(fix), "{message} {hint}");
-}
-
-fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }

@@ -163,7 +163,7 @@ fn a_fault_is_named_with_its_line() {
 }
 
 proptest! {
-    #![proptest_config(seeded(512))]
+    #![proptest_config(ProptestConfig::with_cases(512))]
 
     #[test]
     fn any_headers_are_refused_with_a_next_step_or_give_paths(
@@ -200,7 +200,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(16))]
+    #![proptest_config(ProptestConfig::with_cases(16))]
 
     #[test]
     fn a_folded_series_turns_the_first_version_into_the_last(

@@ -66,11 +66,6 @@ fn parse(file: &[u8]) -> Vec<Pattern> {
 
 #[cfg(test)]
 proptest::proptest! {
-    #![proptest_config(proptest::test_runner::Config {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        ..Default::default()
-    })]
-
     #[test]
     fn any_ignore_file_gives_at_most_a_pattern_for_each_line(text in "[\\[\\]*?!#/\\\\\" a-c=é\\r\\n\\t-]{0,40}") {
         assert!(parse(text.as_bytes()).len() <= text.lines().count());

@@ -46,7 +46,7 @@ fn githubs_html_is_held_to_our_tags() {
 }
 
 proptest! {
-    #![proptest_config(seeded(48))]
+    #![proptest_config(proptest::test_runner::Config::with_cases(48))]
 
     #[test]
     fn our_ci_counts_hold_whatever_a_job_is_named_and_others_are_noticed(

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use pulldown_cmark::{Event, Parser, Tag};
 
-use super::{awkward_text, seeded};
+use super::awkward_text;
 use crate::{escape, outline::GITHUB_MARKDOWN, terminal_safe};
 
 #[derive(Debug, Default)]
@@ -55,7 +55,7 @@ fn control_and_bidi_characters_become_visible() {
 }
 
 proptest! {
-    #![proptest_config(seeded(500))]
+    #![proptest_config(ProptestConfig::with_cases(500))]
 
     #[test]
     fn text_reads_back_the_same_wherever_it_stands(text in awkward_text()) {

@@ -1,7 +1,7 @@
 use localdost_domain::*;
 use proptest::{collection::vec, prelude::*, sample::select};
 
-use super::{assert_readable, awkward_text, failed_checks, report, samples::*, seeded, visible};
+use super::{assert_readable, awkward_text, failed_checks, report, samples::*, visible};
 use crate::{COMMENT_MARKER, safe_html};
 
 #[test]
@@ -68,7 +68,7 @@ fn careless_prose() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(ProptestConfig::with_cases(40))]
 
     #[test]
     fn any_wording_passes_all_eight_checks(

@@ -11,16 +11,7 @@ mod ste;
 mod sticky;
 
 use localdost_domain::{Report, Review};
-use proptest::{prelude::*, test_runner::RngSeed};
-
-pub(crate) fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Default::default()
-    }
-}
+use proptest::prelude::*;
 
 /// Text made of the pieces that mean something to Markdown, GitHub or a terminal.
 fn awkward_text() -> impl Strategy<Value = String> {

@@ -4,7 +4,7 @@ use localdost_domain::Review;
 use proptest::{collection::vec, prelude::*};
 use textwrap::core::display_width;
 
-use super::{awkward_text, samples::*, seeded};
+use super::{awkward_text, samples::*};
 use crate::{safe_html, sarif, terminal};
 
 #[test]
@@ -80,7 +80,7 @@ fn the_terminal_report() {
 }
 
 proptest! {
-    #![proptest_config(seeded(48))]
+    #![proptest_config(ProptestConfig::with_cases(48))]
 
     #[test]
     fn terminal_text_fits_and_holds_no_control_character(

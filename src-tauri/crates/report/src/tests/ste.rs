@@ -1,7 +1,7 @@
 use localdost_domain::{Area, AreaSource, RiskLevel};
 use proptest::{collection::vec, prelude::*};
 
-use super::{awkward_text, samples::*, seeded};
+use super::{awkward_text, samples::*};
 use crate::{
     ste::{Problem::*, problems, summary},
     wording::sentences,
@@ -76,8 +76,6 @@ fn templates() {
 }
 
 proptest! {
-    #![proptest_config(seeded(256))]
-
     #[test]
     fn the_template_breaks_no_rule_whatever_the_areas_are_called(
         names in vec(prop_oneof![awkward_text(), "((is|Saved|line|7|a.ts|aB|Cart|and) ){1,7}"], 1..6),

@@ -2,14 +2,14 @@ use std::collections::BTreeSet;
 
 use proptest::{collection::vec, prelude::*};
 
-use super::{awkward_text, seeded};
+use super::awkward_text;
 use crate::{
     COMMENT_MARKER, CheckAgain, escape, safe_html,
     sticky::{out_of_date, posted, stamp, ticked},
 };
 
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(ProptestConfig::with_cases(60))]
 
     #[test]
     fn exactly_the_given_ticks_show_through_any_wording_and_any_notice(
@@ -34,7 +34,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(8))]
+    #![proptest_config(ProptestConfig::with_cases(8))]
 
     #[test]
     fn a_comment_that_is_too_long_is_cut_outside_any_fence(lines in vec(awkward_text(), 1..8)) {

@@ -59,11 +59,6 @@ fn patterns_match_as_github_documents_them() {
 
 #[cfg(test)]
 proptest::proptest! {
-    #![proptest_config(proptest::test_runner::Config {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        ..Default::default()
-    })]
-
     #[test]
     fn any_codeowners_only_names_owners_that_it_holds(text in "([*/!#\\[\\]\\\\ ?aé\\n]| @x){0,30}") {
         let owners = Codeowners::parse(&text).0.of("a/é").map(|it| it.owners).unwrap_or_default();

@@ -99,7 +99,7 @@ impl Lenses {
 #[cfg(test)]
 mod tests {
     use localdost_report::ste;
-    use proptest::{prelude::*, test_runner::RngSeed};
+    use proptest::prelude::*;
 
     use super::*;
 
@@ -127,9 +127,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            cases: 40, rng_seed: RngSeed::Fixed(1), ..Default::default()
-        })]
+        #![proptest_config(ProptestConfig::with_cases(40))]
 
         #[test]
         fn a_damaged_lens_is_loaded_or_named(at in 0..900_usize, junk in "[-:\n \\[\"'a(]{1,6}") {

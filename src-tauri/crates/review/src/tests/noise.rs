@@ -1,6 +1,6 @@
 //! Changes that alter nothing for users raise nothing, and their near misses still do.
 
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 
 use super::*;
 
@@ -152,7 +152,7 @@ const PIECES: [&str; 24] = [
 ];
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 60, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(ProptestConfig::with_cases(60))]
 
     #[test]
     fn any_text_gets_a_sound_review(

@@ -74,7 +74,7 @@ function failureOf(error, fault) {
 function valuesIn(message) {
   /** @param {string} label */
   const after = (label) =>
-    message.match(new RegExp(`^\\s*${label}[\\w ()=]*:(?: +|\\n +)(.+)$`, "m"))?.[1];
+    message.match(new RegExp(`^[ \\t]*${label}[\\w ()=]*:(?: +|\\n +)(.+)$`, "m"))?.[1];
   const [expected, actual] = [after("Expected"), after("Received")];
   if (expected && actual) return { expected, actual };
   const diff = message.match(/^- Expected.*\n\+ Received.*\n\n((?:[-+ @].*(?:\n|$))+)/m)?.[1];
@@ -96,7 +96,7 @@ function valuesIn(message) {
  */
 function isWanted(file) {
   if (!job.files || job.files.includes(file)) return true;
-  const definesTests = /^\s*[fx]?(describe|context|suite|it|test|specify)\b[.\w]*\s*[('"]/m;
+  const definesTests = /^[ \t]*[fx]?(describe|context|suite|it|test|specify)\b[.\w]*\s*[('"]/m;
   const source = readFileSync(file, "utf8");
   const hasRootHook = /^(before|after)(Each|All)?\s*\(/m.test(source);
   return hasRootHook || !definesTests.test(source);

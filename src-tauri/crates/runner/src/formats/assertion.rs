@@ -131,11 +131,6 @@ fn from_diff(message: &str) -> Option<(String, String)> {
 
 #[cfg(test)]
 proptest::proptest! {
-    #![proptest_config(proptest::test_runner::Config {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        ..Default::default()
-    })]
-
     #[test]
     fn any_message_gives_values_no_longer_than_itself(
         text in "(expected|Expected: |Received: |assert | to equal | but was| == | !== |left: |right: |got |want |[<>:,'\"é\\n+ -]){0,14}",

@@ -33,7 +33,8 @@ fn outcome(mut attempts: Vec<Case>) -> Option<Case> {
     // No tool tries again after a pass, so a failure that follows one stands.
     let passes_later = last_failure.is_some() && first(Status::Passed) > last_failure;
     // A function's name is unique. A title in words may be that of another test.
-    let is_recovered = passes_later && !attempts[0].id.title.contains(' ');
+    let name = attempts[0].id.title.split(['[', '(']).next().unwrap_or_default();
+    let is_recovered = passes_later && !name.is_empty() && !name.contains(' ');
     let telling = [Status::Failed, Status::Flaky, Status::Passed, Status::Skipped];
     let case = attempts.swap_remove(telling.into_iter().find_map(first)?);
     Some(if is_recovered { Case { status: Status::Flaky, ..case } } else { case })

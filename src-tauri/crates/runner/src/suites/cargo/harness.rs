@@ -200,7 +200,7 @@ fn failure(output: &str) -> Failure {
 
 #[cfg(test)]
 mod tests {
-    use proptest::{prelude::*, test_runner::RngSeed};
+    use proptest::prelude::*;
 
     use super::*;
     use crate::{
@@ -215,8 +215,6 @@ mod tests {
     );
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
-
         #[test]
         fn a_failed_program_has_a_failure_whatever_it_printed(
             lines in prop::collection::vec(LINE, 0..20),

@@ -208,3 +208,39 @@ impl Outcome<'_> {
         Err(Stop::NotRun(format!("{reason} Check that cargo test works on this machine.")))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::{
+        Sandbox,
+        tests::{Files, World, checkout},
+    };
+
+    const TARGET: &str =
+        r#"{"name":"a","kind":["lib"],"src_path":"src/lib.rs","test":true,"doctest":true}"#;
+    const LINE: &str = concat!(
+        r"   Doc-tests [aé]?|     Running (unittests \(deps/a-1\)|é?\)?)|running [0-2] tests|",
+        r#"test a \.\.\. (ok|FAILED)?|test result: ok|\{"reason":("compiler-message"\}|é)?|\PC{0,9}"#
+    );
+
+    proptest! {
+        #[test]
+        fn a_failed_command_is_never_a_clean_result(lines in prop::collection::vec(LINE, 0..16)) {
+            let world = World::new();
+            let lab = world.lab_in(Sandbox::None);
+            let workspace = checkout(&lab, &Files::of(&[("src/lib.rs", "")]));
+            let packages = format!(r#"{{"packages":[{{"id":"a","manifest_path":"","targets":[{TARGET}]}}]}}"#);
+            let targets = serde_json::from_str(&packages).unwrap();
+            let mut stream = Stream::new(&workspace, &targets);
+            stream.line(&format!(
+                r#"{{"reason":"compiler-artifact","target":{TARGET},"profile":{{"test":true}},"executable":"a-1"}}"#
+            ));
+            lines.iter().for_each(|it| stream.line(it));
+            let Outcome { cases, gap, .. } = stream.finish(Ending::Exited(101));
+            prop_assert!(gap.is_some() || cases.iter().any(|it| it.failure.is_some()));
+        }
+    }
+}

@@ -208,3 +208,17 @@ impl Module {
         Ok(results)
     }
 }
+
+#[cfg(test)]
+proptest::proptest! {
+    #[test]
+    fn a_work_file_uses_a_module_only_where_it_says_so(
+        noise in "((go 1\\.22|// use \\./api|replace a => \\./api|use \\./apié|[()\"é/ ]{0,6})\r?\n){0,5}",
+        directive in "use (\\./api|\"\\./api/\"|\\(\r?\n\t\\./web\n\tapi // ours\n\\))\r?\n",
+    ) {
+        let uses = |text: &str| {
+            work_file_uses(&crate::tests::Files::of(&[("go/go.work", text)]), "go", "go/api")
+        };
+        proptest::prop_assert!(!uses(&noise) && uses(&(noise + &directive)));
+    }
+}

@@ -129,7 +129,7 @@ impl<'a> Stream<'a> {
 
 #[cfg(test)]
 mod tests {
-    use proptest::{prelude::*, test_runner::RngSeed};
+    use proptest::prelude::*;
     use serde_json::json;
 
     use super::*;
@@ -146,8 +146,6 @@ mod tests {
     );
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
-
         #[test]
         fn a_failed_go_run_is_never_clean_whatever_it_printed(
             events in prop::collection::vec((ACTION, TEST, OUTPUT), 0..20),

@@ -82,13 +82,11 @@ fn words(script: &str) -> Vec<Word> {
 
 #[cfg(test)]
 mod tests {
-    use proptest::{prelude::*, test_runner::RngSeed};
+    use proptest::prelude::*;
 
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), ..Default::default() })]
-
         #[test]
         fn quoted_words_come_back(script in prop::collection::vec(prop::collection::vec("[ -z|é]{1,8}", 1..4), 1..4)) {
             let quoted = |words: &Vec<String>| words.iter().map(|it| quote(it)).collect::<Vec<_>>().join(" ");

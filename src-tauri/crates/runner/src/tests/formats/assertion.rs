@@ -1,6 +1,5 @@
 use proptest::prelude::*;
 
-use super::seeded;
 use crate::formats::assertion::values;
 
 /// `EXP` stands for the expected value, and `ACT` for the actual one.
@@ -52,8 +51,6 @@ fn an_operator_inside_a_value_is_part_of_it() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
-
     #[test]
     fn each_wording_gives_both_values_the_right_way_round(
         expected in "[1-4][0-9.]{0,4}[0-9]|'[a-cé ]{1,6}'",

@@ -75,8 +75,6 @@ fn printed(format: usize, at: usize, title: &str, outcome: Outcome) -> String {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
-
     #[test]
     fn each_format_gives_back_the_tests_that_it_printed(
         format in 0..8usize,

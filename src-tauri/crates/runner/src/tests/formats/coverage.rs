@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use proptest::prelude::*;
 
-use super::{damaged, fixture, seeded};
+use super::{damaged, fixture};
 use crate::{
     Coverage,
     formats::coverage::{for_path, in_repo, parse},
@@ -85,8 +85,6 @@ fn an_entry_that_could_come_from_either_of_two_folders_belongs_to_neither() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
-
     #[test]
     fn a_file_gets_its_own_hits_from_any_root_and_one_left_out_gets_none(
         files in prop::collection::btree_map("([abc]/){0,3}[xy]\\.js", any::<bool>(), 1..12),

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 
-use super::{damaged, fixture, seeded};
+use super::{damaged, fixture};
 use crate::{
     Status,
     formats::junit::parse,
@@ -16,6 +16,8 @@ fn reads_what_real_tools_write() {
     const ROUNDS: &str = ": Failed, Assertion, expected 3, got 2";
     // How many tests each report has, one that compared 2 with 3, and how another one reads.
     let reports = [
+        ("gradle.xml", 6, "shop.CartTest > rounds()", "pays(): Failed, Error"),
+        ("gradle.xml", 6, "shop.CartTest > rounds()", "later(): Skipped"),
         ("gotestsum.xml", 3, "example.com/shop > TestRounds", "TestLater: Skipped"),
         ("jest.xml", 5, "cart > cart rounds", "cart throws: Failed, Error"),
         ("mocha.xml", 5, "mocha.js > Mocha Tests > cart > rounds", "throws: Failed, Error"),
@@ -70,6 +72,11 @@ fn a_test_that_is_listed_again_counts_once() {
     assert_eq!(listed("PP"), ["a: Passed"]);
     let rows = "<testcase name='adds up'><error/></testcase><testcase name='adds up'/>";
     assert_eq!(read(&format!("<testsuite>{rows}</testsuite>")), ["adds up: Failed, Error"]);
+    let rows = rows.replace("adds up", "test_total[no items]");
+    assert_eq!(
+        read(&format!("<testsuite>{rows}</testsuite>")),
+        ["test_total[no items]: Flaky, Error"]
+    );
 }
 
 #[test]
@@ -129,8 +136,6 @@ fn says_what_is_wrong_and_where() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
-
     #[test]
     fn reads_back_any_names_and_statuses(
         tests in prop::collection::btree_map("[a-z][ -~é😀]{0,12}[a-z]", 0..4usize, 0..8),

@@ -6,16 +6,11 @@ mod coverage;
 mod junit;
 mod tap;
 
-use proptest::{prelude::*, test_runner::RngSeed};
+use proptest::prelude::*;
 
 fn fixture(name: &str) -> Vec<u8> {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/src/tests/formats/fixtures");
     std::fs::read(format!("{folder}/{name}")).unwrap()
-}
-
-fn seeded() -> ProptestConfig {
-    let rng_seed = RngSeed::Fixed(1);
-    ProptestConfig { cases: 128, rng_seed, failure_persistence: None, ..Default::default() }
 }
 
 /// A fixture with one stretch replaced by other text.

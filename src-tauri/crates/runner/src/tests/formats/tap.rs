@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 
-use super::{damaged, fixture, seeded};
+use super::{damaged, fixture};
 use crate::{
     Status,
     formats::{decode, tap::parse},
@@ -80,8 +80,6 @@ fn other_output_is_no_tap() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
-
     #[test]
     fn each_point_keeps_its_status_at_any_depth(
         passes in prop::collection::vec(any::<bool>(), 1..9),

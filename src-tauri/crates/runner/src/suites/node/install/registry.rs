@@ -167,11 +167,6 @@ impl Registry {
 
 #[cfg(test)]
 proptest::proptest! {
-    #![proptest_config(proptest::test_runner::Config {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        ..Default::default()
-    })]
-
     #[test]
     fn only_network_settings_are_taken_from_any_text(
         noise in "(\\$\\{|\\}|:-|x|é|[=#;\" :\\[\n-]){0,12}",

@@ -160,3 +160,20 @@ impl Registry {
         command.env("PIP_CONFIG_FILE", "/dev/null").access(Access::Download(download))
     }
 }
+
+#[cfg(test)]
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config::with_cases(32))]
+
+    #[test]
+    fn a_repo_names_servers_and_never_a_folder(
+        noise in "((-f|-i|--find-links|--extra-index-url)[ =]|file://|/secret|\\$\\{PLACE\\}|[$ é#\n]){0,10}",
+    ) {
+        let requirements = format!("{noise}\n--extra-index-url https://own.test\n");
+        let uv = format!("[[index]]\nurl = {noise:?}\n");
+        let base = crate::tests::Files::of(&[("requirements.txt", &requirements), ("uv.toml", &uv)]);
+        let mut registry = Registry::default();
+        registry.read_base(&Machine::new([("PLACE".into(), "a /secret".into())].into()), &base, "");
+        proptest::prop_assert_eq!(Vec::from_iter(registry.settings.values()), ["https://own.test"]);
+    }
+}

@@ -31,11 +31,9 @@ pub fn parse(text: &str) -> Value {
 
 #[cfg(test)]
 mod tests {
-    use proptest::{prelude::*, test_runner::RngSeed};
+    use proptest::prelude::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
-
         #[test]
         fn a_value_survives_whatever_stands_before_it(
             noise in "[\\[\\]a=: #\n]{0,40}",

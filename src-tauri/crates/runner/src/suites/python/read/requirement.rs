@@ -63,7 +63,7 @@ impl fmt::Display for Requirement {
 
 #[cfg(test)]
 mod tests {
-    use proptest::{prelude::*, test_runner::RngSeed};
+    use proptest::prelude::*;
 
     use super::Requirement;
 
@@ -79,8 +79,6 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
-
         #[test]
         fn what_is_read_prints_as_one_plain_requirement(
             line in "[a-c]{1,3}(\\[[a, ]{0,3}\\])?(>=[0-9]|@ ./)?(;[a '$\n/-]{0,6})?",

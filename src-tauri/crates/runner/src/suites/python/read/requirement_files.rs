@@ -58,11 +58,6 @@ pub fn expand(files: &dyn Snapshot, folder: &str, lines: &[String]) -> Vec<Strin
 
 #[cfg(test)]
 proptest::proptest! {
-    #![proptest_config(proptest::test_runner::Config {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        ..Default::default()
-    })]
-
     #[test]
     fn files_that_include_each_other_end_and_keep_their_lines(
         noise in "(-r |-c |--requirement=|a\\.txt|b\\.txt|\\.\\./| #| --hash|\\\\|é|\r?\n){0,12}",
