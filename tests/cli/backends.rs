@@ -1,6 +1,6 @@
 //! Choosing a model from the terminal, and reading what a run asked it.
 
-use std::{fs, process::Stdio, thread, time::Duration};
+use std::{fs, net::TcpListener, process::Stdio, thread, time::Duration};
 
 use serde_json::{Value, json};
 
@@ -51,27 +51,25 @@ fn a_run_keeps_exactly_what_it_sent_and_checking_again_sends_nothing() {
 }
 
 #[test]
-fn a_program_gets_no_token_and_dies_with_a_localdost_that_is_killed() {
+fn a_program_gets_no_token_and_frees_its_port_when_localdost_is_killed() {
     let world = world();
-    let [variables, pid] = ["variables", "pid"].map(|name| world.path(name));
-    world.write("own.sh", format!("env >{variables:?}; sleep 600 & echo $! >{pid:?}; wait"));
+    let [variables, port] = ["variables", "port"].map(|name| world.path(name));
+    let server = "net.createServer().listen(0, '127.0.0.1', function () { console.log(this.address().port) })";
+    world.write("own.sh", format!("env >{variables:?}; node -e {server:?} >{port:?} & wait"));
     let mut review = world.localdost(&["review", "shop", "--tests", "none"]);
     let tokens =
         ["GITHUB_TOKEN", "GH_TOKEN", "JIRA_API_TOKEN", "LINEAR_API_KEY", "LOCALDOST_TOKEN"];
     review.envs(tokens.map(|name| (name, "hunter2"))).env("LOCALDOST_LLM", "command:sh own.sh");
     let mut review = review.env("OWN_KEY", "kept").stdout(Stdio::null()).spawn().unwrap();
-    wait_until(|| fs::read_to_string(&pid).is_ok_and(|it| it.ends_with('\n')));
+    wait_until(|| fs::read_to_string(&port).is_ok_and(|it| it.ends_with('\n')));
+    let address = format!("127.0.0.1:{}", fs::read_to_string(port).unwrap().trim());
+    assert!(TcpListener::bind(&address).is_err());
     review.kill().unwrap();
     review.wait().unwrap();
 
     let variables = fs::read_to_string(variables).unwrap();
     assert!(variables.contains("OWN_KEY=kept") && !variables.contains("hunter2"), "{variables}");
-    let pid = fs::read_to_string(pid).unwrap();
-    wait_until(|| {
-        let state =
-            Ran::of(world.command("ps").args(["-o", "stat=", "-p", pid.trim()]), b"").stdout;
-        state.is_empty() || state.trim().starts_with('Z')
-    });
+    wait_until(|| TcpListener::bind(&address).is_ok());
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The queue under `localdost serve`: pushes, crashes and several processes.
 
+use std::net::TcpListener;
+
 use serde_json::{Value, json};
 
 use crate::{served::*, world::*};
@@ -55,7 +57,9 @@ fn a_run_that_is_cut_off_runs_again_until_a_newer_push_replaces_it() {
 
     let killed = world.serve(&[]);
     until_testing(&killed, 1);
+    let address = killed.address.clone();
     assert_eq!(killed.stop("KILL"), None);
+    assert!(comes_true(|| TcpListener::bind(&address).is_ok()), "a child holds its port");
     assert!(states(&world.json(&["run", "list"])).contains(&"interrupted"));
 
     let stopped = world.serve(&[]);

@@ -103,6 +103,20 @@ fn an_import_takes_what_ran_and_believes_nothing_else() {
 }
 
 #[test]
+fn a_bug_that_a_models_test_showed_elsewhere_leaves_the_import_incomplete() {
+    let world = World::new();
+    let repo = world.cart(&[ADDS], &[]);
+    repo.edit_cart("Tidy the sum", &[BREAK_ADD]);
+    let mut made = repo.on_runner(&world);
+    let mut reproduced = made["bugs"][0].clone();
+    (reproduced["id"], reproduced["evidence"]) = (json!("by-a-model"), json!("reproducer"));
+    made["bugs"].as_array_mut().unwrap().push(reproduced);
+    let run = world.import(&made, &["--repo", "cart"]).json();
+    assert_eq!(each(&run["bugs"], "evidence"), ["test"]);
+    assert_has(text(&run["incomplete"][0]), "A model's tests showed 1 bug there.");
+}
+
+#[test]
 fn a_file_that_cannot_be_believed_is_refused_and_leaves_no_run() {
     let world = World::new();
     let repo = world.cart(&[ADDS], &[]);

@@ -65,3 +65,15 @@ fn code_with_a_nul_byte_is_named_as_unread_and_a_picture_is_not() {
     assert_has(text(&review["incomplete"][0]), "src/auth.js");
     assert_has(text(&review["headline"]["result"]), "could not read 1");
 }
+
+#[test]
+fn a_latin_1_file_beside_a_picture_is_reviewed() {
+    let world = World::new();
+    let shop = world.shop();
+    shop.write(TOTAL, [NEW_TOTAL.as_bytes(), b"export const label = 'Caf\xe9';\n"].concat());
+    shop.write("src/logo.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR");
+    shop.commit("Add a label", &[]);
+    let review = shop.reviewed(&[]);
+    assert_eq!(each(&review["files"], "path"), [TOTAL, "src/logo.png"]);
+    assert_eq!(shown_risks(&review)[0]["citations"][0]["line"], 2);
+}

@@ -63,6 +63,19 @@ def test_a_boundary_in_a_view_is_found_through_inherited_set_up(project):
     assert not list(project.folder.rglob("real.db"))
 
 
+def test_a_second_database_is_kept_in_memory_too(project):
+    second = 'DATABASES["stock"] = {**DATABASES["default"], "NAME": "stock.db"}\n    '
+    read = "Item.objects.using('stock').count()"
+    site = {
+        **SITE,
+        "shop/settings.py": f"{SITE['shop/settings.py']}    {second}",
+        "shop/views.py": SITE["shop/views.py"].replace("item.stock", f"item.stock + {read}"),
+    }
+    answer = project.probe(site, {"shop/views.py": [("> item", ">= item")]})
+    assert project.reproduce(answer["differences"][0]) == ("201", "409")
+    assert not list(project.folder.rglob("*.db"))
+
+
 def test_a_query_that_sqlite_cannot_run_is_no_difference(project):
     query = "item = Item.objects.raw('SELECT pg_sleep(0)')[0]"
     edit = ("return HttpResponse(status=201)", f"{query}; return HttpResponse(status=201)")

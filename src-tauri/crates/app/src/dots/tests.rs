@@ -250,6 +250,29 @@ fn the_safety_review_holds_a_report_that_its_rule_would_allow() {
 }
 
 #[test]
+fn an_edited_report_that_was_sent_is_followed_only_by_another_result() {
+    let out = TempDir::new().unwrap();
+    let world = World::new(|settings| {
+        settings.tracker = Tracker::Folder { path: out.path().display().to_string() };
+        settings.rules.post_report = Rule::Ask;
+    });
+    let mut run = world.push("topic", &[(TOTAL, &total("-discount + price"))]);
+    let first = world.drafts().remove(0);
+    let edit = json!({ "draftId": first.id, "body": "In my own words." });
+    world.app.edit_draft(serde_json::from_value(edit).unwrap()).unwrap();
+    world.decide(&first, Decide::Approve);
+
+    let dot = world.app.get_dot(DotRef { dot_id: world.dot_id.clone() }).unwrap().dot;
+    let states_after = |run: &Run| {
+        world.app.store.change(|ledger| inbox::after_run(ledger, &dot, run, &[], None)).unwrap();
+        world.states()
+    };
+    assert_eq!(states_after(&run), [(PostReport, Sent)]);
+    run.report.check.title = "1 bug was reproduced".to_owned();
+    assert_eq!(states_after(&run), [(PostReport, Sent), (PostReport, Waiting)]);
+}
+
+#[test]
 fn running_with_no_sandbox_needs_the_owners_consent_for_that_commit() {
     let world = World::new(|_| {});
     let run = world.push("topic", &[(TOTAL, &total("-discount + price"))]);

@@ -1,6 +1,7 @@
 mod cache;
 mod database;
 mod history;
+mod moves;
 mod old_formats;
 mod progress;
 mod runs;
