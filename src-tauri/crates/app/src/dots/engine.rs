@@ -1,6 +1,9 @@
 //! Keeps the dots going while the window or the server is open.
 
-use std::{mem, thread, time::Duration};
+use std::{
+    mem, thread,
+    time::{Duration, Instant},
+};
 
 use localdost_domain::{Error, Result};
 
@@ -8,24 +11,33 @@ use super::worker::Turn;
 use crate::{App, Console, api::Notice};
 
 const TICK: Duration = Duration::from_millis(250);
-const TICKS_BETWEEN_LOOKS: u32 = 8;
+const SHORTEST_REST: Duration = Duration::from_secs(2);
+const LONGEST_REST: Duration = Duration::from_secs(10);
+/// So that many clones, or many branches, take 0.4% of a core.
+const REST_PER_LOOK: u32 = 250;
 
 impl App {
     /// Until [`App::close`]. What fails here is tried again on the next tick, and is logged.
     pub fn watch_dots(&self) {
         self.log_line(&format!("localdost {} watches its dots.", env!("CARGO_PKG_VERSION")));
         self.in_background(|app| {
-            for tick in
-                (0..TICKS_BETWEEN_LOOKS).cycle().take_while(|_| !app.background.is_closing())
-            {
-                let dots = (tick == 0).then(|| app.store.view(|ledger| ledger.dots()));
-                for dot in dots.into_iter().flatten().flatten().filter(|dot| !dot.paused) {
+            let mut last_took = Duration::ZERO;
+            while !app.background.is_closing() {
+                let started = Instant::now();
+                let dots = app.store.view(|ledger| ledger.dots()).unwrap_or_default();
+                for dot in dots.into_iter().filter(|dot| !dot.paused) {
                     app.log_failure(
                         &format!("Looking at dot {}", dot.id),
                         app.look_at(&dot).err().as_ref(),
                     );
                 }
-                thread::sleep(TICK);
+                // One slow look, such as one that queues a run, delays no later one.
+                let took = started.elapsed();
+                let cost = mem::replace(&mut last_took, took).min(took);
+                let rest = (cost * REST_PER_LOOK).clamp(SHORTEST_REST, LONGEST_REST);
+                while started.elapsed() < rest && !app.background.is_closing() {
+                    thread::sleep(TICK);
+                }
             }
         });
         // A slow service must not hold up the looking.

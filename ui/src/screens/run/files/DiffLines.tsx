@@ -4,6 +4,9 @@ import { visible } from "../../../lib/format";
 import { CodeLine, LONGEST_LINE, isMarked, type Mark } from "../CodeLine";
 import { ROW_HEIGHT, rowsInView, rowsOf, type Row } from "./diffRows";
 
+/** Following the view forces a layout, which costs more than drawing so few rows. */
+const MOST_ROWS_DRAWN_WHOLE = 80;
+
 interface Props {
   hunks: Hunk[];
   mark?: Mark;
@@ -16,10 +19,13 @@ export function DiffLines({ hunks, mark, coverage }: Props) {
   const rows = useMemo(() => rowsOf(hunks), [hunks]);
   const widths = useMemo(() => widthsOf(rows), [rows]);
   const box = useRef<HTMLDivElement>(null);
-  const [from, setFrom] = useState(0);
-  const [to, setTo] = useState(0);
+  const [firstInView, setFrom] = useState(0);
+  const [endInView, setTo] = useState(0);
+  const isShort = rows.length <= MOST_ROWS_DRAWN_WHOLE;
+  const [from, to] = isShort ? [0, rows.length] : [firstInView, endInView];
 
   useLayoutEffect(() => {
+    if (isShort) return;
     const follow = () => {
       const top = box.current?.getBoundingClientRect().top ?? 0;
       const [first, end] = rowsInView(rows.length, top, innerHeight);
@@ -37,7 +43,7 @@ export function DiffLines({ hunks, mark, coverage }: Props) {
       removeEventListener("scroll", follow);
       removeEventListener("resize", follow);
     };
-  }, [rows]);
+  }, [rows, isShort]);
 
   const markedRow = useMemo(
     () => rows.findIndex((row) => typeof row !== "string" && isMarked(row, mark)),
