@@ -118,7 +118,7 @@ pub struct SettingsArgs {
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "true")]
     pub adopt_ci: Option<bool>,
-    /// Let nothing leave the app, whatever the tracker
+    /// File and post nothing, whatever the tracker. A model is still asked
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "true")]
     pub demo_mode: Option<bool>,

@@ -121,7 +121,7 @@ pub struct ReviewArgs {
     /// Fail the check on a bug or a confirmed risk of this severity or worse
     #[arg(long, value_name = "SEVERITY")]
     pub block_on: Option<Severity>,
-    /// The lowest severity that shows: critical, high, medium or low [default: medium]
+    /// The lowest severity that shows: critical, high, medium, low or info [default: medium]
     #[arg(long, value_name = "SEVERITY")]
     pub show_from: Option<Severity>,
     /// The lowest confidence that shows, from 0 to 1. A lens can raise it [default: 0.6]
