@@ -15,7 +15,11 @@ line: number, severity: Severity, title: string, message: string, };
 /**
  * A failure that a person can act on: what went wrong, then what to do next.
  */
-export type ApiError = { kind: ErrorKind, message: string, hint: string, };
+export type ApiError = { kind: ErrorKind, message: string, hint: string, 
+/**
+ * What a form shows the refusal beside.
+ */
+setting?: RefusedSetting, };
 
 export type Area = { name: string, size: Size, risk: RiskLevel, source: AreaSource, fileCount: number, added: number, removed: number, 
 /**
@@ -1704,6 +1708,8 @@ remarks: Array<EarlierRemark>,
  * A line for `.localdost/review.md`, once the marks repeat.
  */
 rule: string | null, };
+
+export type RefusedSetting = "name" | "model" | "modelUrl" | "tracker";
 
 export type RemarkKind = "not-a-risk" | "rejected";
 

@@ -1,4 +1,4 @@
-import type { ApiError, ErrorKind } from "../generated/api";
+import type { ApiError, ErrorKind, RefusedSetting } from "../generated/api";
 
 function isApiError(value: unknown): value is ApiError {
   return (
@@ -14,11 +14,13 @@ function isApiError(value: unknown): value is ApiError {
 export class CommandError extends Error implements ApiError {
   readonly kind: ErrorKind;
   readonly hint: string;
+  readonly setting?: RefusedSetting;
 
-  private constructor({ kind, message, hint }: ApiError) {
+  private constructor({ kind, message, hint, setting }: ApiError) {
     super(message);
     this.kind = kind;
     this.hint = hint;
+    this.setting = setting;
   }
 
   static from(thrown: unknown): CommandError {

@@ -158,7 +158,9 @@ export function parseRoute(hash: string): Route {
   if (screen === "audits") {
     const given = AUDIT_KEYS.flatMap((key) => query.getAll(key).map((it) => [key, it] as const));
     const tab = AUDIT_TABS.find((name) => name === tabName);
-    return { ...Object.fromEntries(given), ...auditRoute(decode(id ?? "") ?? "", tab) };
+    const runId = decode(id ?? "");
+    if (!runId) return { screen: "unknown" };
+    return { ...Object.fromEntries(given), ...auditRoute(runId, tab) };
   }
   if (screen === "inbox") return inboxRoute(id ? decode(id) : undefined);
   const dotId = screen === "dots" && id ? decode(id) : undefined;

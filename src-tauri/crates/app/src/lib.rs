@@ -32,6 +32,7 @@ mod reviews;
 mod run_folder;
 mod runs;
 mod settings_patch;
+mod starting;
 mod storage;
 #[cfg(test)]
 mod tests;
@@ -135,6 +136,13 @@ fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.write_all(bytes)?;
     file.sync_all()?;
     fs::rename(part, path)
+}
+
+/// Also makes the file's folder.
+fn keep(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    let made = path.parent().map_or(Ok(()), fs::create_dir_all);
+    made.and_then(|()| write_whole(path, content.as_ref()))
+        .map_err(|error| unwritable(path, &error))
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> Error {

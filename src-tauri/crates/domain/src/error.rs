@@ -12,6 +12,19 @@ pub struct Error {
     pub kind: ErrorKind,
     pub message: String,
     pub hint: String,
+    /// What a form shows the refusal beside.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub setting: Option<RefusedSetting>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum RefusedSetting {
+    Name,
+    Model,
+    ModelUrl,
+    Tracker,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -30,31 +43,37 @@ pub enum ErrorKind {
 }
 
 impl Error {
+    pub fn new(kind: ErrorKind, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), hint: hint.into(), setting: None }
+    }
+
+    pub fn about(self, setting: RefusedSetting) -> Self {
+        Self { setting: Some(setting), ..self }
+    }
+
     pub fn bad_input(message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::BadInput, message: message.into(), hint: hint.into() }
+        Self::new(ErrorKind::BadInput, message, hint)
     }
 
     pub fn not_found(message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::NotFound, message: message.into(), hint: hint.into() }
+        Self::new(ErrorKind::NotFound, message, hint)
     }
 
     pub fn forbidden() -> Self {
-        let message = "The phone token can only read, and decide drafts that run no code.".into();
-        Self {
-            kind: ErrorKind::Forbidden,
-            message,
-            hint: "Do this in the window, or with the owner token.".into(),
-        }
+        let message = "The phone token can only read, and decide drafts that run no code.";
+        Self::new(ErrorKind::Forbidden, message, "Do this in the window, or with the owner token.")
     }
 
     pub fn cancelled() -> Self {
-        let (message, hint) =
-            ("The review was cancelled.".into(), "Start it again when you need it.".into());
-        Self { kind: ErrorKind::Cancelled, message, hint }
+        Self::new(
+            ErrorKind::Cancelled,
+            "The review was cancelled.",
+            "Start it again when you need it.",
+        )
     }
 
     pub fn system(message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::System, message: message.into(), hint: hint.into() }
+        Self::new(ErrorKind::System, message, hint)
     }
 }
 

@@ -61,6 +61,21 @@ pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
+/// What stands before the last `/`, which is nothing for a file at the root.
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// The folder itself, then those above it, up to the root.
+pub fn upwards(folder: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(folder), |it| (!it.is_empty()).then(|| parent(it)))
+}
+
+/// Whether the probes have an engine for the file.
+pub fn can_probe(path: &str) -> bool {
+    ["py", "js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx"].contains(&extension(path))
+}
+
 /// What follows the last `.` of the file's name, or nothing.
 pub fn extension(path: &str) -> &str {
     file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)

@@ -1,6 +1,6 @@
 use std::{fmt, str::FromStr};
 
-use localdost_domain::Error;
+use localdost_domain::{Error, RefusedSetting};
 use localdost_repo::mask;
 
 /// Which back end to ask, and which of its models.
@@ -24,6 +24,7 @@ impl FromStr for Spec {
         let (kind, rest) = text.split_once(':').map_or((text, None), |(a, b)| (a, Some(b.trim())));
         let wrong = |what: &str, hint: String| {
             Error::bad_input(format!("The model `{}` {what}.", mask(text).escape_debug()), hint)
+                .about(RefusedSetting::Model)
         };
         // A name that starts with a dash would be a flag to a command-line back end.
         let is_name = |it: &&str| {

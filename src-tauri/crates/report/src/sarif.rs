@@ -19,11 +19,10 @@ pub fn sarif(run: &Run) -> Value {
     results.extend(review.shown_risks().map(|risk| risk_result(review, risk, &mut rules)));
 
     let incomplete = review.incomplete.iter().map(|reason| notification("error", reason));
-    let not_run = review.tests_not_run.iter().map(|reason| {
-        let known = reason.starts_with(TESTS_DID_NOT_RUN);
-        let text = if known { reason.clone() } else { format!("{TESTS_DID_NOT_RUN}. {reason}") };
-        notification("note", &text)
-    });
+    let not_run = review
+        .tests_not_run
+        .iter()
+        .map(|reason| notification("note", &format!("{TESTS_DID_NOT_RUN}. {reason}")));
     let invocation = json!({
         "executionSuccessful": review.incomplete.is_empty(),
         "startTimeUtc": run.started_at,

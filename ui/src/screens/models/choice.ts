@@ -110,9 +110,3 @@ export function modelProblems(form: ModelForm): Partial<Record<ModelField, strin
   }
   return problems;
 }
-
-/** The field that a refusal of the back end is about, if it is one of these. */
-export function refusedModelField(message: string): ModelField | undefined {
-  if (message.startsWith("The model URL")) return "modelUrl";
-  return message.startsWith("The model `") ? "modelName" : undefined;
-}

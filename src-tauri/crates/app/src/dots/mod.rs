@@ -20,6 +20,7 @@ pub(crate) use self::{
 };
 use crate::{App, api::*, commands::decode, github, inbox, now};
 
+/// Stored drafts are known by this note, so its text must stay.
 const PAUSED: &str = "Its dot is paused. It waits again when the dot resumes.";
 
 impl App {

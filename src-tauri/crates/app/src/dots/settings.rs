@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use localdost_domain::{Dot, DotRepo, DotSettings, Error, Result};
+use localdost_domain::{Dot, DotRepo, DotSettings, Error, RefusedSetting, Result};
 use localdost_repo::Repo;
 
 use super::watch::Branches;
@@ -46,7 +46,8 @@ pub(super) fn checked(
         return Err(Error::bad_input(
             "name is too long.",
             format!("Use at most {LONGEST_NAME} characters."),
-        ));
+        )
+        .about(RefusedSetting::Name));
     }
     let is_new = before.is_none_or(|before| before.tests_repo != settings.tests_repo);
     if let Some(tests) = settings.tests_repo.as_mut().filter(|_| is_new) {
@@ -58,7 +59,8 @@ pub(super) fn checked(
             base: tests.branch.clone(),
         })?;
     }
-    settings.tracker = crate::trackers::checked(settings.tracker)?;
+    settings.tracker = crate::trackers::checked(settings.tracker)
+        .map_err(|it| it.about(RefusedSetting::Tracker))?;
     Ok(settings)
 }
 
@@ -70,7 +72,8 @@ pub(super) fn check_name(dot: &Dot, all: &[Dot]) -> Result<()> {
     let name = dot.settings.name.to_lowercase();
     if all.iter().any(|other| other.id != dot.id && other.settings.name.to_lowercase() == name) {
         let message = format!("Another dot has the name {}.", dot.settings.name);
-        return Err(Error::bad_input(message, "Choose another name, or change that dot."));
+        return Err(Error::bad_input(message, "Choose another name, or change that dot.")
+            .about(RefusedSetting::Name));
     }
     Ok(())
 }

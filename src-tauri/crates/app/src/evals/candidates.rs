@@ -91,7 +91,7 @@ impl App {
             Kept { risk: Some(risk.clone()), ..Kept::new(run, reason, diffs, &risk.citations) };
         keep(
             &self.candidate_file(&id_of(FALSE_ALARM, run, &risk.id)),
-            &format!("{:#}\n", json!(kept)),
+            format!("{:#}\n", json!(kept)),
         )
     }
 
@@ -113,7 +113,7 @@ impl App {
             return Ok(None);
         }
         let (id, kept) = (id_of(MISS, run, finding_id), Kept { bug: Some(bug), ..kept });
-        keep(&self.candidate_file(&id), &format!("{:#}\n", json!(kept))).map(|()| Some(id))
+        keep(&self.candidate_file(&id), format!("{:#}\n", json!(kept))).map(|()| Some(id))
     }
 
     pub(crate) fn drop_miss(&self, run: &Run, finding_id: &str) -> Result<()> {

@@ -16,7 +16,7 @@ use localdost_eval::{EvalProgress, EvalResult, Reviewer};
 
 pub use self::other_database::samples_in;
 pub(crate) use self::{candidates::Missed, running::Running};
-use crate::{App, api::*, lens_files, unwritable, write_whole};
+use crate::{App, api::*, keep, lens_files, unwritable};
 
 const MOST_RUNS: usize = 25;
 
@@ -92,11 +92,6 @@ fn json_names(folder: &Path) -> Vec<String> {
 /// Only a name that the folder lists, so that an id cannot lead out of it.
 fn json_file(folder: &Path, id: &str) -> Option<PathBuf> {
     json_names(folder).iter().any(|name| name == id).then(|| folder.join(format!("{id}.json")))
-}
-
-fn keep(path: &Path, text: &str) -> Result<()> {
-    let made = path.parent().map_or(Ok(()), fs::create_dir_all);
-    made.and_then(|()| write_whole(path, text.as_bytes())).map_err(|error| unwritable(path, &error))
 }
 
 fn remove(path: &Path) -> Result<()> {

@@ -19,7 +19,7 @@ impl App {
 
     pub(super) fn save_eval(&self, result: &EvalResult) -> Result<()> {
         let path = self.results_folder().join(format!("{}.json", result.summary.id));
-        keep(&path, &format!("{:#}\n", json!(result)))
+        keep(&path, format!("{:#}\n", json!(result)))
     }
 
     pub(super) fn result_ids(&self) -> Vec<String> {

@@ -22,6 +22,7 @@ use crate::{
 /// Whoever writes to GitHub about a run holds it.
 pub(super) const LOCK: &str = "github.lock";
 const MOST_WRITES: usize = 3;
+/// Stored marks are known by this note, so its text must stay.
 const TICKED_BY: &str = "Ticked on GitHub by";
 
 /// Kept by PR.

@@ -120,11 +120,11 @@ impl App {
             }
         }
         if servers.is_empty() {
-            return Err(Error {
-                kind: ErrorKind::Forbidden,
-                message: "The request has no valid signature.".to_owned(),
-                hint: "Give localdost and the webhook the same secret.".to_owned(),
-            });
+            return Err(Error::new(
+                ErrorKind::Forbidden,
+                "The request has no valid signature.",
+                "Give localdost and the webhook the same secret.",
+            ));
         }
         Ok(servers)
     }

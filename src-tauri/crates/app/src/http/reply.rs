@@ -37,7 +37,7 @@ pub(super) fn refusal(status: StatusCode, message: &str, hint: &str) -> Response
         _ if status.is_server_error() => ErrorKind::System,
         _ => ErrorKind::BadInput,
     };
-    (status, Json(Error { kind, message: message.into(), hint: hint.into() })).into_response()
+    (status, Json(Error::new(kind, message, hint))).into_response()
 }
 
 pub(super) async fn no_such_route() -> Response {

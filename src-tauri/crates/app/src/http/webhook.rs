@@ -41,7 +41,7 @@ pub(super) async fn receive(State(shared): State<Arc<Shared>>, request: Request)
         |cause| Error::system(format!("The request stopped: {cause}."), "Deliver it again.");
     match taken.await.map_err(stopped).flatten() {
         Ok(is_new) => (StatusCode::ACCEPTED, Json(json!({ "duplicate": !is_new }))).into_response(),
-        Err(Error { kind: ErrorKind::Forbidden, message, hint }) => {
+        Err(Error { kind: ErrorKind::Forbidden, message, hint, .. }) => {
             reply::refusal(StatusCode::UNAUTHORIZED, &message, &hint)
         }
         Err(error) => reply::of(Err(error)),

@@ -1,8 +1,8 @@
 //! What a dot's run puts in the Inbox, and what it takes out. Doing it twice changes nothing.
 
 use localdost_domain::{
-    ActionKind, Actor, Basis, Bug, Conclusion, Dot, Draft, DraftState, FileDiff, ProbeState,
-    Result, Review, Rule, Run, Verdict, words::count,
+    ActionKind, Actor, Basis, Bug, Conclusion, Dot, Draft, DraftState, FileDiff, MASK, ProbeState,
+    Result, Rule, Run, words::count,
 };
 use localdost_repo::mask;
 use localdost_report::{escape, wrong_counts_of};
@@ -11,6 +11,7 @@ use localdost_store::Ledger;
 use super::{
     comments,
     defects::{self, Fate},
+    known::{Known, belongs, known},
     states::{add, destination, expire, folder, new_draft, reopen},
 };
 
@@ -77,67 +78,6 @@ fn renew(ledger: &Ledger<'_>, own: &mut [Draft], new: Draft) -> Result<Option<Dr
         expire(ledger, old, BY, "The run's full report replaced it.")?;
     }
     Ok(Some(new))
-}
-
-fn belongs(draft: &Draft, pr: &str) -> bool {
-    draft.pr == pr || draft.merged_into.as_deref() == Some(pr)
-}
-
-pub(super) enum Known {
-    /// The PR has a draft of this bug, or the branch that it merges had.
-    Here(Draft),
-    /// Another PR's defect was filed for the same failure.
-    Filed(Draft),
-    /// The tester has called it intended or no risk, or it is too vague.
-    NoDefect,
-    New,
-}
-
-impl Known {
-    /// Where a service has the defects, only an issue that is open there takes a comment.
-    pub fn given(self, bug: &Bug, dot: &Dot, review: &Review) -> Self {
-        let has_no_issue = bug.filed.is_none()
-            && dot.defect_service(review.subject.repo_path.as_deref()).is_some();
-        match self {
-            Self::Filed(_) if has_no_issue => Self::New,
-            Self::Here(draft) if has_no_issue && !draft.kind.is_defect() => Self::New,
-            known => known,
-        }
-    }
-}
-
-pub(super) fn known(ledger: &Ledger<'_>, review: &Review, bug: &Bug) -> Result<Known> {
-    let pr = review.subject.pr().unwrap_or_default();
-    let marks = ledger.marks(&pr)?;
-    let is_intended = |test_id: &String| {
-        let mut said = marks.iter().rev().filter(|mark| mark.test_id.as_ref() == Some(test_id));
-        said.next().is_some_and(|mark| mark.verdict == Verdict::Intended)
-    };
-    let tests: Vec<&String> = review.tests_of(bug).map(|test| &test.id).collect();
-    let is_dismissed =
-        marks.iter().any(|it| it.finding_id == bug.id && it.verdict == Verdict::NotARisk);
-    if is_dismissed
-        || defects::is_vague(bug)
-        || (!tests.is_empty() && tests.into_iter().all(is_intended))
-    {
-        return Ok(Known::NoDefect);
-    }
-    let drafts = ledger.drafts_of_repo(review.subject.repo_path.as_deref())?;
-    let has_id = |draft: &Draft| draft.finding_ids.contains(&bug.id);
-    let same: Vec<&Draft> =
-        drafts.iter().filter(|it| has_id(it) || defects::shares_a_test(it, bug, review)).collect();
-    let here = same
-        .iter()
-        .filter(|it| belongs(it, &pr))
-        .min_by_key(|it| (!it.kind.is_defect(), !has_id(it)));
-    let mut elsewhere = same.iter().filter(|it| it.kind.is_defect() && has_id(it));
-    let filed = elsewhere.clone().rfind(|it| it.state == DraftState::Sent);
-    let merged = elsewhere.find(|it| review.subject.after_merge && it.state != DraftState::Expired);
-    Ok(match (here, filed, merged) {
-        (Some(draft), ..) | (None, None, Some(draft)) => Known::Here((*draft).clone()),
-        (None, Some(draft), _) => Known::Filed((*draft).clone()),
-        (None, None, None) => Known::New,
-    })
 }
 
 /// Returns whether a draft newly waits.
@@ -250,7 +190,8 @@ fn outdate(ledger: &Ledger<'_>, draft: &mut Draft, run: &Run) -> Result<()> {
 /// The safety review: why the report must not go out unseen.
 fn objections(run: &Run) -> Vec<String> {
     let report = &run.report;
-    let masks = |text: &str| text.matches("masked").count();
+    // Markdown escapes the brackets.
+    let masks = |text: &str| text.matches(MASK.trim_matches(['[', ']'])).count();
     let has_secret = [&report.comment, &report.check.summary]
         .iter()
         .any(|text| masks(&mask(text)) > masks(text));

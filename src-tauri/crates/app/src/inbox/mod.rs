@@ -4,6 +4,7 @@ mod after_run;
 mod comments;
 mod defects;
 mod files;
+mod known;
 mod outcome;
 mod reports;
 mod send;

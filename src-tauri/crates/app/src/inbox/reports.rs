@@ -8,8 +8,8 @@ use localdost_domain::{
 };
 
 use super::{
-    after_run::{Known, known},
     defects,
+    known::{Known, known},
 };
 use crate::{
     App,

@@ -5,7 +5,7 @@ use std::{fs, path::PathBuf};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use localdost_domain::{Error, Result};
 
-use crate::{App, api::ScreenshotRef, artifacts::picture_type, unwritable, write_whole};
+use crate::{App, api::ScreenshotRef, artifacts::picture_type, keep};
 
 const LARGEST_SCREENSHOT_MB: usize = 10;
 
@@ -25,7 +25,7 @@ impl App {
             Error::bad_input("screenshot is no picture that can be kept.", hint)
         })?;
         let id = format!("screenshot-{}.{}", crate::short_id(), kind.trim_start_matches("image/"));
-        keep(self.screenshots().join(&id), &bytes)?;
+        keep(&self.screenshots().join(&id), bytes)?;
         Ok(id)
     }
 
@@ -44,9 +44,4 @@ impl App {
         })?;
         Ok(format!("data:{kind};base64,{}", BASE64_STANDARD.encode(bytes)))
     }
-}
-
-fn keep(path: PathBuf, bytes: &[u8]) -> Result<()> {
-    let made = path.parent().map_or(Ok(()), fs::create_dir_all);
-    made.and_then(|()| write_whole(&path, bytes)).map_err(|error| unwritable(&path, &error))
 }

@@ -1,6 +1,6 @@
 //! The files of a deep dive, and the missions that they are dealt into.
 
-use localdost_domain::{FileClass, WiredFile, words};
+use localdost_domain::{FileClass, WiredFile, parent, words};
 use localdost_model::quote;
 
 use super::explorers::Lane;
@@ -146,9 +146,7 @@ fn missions(mut waiting: Vec<&File>) -> Vec<Vec<&File>> {
                 let is_linked = |it: &&&File| {
                     it.imports.contains(&file.path) || file.imports.contains(&it.path)
                 };
-                let folder = |it: &File| {
-                    it.path.rsplit_once('/').map_or(String::new(), |it| it.0.to_owned())
-                };
+                let folder = |it: &File| parent(&it.path).to_owned();
                 (
                     mission.iter().filter(is_linked).count(),
                     mission.iter().any(|it| folder(it) == folder(file)),

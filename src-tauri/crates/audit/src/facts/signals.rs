@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use localdost_domain::{Hotspot, Inventory, LanguageShare};
+use localdost_domain::{Hotspot, Inventory, LanguageShare, parent};
 
 use super::{Facts, File, Trait};
 use crate::session::Session;
@@ -78,8 +78,7 @@ impl Facts {
     pub fn has_slop_cluster(&self) -> bool {
         let mut folders = BTreeMap::new();
         self.files.iter().filter(|it| it.slop >= LEAST_SLOP).any(|file| {
-            let folder = file.path.rsplit_once('/').map_or("", |it| it.0);
-            *folders.entry(folder).and_modify(|it| *it += 1).or_insert(1) >= 3
+            *folders.entry(parent(&file.path)).and_modify(|it| *it += 1).or_insert(1) >= 3
         })
     }
 

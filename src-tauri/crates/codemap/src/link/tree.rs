@@ -2,7 +2,8 @@
 
 use std::{collections::HashMap, ops::Range};
 
-use localdost_domain::{Result, Snapshot, SourceFile, extension, file_name};
+pub use localdost_domain::parent;
+use localdost_domain::{Result, Snapshot, SourceFile, extension, file_name, upwards};
 
 use super::FileId;
 use crate::FileFacts;
@@ -63,13 +64,9 @@ impl<'a> Tree<'a> {
     }
 }
 
-pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
 /// The folders above a path, nearest first and the root last.
 pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(parent(path)), |folder| (!folder.is_empty()).then(|| parent(folder)))
+    upwards(parent(path))
 }
 
 /// Follows `.` and `..`. A path that leaves the root keeps its `..`, and so names no file.

@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use localdost_domain::{Error, Result, Unwatched, Watcher};
+use localdost_domain::{Error, RefusedSetting, Result, Unwatched, Watcher};
 use reqwest::{
     Client, Method, Url,
     header::{HeaderMap, HeaderValue},
@@ -46,6 +46,7 @@ impl Server {
                 "The model URL is not an http or https address.",
                 "Give one such as http://127.0.0.1:8080/v1.",
             )
+            .about(RefusedSetting::ModelUrl)
         })?;
         let names_a_secret = url.query_pairs().any(|(name, _)| {
             let name = name.to_lowercase();
@@ -55,7 +56,7 @@ impl Server {
             return Err(Error::bad_input(
                 "The model URL holds a user name, a password or a key, which would be stored with each run.",
                 "Leave it out, and save the key with `localdost key set`.",
-            ));
+            ).about(RefusedSetting::ModelUrl));
         }
         Ok(Self { url, longest_answer: u32::MAX.into() })
     }

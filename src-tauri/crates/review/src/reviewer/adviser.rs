@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use localdost_domain::{BehaviorChange, Kind, RiskStatus, extension, words::shorten};
+use localdost_domain::{BehaviorChange, Kind, RiskStatus, can_probe, words::shorten};
 use localdost_model::{Fault, FaultKind, Question, quote};
 use localdost_proof::{Adviser, Suggestion, Suspect, TestOrder};
 use schemars::JsonSchema;
@@ -17,7 +17,6 @@ use super::{
     session::Session,
     verifier,
 };
-use crate::pattern::among;
 
 const TEST_WRITER: &str = include_str!("../../prompts/test-writer.md");
 const PROBE_INPUTS: &str = include_str!("../../prompts/probe-inputs.md");
@@ -167,12 +166,11 @@ impl Adviser for Advice<'_> {
 
     fn probe_inputs(&self) -> Vec<Suggestion> {
         let context = self.material.context;
-        let is_probed = |path: &str| among(extension(path), "py js jsx mjs cjs ts tsx mts cts");
         let prompt = |room: usize| {
             let excerpts = parts::split(context, room, true).into_iter().flatten();
             let code = excerpts.filter(|it| {
                 let file = &context.files[it.file];
-                file.class.is_product_code() && is_probed(file.path())
+                file.class.is_product_code() && can_probe(file.path())
             });
             quote::section(
                 "The change",

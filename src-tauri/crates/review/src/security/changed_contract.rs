@@ -1,6 +1,6 @@
 //! An exported function returns or throws something new, and its callers were left as they are.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, fmt};
 
 use localdost_codemap::Symbol;
 use localdost_domain::{FileClass, Side, words};
@@ -47,29 +47,56 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Lead> {
     leads
 }
 
-/// How a line leaves its function, in words that compare: `returns nothing`, `throws TypeError`.
-fn exit(tokens: &[Token<'_>]) -> Option<String> {
+/// How a line leaves its function.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Throws(String),
+    Nothing,
+    Object,
+    List,
+    Value,
+}
+
+impl Exit {
+    fn throws(&self) -> bool {
+        matches!(self, Self::Throws(_))
+    }
+}
+
+impl fmt::Display for Exit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Throws(error) => return write!(f, "throws {error}"),
+            Self::Nothing => "returns nothing",
+            Self::Object => "returns an object",
+            Self::List => "returns a list",
+            Self::Value => "returns a value",
+        })
+    }
+}
+
+fn exit(tokens: &[Token<'_>]) -> Option<Exit> {
     let at = tokens.iter().position(|token| token.is("return throw raise"))?;
     let value: Vec<Token<'_>> =
         tokens[at + 1..].iter().copied().filter(|it| !it.is("; new")).collect();
     Some(match value.as_slice() {
-        [error, ..] if !tokens[at].is("return") => format!("throws {}", error.text),
-        [] if !tokens[at].is("return") => "throws again".to_owned(),
-        [] => "returns nothing".to_owned(),
+        [error, ..] if !tokens[at].is("return") => Exit::Throws(error.text.to_string()),
+        [] if !tokens[at].is("return") => Exit::Throws("again".to_owned()),
+        [] => Exit::Nothing,
         [.., last]
             if last.is("null undefined None")
                 && value.iter().rev().nth(1).is_none_or(|it| it.is("?? || or else :")) =>
         {
-            "returns nothing".to_owned()
+            Exit::Nothing
         }
-        [first, ..] if first.is("{") => "returns an object".to_owned(),
-        [first, ..] if first.is("[") => "returns a list".to_owned(),
-        _ => A_VALUE.to_owned(),
+        [first, ..] if first.is("{") => Exit::Object,
+        [first, ..] if first.is("[") => Exit::List,
+        _ => Exit::Value,
     })
 }
 
 /// A return from a callback or an inner function is not the outer function's.
-fn exit_at(version: &Version, number: u32) -> Option<String> {
+fn exit_at(version: &Version, number: u32) -> Option<Exit> {
     let line = version.line(number).filter(|line| mentions(line.code, "return throw raise"))?;
     let start = version.facts.symbol_at(number)?.start_line;
     let mut inner =
@@ -85,9 +112,7 @@ fn exit_at(version: &Version, number: u32) -> Option<String> {
     exit(&tokens(line)).filter(|_| !opens_callback)
 }
 
-const A_VALUE: &str = "returns a value";
-
-fn exits(version: &Version, function: &Symbol) -> BTreeSet<String> {
+fn exits(version: &Version, function: &Symbol) -> BTreeSet<Exit> {
     let lines = version.lines(function.start_line..=function.end_line);
     lines.filter_map(|line| exit_at(version, line.number)).collect()
 }
@@ -106,28 +131,25 @@ fn lead(
         return None;
     }
     let (before, now) = (exits(&file.old, old), exits(&file.new, new));
-    let sort_of = |edit: &Edit| exit(&tokens(file.line(edit))).unwrap_or_default();
-    let differs = |edit: &&&Edit| match (edit.side, sort_of(edit)) {
-        (_, sort) if sort == A_VALUE => false,
+    let differs = |side: Side, exit: &Exit| match (side, exit) {
+        (_, Exit::Value) => false,
         // A function that returned nothing anywhere may return early too.
-        (Side::New, sort)
-            if sort == "returns nothing" && !before.iter().any(|it| it.starts_with("returns")) =>
-        {
-            false
-        }
+        (Side::New, Exit::Nothing) if before.iter().all(Exit::throws) => false,
         // The value that it returned may have been a list or an object all along.
-        (Side::New, sort) if sort.starts_with("returns a") && before.contains(A_VALUE) => false,
-        (Side::New, sort) => !before.contains(&sort),
-        (Side::Old, sort) => {
-            sort.starts_with("throws") && !now.iter().any(|it| it.starts_with("throws"))
-        }
+        (Side::New, Exit::Object | Exit::List) if before.contains(&Exit::Value) => false,
+        (Side::New, exit) => !before.contains(exit),
+        (Side::Old, exit) => exit.throws() && !now.iter().any(Exit::throws),
     };
-    let telling = edits.iter().find(differs);
-    let edit = telling.unwrap_or(&edits[0]);
-    let change = match (telling, edit.side) {
-        (None, _) => "works out its result in a new way".to_owned(),
-        (Some(_), Side::New) => format!("now {} in some cases", sort_of(edit)),
-        (Some(_), Side::Old) => format!("no longer {}", sort_of(edit)),
+    let telling = edits.iter().find_map(|edit| {
+        let exit = exit(&tokens(file.line(edit)))?;
+        differs(edit.side, &exit).then_some((*edit, exit))
+    });
+    let (edit, change) = match &telling {
+        None => (edits[0], "works out its result in a new way".to_owned()),
+        Some((edit, exit)) if edit.side == Side::New => {
+            (*edit, format!("now {exit} in some cases"))
+        }
+        Some((edit, exit)) => (*edit, format!("no longer {exit}")),
     };
     let detail = format!(
         "{}. {} {change}. {} unchanged: {}.",

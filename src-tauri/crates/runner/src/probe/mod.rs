@@ -4,7 +4,7 @@ mod protocol;
 
 use std::{collections::BTreeSet, time::Duration};
 
-use localdost_domain::{Reproducer, Snapshot, extension};
+use localdost_domain::{Reproducer, Snapshot, can_probe, extension};
 use serde_json::json;
 
 pub use self::protocol::*;
@@ -40,12 +40,7 @@ impl Engine {
     pub fn reads(&self, path: &str) -> bool {
         match self {
             Self::Python(_) => extension(path) == "py",
-            Self::Node => {
-                matches!(
-                    extension(path),
-                    "js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "cts" | "tsx"
-                )
-            }
+            Self::Node => can_probe(path) && extension(path) != "py",
         }
     }
 

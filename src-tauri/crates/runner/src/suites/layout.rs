@@ -1,6 +1,7 @@
 //! Where a repo keeps the modules and crates that are its own.
 
 use localdost_domain::{Snapshot, file_name};
+pub use localdost_domain::{parent, upwards};
 
 const SET_ASIDE: &str = "node_modules vendor third_party testdata test-data test_data fixtures \
     fixture examples example samples templates generated target";
@@ -9,15 +10,6 @@ const SET_ASIDE: &str = "node_modules vendor third_party testdata test-data test
 pub(super) fn is_set_aside(path: &str) -> bool {
     let is_listed = |name: &str| SET_ASIDE.split_whitespace().any(|it| it == name);
     parent(path).split('/').any(|name| name.starts_with(['.', '_']) || is_listed(name))
-}
-
-pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
-/// The folder itself, then those above it, up to the root.
-pub fn upwards(folder: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(folder), |it| (!it.is_empty()).then(|| parent(it)))
 }
 
 pub(super) fn is_within(path: &str, folder: &str) -> bool {

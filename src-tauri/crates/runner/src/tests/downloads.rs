@@ -4,7 +4,6 @@ use std::{
     fs,
     io::{BufRead, BufReader, Write},
     net::TcpListener,
-    path::Path,
     process::Command,
     sync::{Arc, Mutex},
     thread,
@@ -15,7 +14,7 @@ use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
 use super::{
-    Files, World, checkout,
+    Files, World, checkout, mentions,
     outcomes::{outcomes, prepared},
 };
 use crate::{Machine, Pick, Sides, Stop, detect};
@@ -68,10 +67,6 @@ fn world_with(variables: &[(&str, &str)]) -> World {
     let own = std::env::vars().filter(|it| !it.0.to_lowercase().ends_with("_proxy"));
     let added = variables.iter().map(|(name, value)| (name.to_string(), value.to_string()));
     World { machine: Machine::new(own.chain(added).collect()), ..World::new() }
-}
-
-fn holds_token(folder: &Path) -> bool {
-    Command::new("grep").args(["-rq", TOKEN]).arg(folder).status().unwrap().success()
 }
 
 fn command(line: &str) -> TestSetup {
@@ -133,7 +128,7 @@ fn cargo_asks_the_base_s_registry_once_and_runs_nothing_meanwhile() {
     let cases = suite.run(&workspace, Pick::All, false).unwrap().cases;
     assert_eq!(outcomes(&cases), ["cargo check: Passed"]);
     assert_eq!([registry.take_requests(), stranger.take_requests()], ["", ""]);
-    assert!(!holds_token(world.data.path()));
+    assert!(!mentions(world.data.path(), TOKEN));
 }
 
 #[test]
@@ -170,7 +165,7 @@ fn go_asks_the_user_s_proxy_once_and_fetches_no_toolchain() {
     let cases = suite.run(&workspace, Pick::All, false).unwrap().cases;
     assert_eq!(outcomes(&cases), ["go build example.com/tax: Passed"]);
     assert_eq!(registry.take_requests(), "");
-    assert!(!holds_token(world.data.path()));
+    assert!(!mentions(world.data.path(), TOKEN));
 
     let newer =
         files.with(&[("go.mod", &manifest.replace("1.19", "1.999.0\ntoolchain go1.999.0"))]);

@@ -14,6 +14,7 @@ use std::{
     collections::BTreeMap,
     fs,
     path::Path,
+    process::Command,
     sync::{
         Mutex,
         atomic::{AtomicBool, Ordering},
@@ -110,9 +111,22 @@ impl World {
         self.lab_in(Sandbox::find(&self.machine).unwrap())
     }
 
+    /// Keeps what it installs from one run of these tests to the next.
+    pub fn lasting_lab(&self, name: &str) -> Lab<'_> {
+        let program = std::env::current_exe().unwrap();
+        let data = program.ancestors().nth(3).unwrap().join(format!("{name}-tests"));
+        let sandbox = Sandbox::find(&self.machine).unwrap();
+        Lab::open(&data, sandbox, &self.machine, &self.options, self).unwrap()
+    }
+
     pub fn lab_in(&self, sandbox: Sandbox) -> Lab<'_> {
         Lab::open(self.data.path(), sandbox, &self.machine, &self.options, self).unwrap()
     }
+}
+
+/// A search that fails counts as a find.
+fn mentions(folder: &Path, text: &str) -> bool {
+    Command::new("grep").args(["-rq", text]).arg(folder).status().unwrap().code() != Some(1)
 }
 
 pub(crate) fn checkout<'a>(lab: &'a Lab<'a>, files: &Files) -> Workspace<'a> {

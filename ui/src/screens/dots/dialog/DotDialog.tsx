@@ -47,8 +47,8 @@ async function save(dotId: string | undefined, settings: DotSettings): Promise<R
 }
 
 function refusalOf(form: DotForm, error: Error): Problem | undefined {
-  const { message, hint } = CommandError.from(error);
-  const placed = placeRefusal(form, message);
+  const { message, hint, setting } = CommandError.from(error);
+  const placed = placeRefusal(form, { message, setting });
   return placed && { ...placed, message: `${message} ${hint}` };
 }
 

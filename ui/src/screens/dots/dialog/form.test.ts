@@ -64,11 +64,13 @@ test.each<[Partial<DotForm>, string, string]>([
 });
 
 test("a refusal goes to the field that it quotes", () => {
-  const field = (message: string) => placeRefusal(FORM, message)?.field;
+  const field = (message: string, setting?: "name") =>
+    placeRefusal(FORM, { message, setting })?.field;
   expect(field("/code/shop-api is no git repo.")).toBe("repo-1");
   expect(field("/code/shop/defects is a file.")).toBe("trackerPath");
   expect(field("/code/e2e has no branch named `next`.")).toBe("testsRepo");
-  expect(field("Another dot has the name Shop.")).toBe("name");
+  expect(field("Another dot has the name Shop.", "name")).toBe("name");
+  expect(field("/code/shop-api has no name.")).toBe("repo-1");
   expect(field("The database is locked.")).toBeUndefined();
 });
 

@@ -1,6 +1,12 @@
 // The dot dialog's state. Numbers stay text while they are typed, so that no input is lost.
-import type { DotRepo, DotSettings, ReviewOptions, TestOptions } from "../../../generated/api";
-import { isTokenCount, modelProblems, refusedModelField } from "../../models/choice";
+import type {
+  ApiError,
+  DotRepo,
+  DotSettings,
+  ReviewOptions,
+  TestOptions,
+} from "../../../generated/api";
+import { isTokenCount, modelProblems } from "../../models/choice";
 import { toChoice, toModelForm, type ModelForm } from "../../models/choice";
 import { DAY_SECONDS } from "../../new-review/TestFields";
 import { toTracker, toTrackerForm, trackerGap, type TrackerForm } from "./trackerForm";
@@ -173,12 +179,16 @@ export function problemsOf(form: DotForm): Problem[] {
   return problems;
 }
 
-/** Places a refusal at the field whose path it quotes, where the longest path is the surest. */
-export function placeRefusal(form: DotForm, message: string): Problem | undefined {
-  if (form.tracker === "github" && /\btracker\b/.test(message))
+/** Places a refusal at its setting, or else at the longest of the form's paths that it quotes. */
+export function placeRefusal(
+  form: DotForm,
+  { message, setting }: Pick<ApiError, "message" | "setting">,
+): Problem | undefined {
+  if (setting === "name") return { stage: "Repos", field: "name", message };
+  if (setting === "model") return { stage: "Change reviewer", field: "modelName", message };
+  if (setting === "modelUrl") return { stage: "Change reviewer", field: "modelUrl", message };
+  if (setting === "tracker" && form.tracker === "github")
     return { stage: "Tracker", field: "issuesRepo", message };
-  const ofModel = refusedModelField(message);
-  if (ofModel) return { stage: "Change reviewer", field: ofModel, message };
   const paths: [Stage, string, string][] = [
     ...form.repos.map(({ key, path }): [Stage, string, string] => ["Repos", repoField(key), path]),
     ["Tests", "testsRepo", form.testsRepo.path],
@@ -187,7 +197,5 @@ export function placeRefusal(form: DotForm, message: string): Problem | undefine
   const [best] = paths
     .filter(([, , path]) => path.trim() !== "" && message.includes(path.trim()))
     .sort((one, other) => other[2].length - one[2].length);
-  if (best) return { stage: best[0], field: best[1], message };
-  // A name that was left empty has no text to look for.
-  return /\bname\b/.test(message) ? { stage: "Repos", field: "name", message } : undefined;
+  return best && { stage: best[0], field: best[1], message };
 }

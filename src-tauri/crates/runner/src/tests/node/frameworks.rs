@@ -58,7 +58,7 @@ fn check(dialect: Dialect) {
         ("test/sum.spec.js", &tests),
     ]);
     let world = World::new();
-    let lab = lab(&world);
+    let lab = world.lasting_lab("node");
     let (suite, workspace, _) = prepared(&lab, &files);
     assert_eq!(suite.test_files(), ["test/broken.spec.js", "test/sum.spec.js"]);
 

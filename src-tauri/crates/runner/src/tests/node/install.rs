@@ -4,7 +4,6 @@ use std::{
     fs,
     io::{BufRead, BufReader, Write},
     net::{TcpListener, TcpStream},
-    path::Path,
     process,
     sync::{Arc, Mutex},
     thread,
@@ -13,7 +12,7 @@ use std::{
 use serde_json::json;
 
 use super::*;
-use crate::{Machine, Pick, Stop};
+use crate::{Machine, Pick, Stop, tests::mentions};
 
 const TOKEN: &str = "canary-token-of-the-user";
 /// Records whether it could reach the registry, or see the token.
@@ -111,11 +110,6 @@ fn world_with_token() -> World {
     world
 }
 
-fn holds_token(folder: &Path) -> bool {
-    let search = process::Command::new("grep").args(["-rq", TOKEN]).arg(folder).status().unwrap();
-    search.code() != Some(1)
-}
-
 const USES_GREETER: &str = "require('node:test')(require('greeter'), () => {});";
 
 /// A workspace whose tested member needs a package, and another member's build.
@@ -169,7 +163,7 @@ fn check(manager: &str, link: &str) {
     assert!(requests.contains(TOKEN) && !requests.contains("from-the-script"), "{requests}");
     assert_eq!(run(&base), ["offline, token false", "old prices"]);
     assert_eq!([registry.take_requests(), elsewhere.take_requests()], ["", ""]);
-    assert!(!holds_token(&world.data.path().join("dependencies")));
+    assert!(!mentions(&world.data.path().join("dependencies"), TOKEN));
 }
 
 #[test]

@@ -6,14 +6,7 @@ mod playwright;
 use localdost_domain::TestSetup;
 
 use super::{Files, World, checkout};
-use crate::{Case, Failure, Lab, Results, Sandbox, Sides, Status, Suite, Workspace, detect};
-
-/// Its cache of installs lasts between runs of these tests.
-fn lab(world: &World) -> Lab<'_> {
-    let data = std::env::current_exe().unwrap().ancestors().nth(3).unwrap().join("node-tests");
-    let sandbox = Sandbox::find(&world.machine).unwrap();
-    Lab::open(&data, sandbox, &world.machine, &world.options, world).unwrap()
-}
+use crate::{Case, Failure, Lab, Results, Sides, Status, Suite, Workspace, detect};
 
 fn only_suite(files: &Files) -> Box<dyn Suite> {
     let mut suites = detect(files, &TestSetup::default());

@@ -44,7 +44,7 @@ fn runs_against_its_own_server_with_the_browsers_that_there_are() {
     // Hides any browsers that this machine's user has downloaded.
     let empty = ("PLAYWRIGHT_BROWSERS_PATH".to_owned(), world.data.path().display().to_string());
     world.machine = crate::Machine::new(std::env::vars().chain([empty]).collect());
-    let lab = lab(&world);
+    let lab = world.lasting_lab("node");
     let (suite, workspace, notes) = prepared(&lab, &files);
     assert!(suite.uses_browser());
     assert_eq!(notes, ["The Playwright project safari was left out, as webkit is not installed."]);

@@ -8,7 +8,7 @@ mod with_unittest;
 use localdost_domain::TestSetup;
 
 use super::{Files, World, checkout};
-use crate::{Case, Lab, Pick, Result, Results, Sandbox, Sides, Suite, Workspace, detect};
+use crate::{Case, Lab, Pick, Result, Results, Sides, Suite, Workspace, detect};
 
 const CALC: &str = "\
 def add(a, b):
@@ -46,13 +46,6 @@ impl<'a> Prepared<'a> {
     fn run(&self, pick: Pick<'_>) -> Results {
         self.suite.run(&self.workspace, pick, false).unwrap()
     }
-}
-
-/// Keeps what it installs from one test run to the next.
-fn lasting_lab(world: &World) -> Lab<'_> {
-    let data = std::env::current_exe().unwrap().ancestors().nth(3).unwrap().join("python-tests");
-    let sandbox = Sandbox::find(&world.machine).unwrap();
-    Lab::open(&data, sandbox, &world.machine, &world.options, world).unwrap()
 }
 
 /// One sorted line for each case: its name, status, fault and values.

@@ -1,4 +1,4 @@
-use super::{CALC, Files, Prepared, World, case, lasting_lab, message, summary};
+use super::{CALC, Files, Prepared, World, case, message, summary};
 use crate::{Pick, Stop};
 
 const MANIFEST: &str = r#"
@@ -70,7 +70,7 @@ fn repo() -> Files {
 #[test]
 fn every_test_gets_its_result_whatever_the_options() {
     let world = World::new();
-    let lab = lasting_lab(&world);
+    let lab = world.lasting_lab("python");
     let it = Prepared::of(&lab, &repo());
     assert_eq!(it.notes, [""; 0]);
     let all = it.suite.run(&it.workspace, Pick::All, true).unwrap();
@@ -127,7 +127,7 @@ fn every_test_gets_its_result_whatever_the_options() {
 #[test]
 fn the_oldest_pytest_picks_files_and_tells_when_a_conftest_hid_tests() {
     let world = World::new();
-    let lab = lasting_lab(&world);
+    let lab = world.lasting_lab("python");
     let files = Files::of(&[
         ("requirements-test.txt", "pytest==6.2.5"),
         ("checks/a/test_a.py", "def test_a(): assert 1 + 1 == 3\n"),

@@ -107,7 +107,7 @@ PyMODINIT_FUNC PyInit_fast(void) {
     let test = "import fast, unittest\nclass A(unittest.TestCase):\n  \
         def test_n(self): self.assertEqual(fast.N, 1)";
     let world = World::new();
-    let lab = super::lasting_lab(&world);
+    let lab = world.lasting_lab("python");
     let it = Prepared::of(
         &lab,
         &Files::of(&[("setup.py", setup), ("fast.c", source), ("test.py", test)]),
