@@ -12,6 +12,7 @@ import { FileLabel } from "./FileLabel";
 
 const FILES_PER_REQUEST = 25;
 const HEAD_HEIGHT = 38;
+const TALL_FILE = 15 * ROW_HEIGHT;
 
 /** Until a file's hunks arrive: its changed lines, with a header and context for one hunk. */
 function guessLinesHeight(file: ReviewedFile | undefined): number {
@@ -51,7 +52,7 @@ export function RawDiff({ runId, files, coverage, mark }: Props) {
 
   return (
     <div ref={measureTop} className="raw-diff" style={{ height: virtualizer.getTotalSize() }}>
-      {virtualizer.getVirtualItems().map(({ index, start }) => {
+      {virtualizer.getVirtualItems().map(({ index, start, size }) => {
         const file = files[index];
         const batch = batches[Math.floor(index / FILES_PER_REQUEST)];
         if (!file || !batch) return null;
@@ -60,7 +61,7 @@ export function RawDiff({ runId, files, coverage, mark }: Props) {
             key={index}
             ref={virtualizer.measureElement}
             data-index={index}
-            className="diff-file"
+            className={size > TALL_FILE ? "diff-file tall" : "diff-file"}
             style={{ top: start - listTop }}
           >
             <FileDiff
