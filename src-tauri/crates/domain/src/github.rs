@@ -83,15 +83,16 @@ impl GithubRepo {
     }
 
     fn new(server: String, owner: &str, name: &str) -> Option<Self> {
-        let name = name.strip_suffix(".git").unwrap_or(name);
+        let name = name.to_ascii_lowercase();
+        let name = name.strip_suffix(".git").unwrap_or(&name);
         let is_name = |it: &str| {
             it.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
                 && !it.trim_matches('.').is_empty()
         };
-        (is_name(owner) && is_name(name)).then(|| Self {
+        (is_name(owner) && is_name(name) && !name.ends_with(".git")).then(|| Self {
             server,
             owner: owner.to_lowercase(),
-            name: name.to_lowercase(),
+            name: name.to_owned(),
         })
     }
 }
@@ -229,13 +230,23 @@ mod tests {
 
     #[test]
     fn each_way_to_write_a_repo_names_the_same_one() {
-        for text in
-            ["Acme/Shop", "https://github.com/acme/shop.git", " https://www.GitHub.com/acme/shop/"]
-        {
+        for text in [
+            "Acme/Shop",
+            "https://github.com/acme/shop.git",
+            "acme/shop.GIT",
+            " https://www.GitHub.com/acme/shop/",
+        ] {
             let repo: GithubRepo = text.parse().unwrap();
             assert_eq!(repo.to_string(), "https://github.com/acme/shop");
         }
-        for text in ["shop", "a/b/c", "../..", "https://me:secret@host/a/b", "ssh://host/a/b"] {
+        for text in [
+            "shop",
+            "a/b/c",
+            "a/b.git.git",
+            "../..",
+            "https://me:secret@host/a/b",
+            "ssh://host/a/b",
+        ] {
             assert!(!text.parse::<GithubRepo>().unwrap_err().to_string().contains("secret"));
         }
     }
