@@ -25,7 +25,11 @@ fn parse(markdown: &str) -> Parsed {
                 parsed.outside_code.push(' ');
             }
             Event::Start(Tag::CodeBlock(_)) => parsed.structure.push("code block".into()),
-            other => parsed.structure.push(format!("{other:?}")),
+            other => {
+                parsed.structure.push(format!("{other:?}"));
+                // The end of one cell and the start of the next make no link together.
+                parsed.outside_code.push('\n');
+            }
         }
     }
     parsed
@@ -78,7 +82,7 @@ proptest! {
     fn code_stays_inside_its_span_or_fence(text in awkward_text()) {
         prop_assume!(!text.trim().is_empty());
         let span = parse(&format!("- {}.", escape::code(&text)));
-        prop_assert_eq!(span.outside_code, " .");
+        prop_assert_eq!(span.outside_code.trim_matches('\n'), " .");
         let fence = escape::fence("diff", text.split('\n').map(str::to_owned));
         prop_assert!(!fence.contains("<!-- localdost:"));
         let fenced = parse(&format!("{fence}\n\nAfter"));
