@@ -82,35 +82,30 @@ fn fix_until_clean(
             return Ok(ending(queue, Conclusion::Success, "Nothing critical or high is open."));
         }
         queue.record_hash();
-        let strategy = match queue.iteration {
-            0 => None,
-            _ => match pauses::iteration(session, queue)? {
-                Next::Continue { strategy } => strategy,
-                Next::CreateIssues => return draft_the_rest(session, queue),
-                Next::MoveToDebt => {
-                    queue.defer_the_rest();
-                    debt::write(session, head, queue, &mut listed)?;
-                    return Ok(ending(queue, Conclusion::Neutral, "The rest is accepted as debt."));
-                }
-                Next::Leave => {
-                    return Ok(ending(
-                        queue,
-                        Conclusion::Failure,
-                        "The rest is left in the queue.",
-                    ));
-                }
-            },
-        };
         let tasks: Vec<Task> = queue.fixable().map(row::Row::task).collect();
         if tasks.is_empty() {
-            let why = "No open finding names a line, so none can be fixed here.";
-            return Ok(ending(queue, Conclusion::Failure, why));
-        }
-        if bench.is_none() {
+            session.note("No open finding names a line, so none can be fixed here.".to_owned());
+        } else if bench.is_none() {
             bench = Workbench::open(session, head)?;
         }
-        let Some(bench) = &mut bench else {
-            return Ok(ending(queue, Conclusion::Failure, "No fix was tried."));
+        let bench = bench.as_mut().filter(|_| !tasks.is_empty());
+        let next = match bench {
+            None if session.order.no_fix => Next::Leave,
+            Some(_) if queue.iteration == 0 => Next::Continue { strategy: None },
+            _ => pauses::iteration(session, queue, bench.is_some())?,
+        };
+        let (strategy, bench) = match (next, bench) {
+            (Next::Continue { strategy }, Some(bench)) => (strategy, bench),
+            (Next::CreateIssues, _) => return draft_the_rest(session, queue),
+            (Next::MoveToDebt, _) => {
+                queue.defer_the_rest();
+                debt::write(session, head, queue, &mut listed)?;
+                return Ok(ending(queue, Conclusion::Neutral, "The rest is accepted as debt."));
+            }
+            _ if queue.iteration == 0 => {
+                return Ok(ending(queue, Conclusion::Failure, "No fix was tried."));
+            }
+            _ => return Ok(ending(queue, Conclusion::Failure, "The rest is left in the queue.")),
         };
         queue.iteration += 1;
         let outcome = bench.batch(queue.iteration, &tasks, strategy.as_deref())?;

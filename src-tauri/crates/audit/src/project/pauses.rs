@@ -22,6 +22,20 @@ const OVERRIDE: &str = "override-and-accept-dismissals";
 const CONTINUE: &str = "continue-fixing";
 const CREATE_ISSUES: &str = "create-issues-for-rest";
 const MOVE_TO_DEBT: &str = "move-remainder-to-TECHNICAL_DEBT";
+const NEXT_STEPS: [[&str; 3]; 4] = [
+    [CONTINUE, "Continue fixing", "Another batch of fixes is written and tested."],
+    [
+        CREATE_ISSUES,
+        "Draft issues for the rest",
+        "Each waits in the Inbox, without details of any exploit.",
+    ],
+    [
+        MOVE_TO_DEBT,
+        "Move the rest to technical debt",
+        "You accept the risk, and TECHNICAL_DEBT.md lists it.",
+    ],
+    [PUT_OFF, "Leave in the queue", "The queue stays as it is, and a resume asks this again."],
+];
 
 pub(super) fn blocked_ratio(session: &Session<'_>, queue: &Queue) -> Result<Gate, Halt> {
     let dismissed: Vec<&str> =
@@ -49,15 +63,18 @@ pub(super) fn blocked_ratio(session: &Session<'_>, queue: &Queue) -> Result<Gate
     }
 }
 
-pub(super) fn iteration(session: &Session<'_>, queue: &Queue) -> Result<Next, Halt> {
+pub(super) fn iteration(session: &Session<'_>, queue: &Queue, can_fix: bool) -> Result<Next, Halt> {
     let (last, is_at_most) = (queue.verification.last(), queue.iteration >= queue.max_iterations);
-    let can_fix = queue.fixable().next().is_some();
     let goes_well = last.is_some_and(|it| it.green) && !queue.stalled && !is_at_most && can_fix;
     let counts =
         ["critical", "high", "medium", "low"].map(|it| format!("{} {it}", queue.counts[it]));
     let files = last.map(|it| it.files.join(", ")).filter(|it| !it.is_empty());
+    let when = match queue.iteration {
+        0 => "As no fix could be tried".to_owned(),
+        round => format!("After round {round} of {}", queue.max_iterations),
+    };
     let details = [
-        Some(format!("After round {} of {}, these are open: {}.", queue.iteration, queue.max_iterations, counts.join(", "))),
+        Some(format!("{when}, these are open: {}.", counts.join(", "))),
         last.map(|it| it.detail.clone()),
         files.map(|it| format!("The round's files: {it}.")),
         queue.stalled.then(|| "It has stalled: the same findings were open before this round. Go on only with new advice.".into()),
@@ -67,26 +84,9 @@ pub(super) fn iteration(session: &Session<'_>, queue: &Queue) -> Result<Next, Ha
         kind: "iteration",
         question: "Critical or high findings remain. What next?",
         details: details.into_iter().flatten().collect(),
-        choices: &[
-            [CONTINUE, "Continue fixing", "Another batch of fixes is written and tested."],
-            [
-                CREATE_ISSUES,
-                "Draft issues for the rest",
-                "Each waits in the Inbox, without details of any exploit.",
-            ],
-            [
-                MOVE_TO_DEBT,
-                "Move the rest to technical debt",
-                "You accept the risk, and TECHNICAL_DEBT.md lists it.",
-            ],
-            [
-                PUT_OFF,
-                "Leave in the queue",
-                "The queue stays as it is, and a resume asks this again.",
-            ],
-        ],
+        choices: if can_fix { &NEXT_STEPS } else { &NEXT_STEPS[1..] },
         recommended: Some(if goes_well { CONTINUE } else { PUT_OFF }),
-        note_label: Some("Advice for the next round of fixes"),
+        note_label: can_fix.then_some("Advice for the next round of fixes"),
     })?;
     Ok(match answer.choice.as_str() {
         CONTINUE => Next::Continue { strategy: answer.note },

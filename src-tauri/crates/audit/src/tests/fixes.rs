@@ -90,12 +90,18 @@ fn a_test_that_fails_once_does_not_undo_a_fix() {
 }
 
 #[test]
-fn nothing_is_fixed_without_a_line_or_without_tests() {
+fn without_a_line_or_without_tests_nothing_is_fixed_and_it_asks_about_the_rest() {
     let weak = fixing(with(row(2, "high"), json!({ "line": 900 })), Value::Null).run();
     let mut untested = replacing_with("value2 = 20;");
     untested.host.has_no_tests = true;
     for lab in [weak, untested.run()] {
+        assert_eq!(
+            Vec::from_iter(lab.pause().choices.iter().map(|it| &*it.id)),
+            ["create-issues-for-rest", "move-remainder-to-TECHNICAL_DEBT", "leave-in-queue"]
+        );
+        let lab = lab.answer("create-issues-for-rest", None);
         assert_eq!((lab.ending(), lab.prompts("fixer").len()), ((Done, Failure), 0));
+        assert_eq!(lab.host.drafted.lock().unwrap().len(), 1);
     }
 }
 
@@ -106,7 +112,8 @@ fn with_no_sandbox_only_a_person_lets_the_tests_run() {
         lab.host.has_no_sandbox = true;
         lab
     };
-    for lab in [bare().order(|it| it.yes = true).run(), bare().run().answer("skip-fixes", None)] {
+    let declined = bare().run().answer("skip-fixes", None).answer("leave-in-queue", None);
+    for lab in [bare().order(|it| it.yes = true).run(), declined] {
         assert_eq!((lab.ending(), lab.host.test_runs.load(SeqCst)), ((Done, Failure), 0));
     }
     let lab = bare().run().answer("run-without-sandbox", None);
