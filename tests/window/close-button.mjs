@@ -6,8 +6,7 @@ const [INTERN_ATOM, SEND_EVENT, CLIENT_MESSAGE] = [16, 25, 33];
 const words = (...values) => Buffer.from(Uint32Array.from(values).buffer);
 
 export async function pressCloseButton(desktop) {
-  const search = ["search", "--onlyvisible", "--name", "^localdost$"];
-  const window = Number(desktop.exec("xdotool", search));
+  const window = Number(await desktop.findWindows());
   const display = connect(`/tmp/.X11-unix/X${desktop.env.DISPLAY.slice(1)}`);
   const read = async (size) => {
     let bytes;

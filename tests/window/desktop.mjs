@@ -116,6 +116,12 @@ export class Desktop {
     return execFileSync(program, args, options);
   }
 
+  /** Waits for the ids. A search also fails when any other window closes in the middle of it. */
+  findWindows(name = "^localdost$") {
+    const search = ["search", "--onlyvisible", "--name", name];
+    return until(`the window ${name}`, () => this.exec("xdotool", search).trim().split("\n"));
+  }
+
   /** Puts a PNG file on the clipboard, as a screenshot tool does. */
   async copyImage(file) {
     const clipboard = ["-selection", "clipboard"];

@@ -17,8 +17,7 @@ test("the system's dialog saves what the terminal exports", async ({ page, deskt
   await page.visit("/inbox");
   await page.click("button", "Export");
   await page.click("button", "Save as CSV");
-  const findDialog = () => xdotool("search", "--onlyvisible", "--name", "Save a file");
-  xdotool("windowfocus", "--sync", await until("the dialog", findDialog));
+  xdotool("windowfocus", "--sync", ...(await desktop.findWindows("Save a file")));
   const saved = await until("the file", () => {
     xdotool("key", "Return");
     return readFileSync(join(desktop.home, "defects.csv"), "utf8");

@@ -131,7 +131,7 @@ test("a double click and a held key each approve one draft", async ({ page, desk
   assert.equal(await waiting(), 2);
 
   const xdotool = (...args) => desktop.exec("xdotool", args);
-  xdotool("search", "--onlyvisible", "--name", "localdost", "windowfocus", "--sync");
+  xdotool("windowfocus", "--sync", ...(await desktop.findWindows()));
   await page.run(() => {
     window.presses = 0;
     addEventListener("keydown", () => window.presses++);
