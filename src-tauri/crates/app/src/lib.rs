@@ -26,6 +26,8 @@ mod locks;
 mod log;
 mod marks;
 mod models;
+#[cfg(test)]
+mod old_data;
 mod preview;
 mod recorder;
 mod reviews;

@@ -6,6 +6,8 @@
 mod clones;
 mod connections;
 mod drafts;
+#[cfg(test)]
+mod old_records;
 mod one_pull;
 mod plan;
 mod poll;
