@@ -31,7 +31,7 @@ fn tests_are_selected_with_a_reason_and_all_run_when_the_manifest_changes() {
     );
     repo.write("src/tax.js", "export const tax = 2;\n");
     repo.edit_cart("Swap", &[SWAP]);
-    let review = world.tested(&[], 0);
+    let review = world.tested(&["--tests", "selected"], 0);
     assert_eq!(
         each(&review["suites"][0]["selected"], "reason"),
         [
@@ -45,7 +45,7 @@ fn tests_are_selected_with_a_reason_and_all_run_when_the_manifest_changes() {
     assert_eq!(list(&world.tested(&["--tests", "all"], 0)["tests"]).len(), 5);
 
     repo.commit("Name it", &[(PACKAGE.0, &PACKAGE.1.replacen('{', r#"{ "name": "cart","#, 1))]);
-    let review = world.tested(&[], 0);
+    let review = world.tested(&["--tests", "selected"], 0);
     assert_has(text(&review["suites"][0]["wholeBecause"]), "package.json changed");
     assert_eq!(list(&review["tests"]).len(), 5);
 }
@@ -154,7 +154,7 @@ fn no_tests_and_only_skipped_tests_are_never_a_pass() {
     let world = World::new();
     let repo = world.cart(&[ADDS], &[]);
     repo.commit("Explain", &[("README.md", "A cart.\n")]);
-    let review = world.tested(&[], 0);
+    let review = world.tested(&["--tests", "selected"], 0);
     assert_eq!(
         json!([review["conclusion"], review["testsNotRun"]]),
         json!(["neutral", "No automated test reaches this change."])

@@ -1452,6 +1452,14 @@ export type MissedBug = { runId: string,
  */
 path: string, what: string, };
 
+export type MissingCause = "skipped" | "removed" | "renamed" | "filtered";
+
+export type MissingTest = { testId: string, 
+/**
+ * As the base has it.
+ */
+file: string, title: string, cause: MissingCause, };
+
 export type ModeChange = { from: string, to: string, };
 
 /**
@@ -1910,7 +1918,7 @@ risks: Array<Risk>,
 /**
  * The most useful first.
  */
-checks: Array<Check>, questions: Array<Question>, bugs: Array<Bug>, behaviorChanges: Array<BehaviorChange>, probes: Probes, tests: Array<TestResult>, 
+checks: Array<Check>, questions: Array<Question>, bugs: Array<Bug>, behaviorChanges: Array<BehaviorChange>, probes: Probes, testsState: TestsState, tests: Array<TestResult>, 
 /**
  * Why no test ran, as a whole sentence.
  */
@@ -2086,6 +2094,14 @@ notChecked: Array<FindingRef>, };
 
 export type Size = "small" | "medium" | "large";
 
+export type Skip = { kind: SkipKind, 
+/**
+ * The test's own words. May be empty.
+ */
+reason: string, };
+
+export type SkipKind = "marked" | "expected-failure" | "to-do" | "filtered" | "no-cases" | "exited";
+
 export type Step = { name: string, ms: number, 
 /**
  * What the step found, in a few words.
@@ -2148,9 +2164,22 @@ export type SuiteRun = {
  */
 name: string, 
 /**
- * Why every test ran, as a whole sentence. `None` when `selected` ran.
+ * Why every test ran, as a whole sentence. `None` when only `selected` ran.
  */
-wholeBecause: string | null, selected: Array<SelectedTest>, 
+wholeBecause: string | null, 
+/**
+ * The test files that reach the change. They run first.
+ */
+selected: Array<SelectedTest>, 
+/**
+ * How many of its test files [`TestScope::Selected`] left out. A suite that only runs whole
+ * counts as one.
+ */
+filesNotSelected: number, 
+/**
+ * The tests that ran on the base, and do not run with the change.
+ */
+missing: Array<MissingTest>, 
 /**
  * Why none of its tests ran, in whole sentences.
  */
@@ -2284,6 +2313,10 @@ onBase: BaseOutcome | null, ms: number | null,
  */
 failure: TestFailure | null, 
 /**
+ * Why a skipped test did not run, where its framework says.
+ */
+skip?: Skip, 
+/**
  * Set when it has been flaky in earlier runs of this repo.
  */
 history: TestHistory | null, };
@@ -2298,6 +2331,11 @@ export type TestsRepo = { path: string,
  * Default: the clone's default branch.
  */
 branch: string | null, };
+
+/**
+ * How far the tests had come when a report was made.
+ */
+export type TestsState = "waiting" | "running" | "stopped" | "done";
 
 /**
  * An issue in a tracker. Others wrote its text, which is masked.

@@ -101,6 +101,8 @@ pub struct CiTest {
 pub struct RanElsewhere {
     pub base: Option<String>,
     pub head: Option<String>,
+    #[serde(default)]
+    pub tests_state: crate::TestsState,
     pub tests: Vec<TestResult>,
     pub tests_not_run: Option<String>,
     pub suites: Vec<SuiteRun>,

@@ -2,9 +2,9 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    Artifact, BehaviorChange, Bug, Check, Evidence, FileClass, FileCoverage, FileStat, ModelPass,
-    ProbeState, Probes, Question, ReviewOptions, Risk, Signal, Subject, SuiteRun, TestAtRisk,
-    TestGap, TestOptions, TestResult, TestsRepo,
+    Artifact, BehaviorChange, Bug, Check, Evidence, FileClass, FileCoverage, FileStat, MissingTest,
+    ModelPass, ProbeState, Probes, Question, ReviewOptions, Risk, Signal, Subject, SuiteRun,
+    TestAtRisk, TestGap, TestOptions, TestResult, TestsRepo, TestsState,
 };
 
 /// Everything that a review found, before any of it is worded as a report.
@@ -31,6 +31,8 @@ pub struct Review {
     pub behavior_changes: Vec<BehaviorChange>,
     #[serde(default)]
     pub probes: Probes,
+    #[serde(default)]
+    pub tests_state: TestsState,
     pub tests: Vec<TestResult>,
     /// Why no test ran, as a whole sentence.
     pub tests_not_run: Option<String>,
@@ -81,6 +83,29 @@ impl Review {
     /// Whether a test that was chosen has no result.
     pub fn some_tests_did_not_run(&self) -> bool {
         self.suites.iter().any(|suite| suite.not_run.is_some() || !suite.left_out.is_empty())
+    }
+
+    /// The tests that ran on the base, and do not run with the change.
+    pub fn missing_tests(&self) -> impl Iterator<Item = &MissingTest> {
+        self.suites.iter().flat_map(|suite| &suite.missing)
+    }
+
+    /// How many test files a quick run left out.
+    pub fn files_not_selected(&self) -> usize {
+        self.suites.iter().map(|suite| suite.files_not_selected as usize).sum()
+    }
+
+    /// Whether the tests have ended, and each one that should run has run.
+    pub fn ran_every_test(&self) -> bool {
+        self.tests_state == TestsState::Done
+            && !self.some_tests_did_not_run()
+            && self.files_not_selected() == 0
+            && self.missing_tests().next().is_none()
+    }
+
+    /// Whether a later report of the same run will replace this one.
+    pub fn is_under_way(&self) -> bool {
+        self.tests_state.is_under_way() || self.probes.state == ProbeState::Running
     }
 
     /// One that was only found by reading counts as a risk to test, unless it fails the check.

@@ -59,14 +59,36 @@ pub struct TestOptions {
 #[serde(rename_all = "kebab-case")]
 pub enum TestScope {
     None,
+    /// A quick look: only the tests that are known to reach the change.
     Selected,
+    /// Those that reach the change first, and then the rest.
     All,
+}
+
+/// How far the tests had come when a report was made.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum TestsState {
+    /// The report holds the reading of the code, and no test has a result yet.
+    Waiting,
+    /// The tests that reach the change have their results, and the rest still run.
+    Running,
+    /// A cancel or a crash ended them.
+    Stopped,
+    #[default]
+    Done,
+}
+
+impl TestsState {
+    pub fn is_under_way(self) -> bool {
+        matches!(self, Self::Waiting | Self::Running)
+    }
 }
 
 impl Default for TestOptions {
     fn default() -> Self {
         Self {
-            scope: TestScope::Selected,
+            scope: TestScope::All,
             allow_network: false,
             allow_unsandboxed: false,
             app_url: None,
@@ -129,9 +151,17 @@ pub struct TestSetup {
 pub struct SuiteRun {
     /// Such as `pytest`, `Vitest in packages/web` or a report's file name.
     pub name: String,
-    /// Why every test ran, as a whole sentence. `None` when `selected` ran.
+    /// Why every test ran, as a whole sentence. `None` when only `selected` ran.
     pub whole_because: Option<String>,
+    /// The test files that reach the change. They run first.
     pub selected: Vec<SelectedTest>,
+    /// How many of its test files [`TestScope::Selected`] left out. A suite that only runs whole
+    /// counts as one.
+    #[serde(default)]
+    pub files_not_selected: u32,
+    /// The tests that ran on the base, and do not run with the change.
+    #[serde(default)]
+    pub missing: Vec<MissingTest>,
     /// Why none of its tests ran, in whole sentences.
     pub not_run: Option<String>,
     /// Why some of its tests have no result, each in whole sentences.
@@ -147,6 +177,28 @@ pub struct SelectedTest {
     pub file: String,
     /// A whole sentence.
     pub reason: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct MissingTest {
+    pub test_id: String,
+    /// As the base has it.
+    pub file: String,
+    pub title: String,
+    pub cause: MissingCause,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum MissingCause {
+    Skipped,
+    /// The change deletes it, or its whole file.
+    Removed,
+    /// Its file has a name or a place that the test command does not look at.
+    Renamed,
+    /// Its file is as before, and a filter, a setting or an `only` leaves it out.
+    Filtered,
 }
 
 /// Whether tests ran a file's added lines. A line that cannot run is in neither list.

@@ -30,8 +30,37 @@ pub struct TestResult {
     pub ms: Option<f64>,
     /// Set for a failed or a flaky test.
     pub failure: Option<TestFailure>,
+    /// Why a skipped test did not run, where its framework says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub skip: Option<Skip>,
     /// Set when it has been flaky in earlier runs of this repo.
     pub history: Option<TestHistory>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Skip {
+    pub kind: SkipKind,
+    /// The test's own words. May be empty.
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum SkipKind {
+    /// The repo marks it as skipped, always or under a condition.
+    #[default]
+    Marked,
+    /// It failed, as its marker said that it would.
+    ExpectedFailure,
+    ToDo,
+    /// A name filter, or an `only` on another test, leaves it out.
+    Filtered,
+    /// Its list of parameters is empty.
+    NoCases,
+    /// Its file's process exited before the first test.
+    Exited,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]

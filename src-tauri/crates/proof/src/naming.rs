@@ -69,6 +69,7 @@ pub(crate) fn result(key: &Key, case: &Case, source: Source<'_>) -> TestResult {
         on_base: None,
         ms: case.ms,
         failure,
+        skip: None,
         history: None,
     }
 }

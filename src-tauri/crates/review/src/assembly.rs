@@ -59,6 +59,7 @@ impl Found<'_> {
             bugs: Vec::new(),
             behavior_changes: Vec::new(),
             probes: Probes::default(),
+            tests_state: Default::default(),
             tests: Vec::new(),
             tests_not_run: None,
             suites: Vec::new(),

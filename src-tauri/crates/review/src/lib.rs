@@ -165,7 +165,7 @@ pub fn review_adopting(
 
 /// With no product code edited and no test to select, nothing asks the map, so it is not built.
 fn code_map<'a>(inputs: &Inputs<'a>, files: &[EditedFile<'_>]) -> Result<Option<CodeMap<'a>>> {
-    let selects_tests = inputs.testing.options.scope == TestScope::Selected && !files.is_empty();
+    let selects_tests = inputs.testing.options.scope != TestScope::None && !files.is_empty();
     let is_needed = selects_tests || files.iter().any(|file| file.class.is_product_code());
     let head = inputs.scope.head.as_deref().filter(|_| is_needed);
     head.map(|head| CodeMap::build(head, inputs.cache)).transpose()

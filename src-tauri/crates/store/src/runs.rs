@@ -17,6 +17,7 @@ pub(crate) const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/store/004_trackers.sql"),
     include_str!("../migrations/store/005_audits.sql"),
     include_str!("../migrations/store/006_settings.sql"),
+    include_str!("../migrations/store/007_all_tests.sql"),
 ];
 
 /// Wherever a method takes a run's id, a start of it that no other id has will do.

@@ -140,7 +140,7 @@ pub struct ReviewArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Tests")]
 pub struct TestArgs {
-    /// Which tests to run: none, those that the change can reach, or all
+    /// Which tests to run: all, only those that reach the change, or none
     #[arg(long, value_enum, default_value_t)]
     pub tests: Tests,
     /// A clone with end-to-end tests, which run against the app of the change
@@ -194,8 +194,8 @@ pub enum ListFormat {
 #[derive(Clone, Copy, Default, ValueEnum)]
 pub enum Tests {
     None,
-    #[default]
     Selected,
+    #[default]
     All,
 }
 

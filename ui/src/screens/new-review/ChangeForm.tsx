@@ -23,7 +23,7 @@ export function ChangeForm({ repo, description, onDescription }: Props) {
   const [sides, setSides] = useState(() => likelySides(repo));
   const [worktreeBase, setWorktreeBase] = useState("HEAD");
   const [tests, setTests] = useState<TestChoice>({
-    scope: "selected",
+    scope: "all",
     allowNetwork: false,
     appUrl: "",
     budget: "60",

@@ -168,6 +168,7 @@ pub fn empty() -> Review {
         bugs: vec![],
         behavior_changes: vec![],
         tests: vec![],
+        tests_state: Default::default(),
         tests_not_run: Some("This review only reads the code.".into()),
         suites: Vec::new(),
         ci: Default::default(),

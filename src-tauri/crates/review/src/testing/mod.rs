@@ -32,7 +32,7 @@ pub(crate) fn gather(
     let owned = |file: &EditedFile<'_>| {
         config.owner_map.area_of(file.path()).filter(|it| !it.specs.is_empty())
     };
-    let needs_list = testing.options.scope == TestScope::Selected
+    let needs_list = testing.options.scope != TestScope::None
         && context.files.iter().any(|it| owned(it).is_some());
     let listed = scope.head.as_deref().filter(|_| needs_list).and_then(|head| head.files().ok());
     let changed = |(file, impact): (&EditedFile<'_>, &FileImpact)| {

@@ -65,7 +65,10 @@ const TABLES: [Table; 20] = [
     },
     Table {
         name: "dots",
-        stored: "SELECT json_array(id), json_array(json(body), json(problems)) FROM dots",
+        // A dot with the old default has moved to the new one.
+        stored: r#"SELECT json_array(id), json_array(
+                       json(replace(body, '"scope":"selected"', '"scope":"all"')), json(problems)
+                   ) FROM dots"#,
         read_back: |store, key| {
             let id = text(key, 0);
             view(store, |ledger| Ok((ledger.dot(id)?, ledger.problems(id)?)))
