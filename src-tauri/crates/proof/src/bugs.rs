@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use localdost_domain::{
     BaseOutcome, Blame, Bug, Evidence, Outcome, Severity, TestFailure, TestResult, steady_id,
-    words::{count, shorten, told_apart},
+    words::{count, told_apart},
 };
 
 use crate::{
@@ -92,7 +92,7 @@ fn grouped(judged: Vec<Judged<'_>>) -> Vec<Vec<Judged<'_>>> {
 fn bug(group: &[Judged<'_>]) -> Option<Bug> {
     let test = &*group.first()?.0;
     let failure = test.failure.as_ref()?;
-    let name = shorten(&test.label, 90);
+    let name = &test.label;
     let (expected, actual) = values(failure);
     let place = if test.file.is_empty() { String::new() } else { format!(" of {}", test.file) };
     let mut steps = vec![format!("Run the test \"{}\"{place} ({}).", test.title, test.source)];

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use localdost_domain::{BehaviorChange, FileClass, FileStatus, Side, steady_id, words::shorten};
+use localdost_domain::{BehaviorChange, FileClass, FileStatus, Side, steady_id};
 use localdost_runner::{Result, Status, Stop};
 
 use crate::{
@@ -120,7 +120,7 @@ fn behavior_change(
         title: format!("The change {verb} a test that now fails"),
         path,
         line,
-        input: format!("the old test \"{}\"", shorten(&test.label, 120)),
+        input: format!("the old test \"{}\"", test.label),
         before: if before == "The test passes." { "The test passed.".to_owned() } else { before },
         after,
         shown: true,

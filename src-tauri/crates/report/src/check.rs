@@ -13,7 +13,7 @@ use crate::{
     location,
     sections::{Item, Section},
     ste,
-    wording::bounded,
+    wording::{LONGEST_PROSE, bounded},
 };
 
 const TITLE_CHARS: usize = 59;
@@ -142,7 +142,11 @@ fn annotations(review: &Review) -> Vec<Annotation> {
             line: location::head_line(review, citation, &risk.excerpt)?,
             severity: risk.severity,
             title: bounded(&risk.title, 200),
-            message: format!("{}\n\n{}", bounded(&risk.why, 1000), bounded(&risk.user_impact, 500)),
+            message: format!(
+                "{}\n\n{}",
+                bounded(&risk.why, LONGEST_PROSE),
+                bounded(&risk.user_impact, LONGEST_PROSE)
+            ),
         })
     });
     let tests = review.tests_at_risk.iter().filter(|it| it.is_open()).filter_map(|test| {

@@ -10,7 +10,7 @@ use crate::{
     readability::VISIBLE_WORDS,
     sections::{Item, Section},
     ste,
-    wording::{SENTENCE_WORDS, agree, first_words, for_tester, sentences, word_count},
+    wording::{SENTENCE_WORDS, agree, for_tester, sentences, word_count},
 };
 
 /// The first line of every sticky comment, by which a later run finds it.
@@ -71,7 +71,7 @@ fn change_summary(review: &Review) -> String {
 }
 
 fn row(area: &Area) -> String {
-    let name = escape::text(&first_words(&for_tester(&area.name), 10));
+    let name = escape::text(for_tester(&area.name).as_deref().unwrap_or("See Details"));
     format!("| {name} | {:?} | {:?} |\n", area.size, area.risk)
 }
 

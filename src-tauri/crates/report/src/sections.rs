@@ -2,13 +2,13 @@
 
 use localdost_domain::{
     Attempts, BehaviorChange, Bug, Evidence, Review, TestAtRisk,
-    words::{count, list, shorten},
+    words::{count, list},
 };
 
 use crate::{
     escape, probes,
     tasks::{self, Task},
-    wording::{first_words, for_tester, with_full_stop},
+    wording::{for_tester, with_full_stop},
 };
 
 pub const BUGS: &str = "Bugs found";
@@ -72,11 +72,7 @@ pub fn of(review: &Review, tasks: &[Task]) -> Vec<Section> {
     let sections = [
         section(BUGS, None, review.counted_bugs(), bug),
         section(RISKS, None, only_read, risk_with_a_report),
-        section("Questions for the team", None, review.questions.iter(), |question| Item {
-            title: visible(&question.text),
-            lines: Vec::new(),
-            marker: None,
-        }),
+        questions(review),
         section(CHANGES, None, review.changes_to_confirm(), |it| behavior_change(review, it)),
         section(TRY_BY_HAND, Some(tasks::origin(review)), tasks.iter(), task),
         section(TESTS_TO_UPDATE, None, stale_tests, |it| test_to_update(review, it)),
@@ -94,19 +90,34 @@ fn section<T>(
     Section { heading, intro, items: entries.take(MAX_ITEMS).map(item).collect(), total }
 }
 
-fn visible(text: &str) -> String {
-    match first_words(&for_tester(text), 30) {
-        text if text.is_empty() => "See Details.".to_owned(),
-        text => escape::text(&text),
+/// One that is too long to show is only counted. Details lists it.
+fn questions(review: &Review) -> Section {
+    let texts = review.questions.iter().filter_map(|question| visible(&question.text));
+    let item = |title| Item { title, lines: Vec::new(), marker: None };
+    Section {
+        heading: "Questions for the team",
+        intro: None,
+        items: texts.take(MAX_ITEMS).map(item).collect(),
+        total: review.questions.len(),
     }
 }
 
-fn bold(text: &str) -> String {
-    format!("**{}**", visible(text))
+fn visible(text: &str) -> Option<String> {
+    for_tester(text).map(|text| escape::text(&text))
+}
+
+/// `what` stands in for a title that is too long to show, such as `A bug`.
+fn bold(title: &str, what: &str) -> String {
+    format!("**{}**", visible(title).unwrap_or_else(|| format!("{what} (Details names it)")))
 }
 
 fn bullet(text: &str) -> String {
-    format!("- {}", visible(text))
+    format!("- {}", visible(text).as_deref().unwrap_or("Details has more."))
+}
+
+fn labelled(label: &str, value: &str) -> String {
+    let line = visible(&format!("{label}: {value}"));
+    format!("- {}", line.unwrap_or_else(|| format!("{label}: see Details.")))
 }
 
 /// How sure we are of a bug.
@@ -127,13 +138,12 @@ fn bug(bug: &Bug) -> Item {
         [area] if bug.title.contains(&format!("\"{area}: ")) => bug.title.clone(),
         areas => format!("{} ({})", bug.title, list(areas)),
     };
-    let mut lines = vec![
-        bullet(&format!("Expected: {}", bug.expected)),
-        bullet(&format!("What happened: {}", bug.actual)),
-    ];
+    let mut lines =
+        vec![labelled("Expected", &bug.expected), labelled("What happened", &bug.actual)];
     lines.extend(proof(bug).map(|proof| format!("- {proof}")));
     lines.extend(report_line(bug));
-    Item { title: bold(&title), lines, marker: None }
+    let title = if for_tester(&title).is_some() { &title } else { &bug.title };
+    Item { title: bold(title, "A bug"), lines, marker: None }
 }
 
 fn report_line(bug: &Bug) -> Option<String> {
@@ -146,24 +156,18 @@ fn report_line(bug: &Bug) -> Option<String> {
 fn risk_with_a_report(bug: &Bug) -> Item {
     let lines = [bullet(&bug.actual), format!("- {NOT_REPRODUCED}")].into_iter();
     let lines = lines.chain(report_line(bug)).collect();
-    Item { title: bold(&bug.title), lines, marker: None }
+    Item { title: bold(&bug.title, "A risk"), lines, marker: None }
 }
 
 fn behavior_change(review: &Review, change: &BehaviorChange) -> Item {
     let (before, after) = probes::values(change, LONGEST_VALUE);
-    let input = if change.reproducer.is_some() {
-        shorten(&change.input, 2 * LONGEST_VALUE)
-    } else {
-        change.input.clone()
-    };
-    let values = [("Input", input), ("Before", before), ("Now", after)];
+    let values = [("Input", change.input.clone()), ("Before", before), ("Now", after)];
     let risk = probes::risk_of(review, change)
         .map(|it| ("A risk on this line", with_full_stop(&it.title)));
-    let lines =
-        values.into_iter().chain(risk).map(|(label, value)| bullet(&format!("{label}: {value}")));
+    let lines = values.into_iter().chain(risk).map(|(label, value)| labelled(label, &value));
     let lines = lines.chain(change.opinion.as_deref().map(bullet));
     let lines = lines.chain(change.by_reading.then(|| bullet(NOT_RUN))).collect();
-    Item { title: bold(&change.title), lines, marker: None }
+    Item { title: bold(&change.title, "A behavior change"), lines, marker: None }
 }
 
 fn task(task: &Task) -> Item {
@@ -179,7 +183,7 @@ fn task(task: &Task) -> Item {
 
 fn test_to_update(review: &Review, test: &TestAtRisk) -> Item {
     let title = match &test.title {
-        Some(title) => format!("Update the test \"{}\"", first_words(title, 15)),
+        Some(title) => format!("Update the test \"{title}\""),
         None => "Update a test file (Details names it)".to_owned(),
     };
     let page = review.subject.pull.as_ref().zip(review.head.as_ref());
@@ -188,7 +192,8 @@ fn test_to_update(review: &Review, test: &TestAtRisk) -> Item {
         escape::link("open it", &format!("{}/blob/{head}/{path}", pull.repo))
     });
     Item {
-        title: bold(&title) + &link.map(|it| format!(" ({it})")).unwrap_or_default(),
+        title: bold(&title, "Update a test")
+            + &link.map(|it| format!(" ({it})")).unwrap_or_default(),
         lines: vec![bullet(&with_full_stop(&test.reason))],
         marker: Some(escape::marker("test", &test.id)),
     }

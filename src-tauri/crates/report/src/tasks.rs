@@ -2,13 +2,14 @@
 
 use localdost_domain::{Check, Review, Risk, RiskStatus};
 
-use crate::wording::{first_words, for_tester, opens_with_action, with_full_stop, word_count};
+use crate::wording::{SENTENCE_WORDS, for_tester, opens_with_action, with_full_stop, word_count};
 
 /// A whole item, with all that stands under it, has fewer words than this.
 pub const ITEM_WORDS: usize = 45;
 
 const ON_PURPOSE: &str = "If users should see something else here, this is a bug.";
 const MORE_STEPS: &str = "More steps: see Details.";
+const ALL_STEPS: &str = "Steps: see Details.";
 
 #[derive(Debug, Clone)]
 pub struct Task {
@@ -21,6 +22,16 @@ pub struct Task {
     pub test_data: Option<String>,
     pub expected: Option<String>,
     pub on_purpose: bool,
+}
+
+/// The parts of a task that show without opening Details.
+#[derive(Clone, Copy, Default)]
+struct Shown {
+    start: bool,
+    /// How many, from the first.
+    steps: usize,
+    test_data: bool,
+    expected: bool,
 }
 
 /// Tasks for the worst risks lead, and general ideas come last.
@@ -57,12 +68,13 @@ fn without_guess_prefix(text: &str) -> &str {
 impl Task {
     fn from_check(check: &Check) -> Self {
         let lead = if opens_with_action(&check.title) { "" } else { "Check: " };
+        let steps = check.steps.iter().filter(|step| word_count(step) > 0);
         Self {
             kind: "check",
             id: check.id.clone(),
             title: format!("{lead}{}", check.title),
             start: check.start_at.as_ref().map(|at| with_full_stop(&format!("Start at {at}"))),
-            steps: check.steps.iter().map(|step| with_full_stop(step)).collect(),
+            steps: steps.map(|step| with_full_stop(step)).collect(),
             test_data: check.test_data.as_ref().map(|data| format!("Test data: {data}")),
             expected: check.expected.as_ref().map(|expected| format!("Expected: {expected}")),
             on_purpose: check.on_purpose,
@@ -99,31 +111,61 @@ impl Task {
             + self.actions().chain(self.remarks()).map(word_count).sum::<usize>()
     }
 
-    fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        let optional = [&mut self.start, &mut self.test_data, &mut self.expected];
-        optional.into_iter().flatten().chain(&mut self.steps).chain([&mut self.title])
+    /// The task within [`ITEM_WORDS`]. A line shows whole, or else a pointer to Details stands in.
+    pub fn fitted(&self) -> Self {
+        let all = Shown { start: true, steps: self.steps.len(), test_data: true, expected: true };
+        let mut shown = Shown::default();
+        if self.fits(all) {
+            return self.showing(all);
+        }
+        let most_needed_first: [fn(Shown) -> Shown; 4] = [
+            |shown| Shown { steps: 1, ..shown },
+            |shown| Shown { expected: true, ..shown },
+            |shown| Shown { start: true, ..shown },
+            |shown| Shown { test_data: true, ..shown },
+        ];
+        for add in most_needed_first {
+            if self.fits(add(shown)) {
+                shown = add(shown);
+            }
+        }
+        while shown.steps < self.steps.len() && self.fits(Shown { steps: shown.steps + 1, ..shown })
+        {
+            shown.steps += 1;
+        }
+        self.showing(shown)
     }
 
-    /// The task within [`ITEM_WORDS`]. The later steps go first, then the ends of long lines.
-    pub fn fitted(&self) -> Self {
-        let mut task = self.clone();
-        task.steps.truncate(ITEM_WORDS);
-        task.texts_mut().for_each(|text| *text = for_tester(text));
-        task.steps.retain(|step| word_count(step) > 0);
-        if !opens_with_action(&task.title) {
-            task.title = "Try these steps".to_owned();
+    fn fits(&self, shown: Shown) -> bool {
+        self.showing(shown).word_count() < ITEM_WORDS
+    }
+
+    fn showing(&self, shown: Shown) -> Self {
+        let line = |text: &Option<String>, is_shown: bool| {
+            text.as_deref().filter(|_| is_shown).and_then(for_tester)
+        };
+        let line_or_pointer = |text: &Option<String>, is_shown: bool, label: &str| {
+            let pointer = text.as_ref().map(|_| format!("{label}: see Details."));
+            line(text, is_shown).or(pointer)
+        };
+        let start = line(&self.start, shown.start);
+        let mut steps: Vec<String> =
+            self.steps.iter().take(shown.steps).map_while(|step| for_tester(step)).collect();
+        let shown_actions = start.iter().count() + steps.len();
+        if shown_actions < self.actions().count() {
+            steps.push(if shown_actions == 0 { ALL_STEPS } else { MORE_STEPS }.to_owned());
         }
-        if task.word_count() >= ITEM_WORDS && task.steps.len() > 1 {
-            while task.steps.len() > 1 && task.word_count() + word_count(MORE_STEPS) >= ITEM_WORDS {
-                task.steps.pop();
-            }
-            task.steps.push(MORE_STEPS.to_owned());
+        let title = for_tester(&self.title)
+            .filter(|title| opens_with_action(title) && word_count(title) <= SENTENCE_WORDS);
+        Self {
+            kind: self.kind,
+            id: self.id.clone(),
+            title: title.unwrap_or_else(|| "Try these steps".to_owned()),
+            start,
+            steps,
+            test_data: line_or_pointer(&self.test_data, shown.test_data, "Test data"),
+            expected: line_or_pointer(&self.expected, shown.expected, "Expected"),
+            on_purpose: self.on_purpose,
         }
-        for _ in ITEM_WORDS..=task.word_count() {
-            if let Some(longest) = task.texts_mut().max_by_key(|text| word_count(text)) {
-                *longest = first_words(longest, word_count(longest) - 1);
-            }
-        }
-        task
     }
 }

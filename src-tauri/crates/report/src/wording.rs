@@ -8,6 +8,8 @@ use crate::escape;
 
 /// The most words in a sentence that shows without opening Details.
 pub const SENTENCE_WORDS: usize = 20;
+/// In characters. A reviewer's answer has no longer text, so Details cuts none of them.
+pub const LONGEST_PROSE: usize = 1_500;
 
 pub fn among(word: &str, list: &[&str]) -> bool {
     list.iter().any(|entry| entry.eq_ignore_ascii_case(word))
@@ -51,19 +53,6 @@ pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
 pub fn with_full_stop(text: &str) -> String {
     let text = text.trim();
     if text.is_empty() || ends_sentence(text) { text.to_owned() } else { format!("{text}.") }
-}
-
-/// The first `limit` words, ending in `…` when some were cut.
-pub fn first_words(text: &str, limit: usize) -> String {
-    if word_count(text) <= limit {
-        return text.to_owned();
-    }
-    let mut seen = 0;
-    let kept = text.split_whitespace().take_while(|token| {
-        seen += usize::from(!bare(token).is_empty());
-        seen <= limit
-    });
-    format!("{}…", kept.collect::<Vec<_>>().join(" ").trim_end_matches([',', ';', ':', '.']))
 }
 
 /// `singular` for one, else `plural`.
@@ -162,9 +151,20 @@ fn without_advice(sentence: &str) -> Cow<'_, str> {
     }
 }
 
-/// Text from a review, made fit to show without opening Details, which has it in full.
-pub fn for_tester(text: &str) -> String {
-    let text = bounded(text, 300)
+/// Text from a review, made fit to show without opening Details. `None` when it is too long for
+/// that: it is never cut, as Details has it in full.
+pub fn for_tester(text: &str) -> Option<String> {
+    const MOST_CHARACTERS: usize = 300;
+    if escape::one_line(text).chars().count() > MOST_CHARACTERS {
+        return None;
+    }
+    let text = without_jargon(&bounded(text, usize::MAX));
+    let is_short = sentences(&text).all(|sentence| word_count(sentence) <= SENTENCE_WORDS);
+    (is_short && !text.is_empty()).then_some(text)
+}
+
+fn without_jargon(text: &str) -> String {
+    let text = text
         .replace("regression scope", "related areas")
         .replace("Regression scope", "Related areas");
     let tokens: Vec<String> = quoted_tokens(&text)
@@ -174,8 +174,5 @@ pub fn for_tester(text: &str) -> String {
             _ => token.to_owned(),
         })
         .collect();
-    let text = tokens.join(" ");
-    let short: Vec<String> =
-        sentences(&text).map(|sentence| first_words(sentence, SENTENCE_WORDS)).collect();
-    short.join(" ")
+    tokens.join(" ")
 }

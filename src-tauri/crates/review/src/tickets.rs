@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use localdost_domain::{FileClass, Scope, Side, Subject, TestAtRisk, Ticket, steady_id, words};
+use localdost_domain::{FileClass, Scope, Side, Subject, TestAtRisk, Ticket, steady_id};
 
 use crate::{
     edits::{Edit, EditedFile},
@@ -70,10 +70,7 @@ fn outdated(ticket: &Ticket, scope: &Scope, context: &Context<'_>) -> Vec<TestAt
             let source = head.and_then(|head| head.read(path).ok()?).unwrap_or_default();
             for (line, number) in source.lines().zip(1..) {
                 if let Some((value, edit)) = replaced.iter().find(|(value, _)| names(line, value)) {
-                    let reason = format!(
-                        "It still has \"{}\", which {key} changes.",
-                        words::shorten(value, 40)
-                    );
+                    let reason = format!("It still has \"{value}\", which {key} changes.");
                     found.push(outdated(
                         facts.test_at(number).map(|it| it.title.clone()),
                         reason,

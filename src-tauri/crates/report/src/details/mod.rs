@@ -11,7 +11,10 @@ use localdost_domain::{
     words::{count, list, shorten},
 };
 
-use crate::{escape, location, wording::bounded};
+use crate::{
+    escape, location,
+    wording::{LONGEST_PROSE, bounded},
+};
 
 const FINDING_BYTES: usize = 20_000;
 const LIST_BYTES: usize = 6_000;
@@ -127,7 +130,7 @@ impl Part {
 }
 
 fn prose(text: &str) -> String {
-    escape::text(&bounded(text, 500))
+    escape::text(&bounded(text, LONGEST_PROSE))
 }
 
 fn code(text: &str) -> String {

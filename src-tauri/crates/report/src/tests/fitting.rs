@@ -29,6 +29,27 @@ fn a_long_item_keeps_its_start_its_first_step_and_its_expected_result() {
 }
 
 #[test]
+fn a_sentence_that_is_too_long_to_show_moves_to_details_whole() {
+    let long = |opening: &str| format!("{opening} {}until the end.", "and then more ".repeat(45));
+    let mut review = worded(&["Pay for the cart.".to_owned()]);
+    review.checks[0].steps = vec![long("Open the cart")];
+    review.checks[0].expected = Some(long("The total is right"));
+    review.bugs[0].actual = long("The total is wrong");
+    review.questions[0].text = long("Is it meant");
+    let comment = report(&review).comment;
+    assert_readable(&comment);
+
+    let shown = visible(&comment);
+    assert!(!shown.contains("and then more"), "{shown}");
+    for pointer in ["steps: see Details.", "Expected: see Details.", "happened: see Details."] {
+        assert!(shown.contains(pointer), "{shown}");
+    }
+    for opening in ["Open the cart", "The total is right", "The total is wrong", "Is it meant"] {
+        assert!(comment.contains(&long(opening)), "{opening}");
+    }
+}
+
+#[test]
 fn a_risk_with_no_steps_comes_before_general_ideas() {
     let review = Review { risks: vec![risk("r")], checks: vec![check("c", &[])], ..quiet() };
     let comment = report(&review).comment;
@@ -80,6 +101,10 @@ proptest! {
         review.areas = vec![review.areas.clone(); copies].concat();
         let comment = report(&review).comment;
         prop_assert_eq!(failed_checks(&comment), [""; 0], "{}", visible(&comment));
+        // A value of a behavior change may be clipped around its difference. A sentence may not.
+        let is_value = |line: &&str| line.contains("- Before: ") || line.contains("- Now: ");
+        let mut sentences = visible(&comment).lines().filter(|line| !is_value(line));
+        prop_assert_eq!(sentences.find(|line| line.contains('…')), None);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Runs every lens over every changed line.
 
-use localdost_domain::{FileClass, Severity, Side, words};
+use localdost_domain::{FileClass, Severity, Side};
 use rayon::prelude::*;
 
 use super::{
@@ -117,7 +117,6 @@ impl Lens {
         let trial =
             Trial { steps, ..Trial::new(&format!("Check the {topic} change"), &[], expected) };
         let impact = format!("Users could meet a fault that has to do with {topic}.");
-        let title = words::shorten(self.description.trim_end_matches('.'), 120);
-        self.guess(&title, &impact, default_confidence(), trial)
+        self.guess(self.description.trim_end_matches('.'), &impact, default_confidence(), trial)
     }
 }

@@ -93,5 +93,5 @@ pub(super) fn plain_title(test: &TestCase) -> String {
     } else {
         parts.collect::<Vec<_>>().join(" ")
     };
-    words::shorten(if title.is_empty() { &test.title } else { &title }, 70)
+    if title.is_empty() { test.title.clone() } else { title }
 }

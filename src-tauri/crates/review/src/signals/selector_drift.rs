@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 
 use localdost_codemap::{SelectorKind, markup_selectors};
-use localdost_domain::{FileClass, Kind, Side, words};
+use localdost_domain::{FileClass, Kind, Side};
 
 use crate::{
     edits::{Edit, EditedFile},
@@ -68,7 +68,6 @@ fn lead(
         (true, SelectorKind::TestId, Some(_)) => 0.4,
         (true, ..) => return None,
     };
-    let value = words::shorten(value, 40);
     let mut detail =
         format!("{}. Nothing in the changed files offers \"{value}\" now.", file.describe(edit));
     if !users.is_empty() {
