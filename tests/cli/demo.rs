@@ -31,4 +31,6 @@ fn the_demo_reviews_its_branches_and_reuses_its_repo() {
     let again = world.run(&["demo"]).exits(0);
     assert_has(&again.stdout, "Let members stack a promo code");
     assert!(world.path("data/demo/trail-shop/my-notes.txt").exists());
+    let stored = world.run(&["run", "list", "--format", "json"]).exits(0).stdout;
+    assert_eq!(stored.matches("\"runId\"").count(), list(&runs).len());
 }

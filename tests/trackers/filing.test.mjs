@@ -117,25 +117,35 @@ test("takes a discount off", () => assert.strictEqual(total(50, 10), 40));\n`,
   },
 );
 
-testOn(ALL, "a defect that is too long is cut to fit", async (world, tracker) => {
-  world.shopWith(BUG);
-  await world.addDot(...world.modelFlags());
-  const [{ id }] = await world.drafts();
-  const long = "😀 `tick` ".repeat(5000);
-  await world.json(
-    "inbox",
-    "edit",
-    id,
-    "--title",
-    "😀".repeat(250),
-    "--expected",
-    long,
-    "--actual",
-    long,
-  );
-  assert.equal((await world.approve({ id })).state, "sent");
-  assert.match((await tracker.list())[0].body, new RegExp(`cut to fit.*localdost-${id}`, "s"));
-});
+testOn(
+  ALL,
+  "a defect that is too long goes on in comments, each sent once",
+  async (world, tracker) => {
+    world.env.LOCALDOST_TRACKER_LAG_SECONDS = "0";
+    world.shopWith(BUG);
+    await world.addDot(...world.modelFlags());
+    const [{ id }] = await world.drafts();
+    const words = (word) => Array.from({ length: 4000 }, (_, number) => `${word}${number}`);
+    const typed = [...words("want"), ...words("got")];
+    const title = "😀".repeat(250);
+    const fields = [
+      "--expected",
+      words("want").join(" 😀😀 "),
+      "--actual",
+      words("got").join(" `a` "),
+    ];
+    await world.json("inbox", "edit", id, "--title", title, ...fields);
+    await tracker.fault({ match: tracker.writes.comment, cut: "after" });
+    assert.equal((await world.approve({ id })).state, "approved");
+    assert.equal((await world.json("inbox", "retry", id))[0].state, "sent");
+
+    const [{ body, comments }, ...others] = await tracker.list();
+    assert.deepEqual(others, []);
+    assert.ok(body.includes(title));
+    assert.match(body, new RegExp(`the next comment has more.*localdost-${id}`, "s"));
+    assert.deepEqual([body, ...comments].join(" ").match(/(want|got)\d+/g), typed);
+  },
+);
 
 testOn(
   ["Jira Cloud", "GitHub"],

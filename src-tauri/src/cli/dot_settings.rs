@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path, path::PathBuf};
 
-use localdost_app::patch_settings;
+use localdost_app::{expand_home, patch_settings};
 use localdost_domain::{ActionKind, DotSettings, Error, Result, Tracker};
 use serde_json::{Map, Value, json};
 
@@ -110,7 +110,8 @@ pub fn absolute(path: &Path) -> String {
     if let Some(address) = path.to_str().filter(|it| it.contains("://")) {
         return address.to_owned();
     }
-    std::path::absolute(path).as_deref().unwrap_or(path).to_string_lossy().into_owned()
+    let path = expand_home(path);
+    std::path::absolute(&path).unwrap_or(path).to_string_lossy().into_owned()
 }
 
 /// Each setting's name and value.

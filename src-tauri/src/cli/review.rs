@@ -62,7 +62,8 @@ pub fn review(app: &App, args: &ReviewArgs) -> Result<ExitCode> {
 /// With a whole path, which holds when the window checks the run again.
 fn tests_repo(args: &TestArgs) -> Option<TestsRepo> {
     let given = args.tests_repo.as_ref()?;
-    let path = std::path::absolute(given).map_or(given.clone(), |it| it.display().to_string());
+    let path = std::path::absolute(localdost_app::expand_home(given))
+        .map_or(given.clone(), |it| it.display().to_string());
     Some(TestsRepo { path, branch: args.tests_repo_branch.clone() })
 }
 

@@ -19,7 +19,7 @@ export type ApiError = { kind: ErrorKind, message: string, hint: string,
 /**
  * What a form shows the refusal beside.
  */
-setting?: RefusedSetting, };
+setting?: RefusedSetting, inWindow?: WindowWording, };
 
 export type Area = { name: string, size: Size, risk: RiskLevel, source: AreaSource, fileCount: number, added: number, removed: number, 
 /**
@@ -827,7 +827,8 @@ history: Array<Decision>, };
 
 export type DraftQuery = { offset: number, limit: number, 
 /**
- * Each word must be in the title, the dot, the repo, the branch or the labels.
+ * Each word must be in the title, the dot, the repo, the branch or the labels, or be the
+ * start of the commit's hash.
  */
 search?: string, dotId?: string, kind?: ActionKind, states?: Array<DraftState>, };
 
@@ -1999,7 +2000,8 @@ commentHtml: string, };
 
 export type RunQuery = { offset: number, limit: number, 
 /**
- * Each word must be in the title, the repo, the branch, the result or the id.
+ * Each word must be in the title, the repo, the branch, the result or the id, or be the
+ * start of the head commit's hash.
  */
 search?: string, dotId?: string, status?: RunStatus, };
 
@@ -2337,6 +2339,8 @@ branch: string | null, };
  */
 export type TestsState = "waiting" | "running" | "stopped" | "done";
 
+export type Texts = { texts: Array<string>, };
+
 /**
  * An issue in a tracker. Others wrote its text, which is masked.
  */
@@ -2399,6 +2403,12 @@ ranges: Array<string>, };
 export type Verdict = "not-a-risk" | "pass" | "fail" | "blocked" | "intended" | "bug";
 
 /**
+ * What the window says in place of words that name a flag, a JSON field or an id. Those help in a
+ * terminal or a script, but a person in the window has never seen them.
+ */
+export type WindowWording = { message: string | null, hint: string | null, };
+
+/**
  * A file of a deep dive's scope map.
  */
 export type WiredFile = { path: string, 
@@ -2414,6 +2424,7 @@ mission: number, };
 export interface Commands {
   getOverview: { input: Nothing; output: Overview };
   inspectRepo: { input: FolderRef; output: RepoInfo };
+  maskTexts: { input: Texts; output: Array<string> };
   demo: { input: Nothing; output: Demo };
   listRuns: { input: RunQuery; output: RunList };
   getRun: { input: RunRef; output: RunPage | null };

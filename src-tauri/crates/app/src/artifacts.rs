@@ -21,6 +21,7 @@ impl App {
                 format!("This run has no file {:?}.", wanted.artifact_id),
                 "Old files are pruned. Check again, to run the tests anew.",
             )
+            .window_message("This run no longer has that file.")
         })
     }
 

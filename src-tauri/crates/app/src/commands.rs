@@ -51,6 +51,7 @@ macro_rules! commands {
 commands! {
     Any "getOverview" => overview(Nothing) -> Overview;
     Owner "inspectRepo" => inspect_repo(FolderRef) -> RepoInfo;
+    Any "maskTexts" => mask_texts(Texts) -> Vec<String>;
     Owner "demo" => demo(Nothing) -> Demo;
 
     Any "listRuns" => list_runs(RunQuery) -> RunList;
@@ -146,6 +147,8 @@ pub(crate) fn decode<T: DeserializeOwned>(input: Value) -> Result<T> {
             field => format!("{field} is wrong: {}.", error.inner()),
         };
         Error::bad_input(message, "Correct that field and send it again.")
+            .window_message("A value is of the wrong kind, or out of range.")
+            .window_hint("Check the numbers and addresses that you typed.")
     })
 }
 

@@ -6,7 +6,9 @@ use std::{
 };
 
 use include_dir::{Dir, include_dir};
-use localdost_domain::{DotRepo, DotSettings, Error, Result, Run, TestOptions};
+use localdost_domain::{
+    BranchTip, Dot, DotRepo, DotSettings, Error, Result, Run, RunState, TestOptions,
+};
 use localdost_repo::{NewRepo, Repo};
 
 use crate::{
@@ -38,8 +40,10 @@ const BRANCHES: [(&str, &str); 7] = [
 ];
 
 impl App {
-    /// Returns as soon as the reviews are queued. Run again, it reuses the shop and its dot.
+    /// Returns as soon as the reviews are queued. Run again, it reuses the shop, its dot and its
+    /// runs.
     pub fn demo(&self, _: Nothing) -> Result<Demo> {
+        let _one_at_a_time = self.locked("demo.lock")?;
         let repo = self.demo_repo();
         if !repo.exists() {
             make_shop(&repo)?;
@@ -76,10 +80,31 @@ impl App {
             Ok(dot)
         })?;
         let dot = self.pause_dot(DotPause { dot_id: dot.id, paused: false })?;
-        let run_ids = self
-            .check_branches(&dot, Some(&repo_path), &BRANCHES.map(|(name, _)| name))
-            .map_err(start_again)?;
+        let mut unreviewed = Vec::new();
+        for (branch, _) in BRANCHES {
+            if self.demo_run(&dot, &tips, branch)?.is_none() {
+                unreviewed.push(branch);
+            }
+        }
+        if !unreviewed.is_empty() {
+            self.check_branches(&dot, Some(&repo_path), &unreviewed).map_err(start_again)?;
+        }
+        let mut run_ids = Vec::new();
+        for (branch, _) in BRANCHES {
+            run_ids.extend(self.demo_run(&dot, &tips, branch)?);
+        }
         Ok(Demo { repo_path, run_ids })
+    }
+
+    /// The newest run of the branch as it is now that has a result, or will have one.
+    fn demo_run(&self, dot: &Dot, tips: &[BranchTip], branch: &str) -> Result<Option<String>> {
+        let Some(tip) = tips.iter().find(|tip| tip.name == branch) else { return Ok(None) };
+        let runs = self.store.view(|ledger| ledger.runs_at(&tip.commit))?;
+        let usable = runs.into_iter().find(|run| {
+            run.dot_id.as_ref() == Some(&dot.id)
+                && (run.state == RunState::Done || run.state.is_active())
+        });
+        Ok(usable.map(|run| run.run_id))
     }
 
     /// Returns when the reviews have ended. One that was cancelled or replaced is left out.

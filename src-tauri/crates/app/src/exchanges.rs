@@ -64,7 +64,9 @@ impl App {
                 ErrorKind::NotFound => Error::not_found(
                     format!("Run {run_id:.8} has no request number {number}."),
                     format!("List its requests with `localdost run requests {run_id:.8}`."),
-                ),
+                )
+                .window_message("This run no longer has that request.")
+                .window_hint("Old files are pruned. Check again to make new ones."),
                 _ => unreadable(&path, &error),
             }
         })

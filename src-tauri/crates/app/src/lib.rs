@@ -39,6 +39,9 @@ mod storage;
 #[cfg(test)]
 mod tests;
 mod trackers;
+mod typed;
+#[cfg(test)]
+mod window_tests;
 
 use std::{
     fs::{self, File},
@@ -51,7 +54,7 @@ use localdost_domain::{Actor, Error, Result};
 use localdost_store::{DiskCache, Store};
 
 use self::background::Background;
-pub use localdost_repo::start_git_without_certificates;
+pub use localdost_repo::{expand_home, start_git_without_certificates};
 
 pub use self::{
     ci::Import,

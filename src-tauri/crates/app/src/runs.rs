@@ -36,6 +36,8 @@ impl App {
                 format!("Run {run_id:.8} has no result. Its state: {}.", state.label()),
                 format!("See what it did with `localdost run log {run_id:.8}`."),
             )
+            .window_message("This run has no result.")
+            .window_hint("Its Steps tab shows what it did.")
         })
     }
 
@@ -91,7 +93,9 @@ impl App {
             return Err(Error::bad_input(
                 format!("Run {run_id:.8} has not ended."),
                 format!("Cancel it first, with `localdost run cancel {run_id:.8}`."),
-            ));
+            )
+            .window_message("This run has not ended.")
+            .window_hint("Cancel it first."));
         }
         let folder = RunFolder::of(&self.data_dir, &run_id);
         folder.remove().map_err(|error| {

@@ -100,6 +100,7 @@ impl App {
                 "This run reviewed a saved patch, which cannot have changed.",
                 "Review a newer patch with `localdost review --diff FILE`.",
             )
+            .window_hint("Start a new review of a branch instead.")
         })?;
         self.review(ReviewRequest {
             repo,

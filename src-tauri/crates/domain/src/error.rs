@@ -7,6 +7,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A failure that a person can act on: what went wrong, then what to do next.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
 #[ts(rename = "ApiError")]
 pub struct Error {
     pub kind: ErrorKind,
@@ -16,6 +17,17 @@ pub struct Error {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub setting: Option<RefusedSetting>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub in_window: Option<Box<WindowWording>>,
+}
+
+/// What the window says in place of words that name a flag, a JSON field or an id. Those help in a
+/// terminal or a script, but a person in the window has never seen them.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct WindowWording {
+    pub message: Option<String>,
+    pub hint: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -44,11 +56,23 @@ pub enum ErrorKind {
 
 impl Error {
     pub fn new(kind: ErrorKind, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), hint: hint.into(), setting: None }
+        Self { kind, message: message.into(), hint: hint.into(), setting: None, in_window: None }
     }
 
     pub fn about(self, setting: RefusedSetting) -> Self {
         Self { setting: Some(setting), ..self }
+    }
+
+    /// See [`WindowWording`].
+    pub fn window_message(mut self, message: &'static str) -> Self {
+        self.in_window.get_or_insert_default().message = Some(message.to_owned());
+        self
+    }
+
+    /// See [`WindowWording`].
+    pub fn window_hint(mut self, hint: &'static str) -> Self {
+        self.in_window.get_or_insert_default().hint = Some(hint.to_owned());
+        self
     }
 
     pub fn bad_input(message: impl Into<String>, hint: impl Into<String>) -> Self {

@@ -188,6 +188,7 @@ impl GithubConnection {
                 "server is not the address of a GitHub server.",
                 "Give one like https://github.example.com, with no path and no password.",
             )
+            .window_message("That is not the address of a GitHub server.")
         })?;
         let api_url = match server.strip_prefix("https://") {
             Some(host) if host == "github.com" || host.ends_with(".ghe.com") => {
@@ -204,6 +205,7 @@ impl GithubConnection {
                 "apiUrl is no plain web address.",
                 "Give one like https://github.example.com/api/v3, with no password in it.",
             )
+            .window_message("The API address is no plain web address.")
         })
     }
 

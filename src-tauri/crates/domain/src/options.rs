@@ -58,25 +58,29 @@ impl ReviewOptions {
             return Err(Error::bad_input(
                 format!("minConfidence is {}, which is out of range.", self.min_confidence),
                 "Give a number from 0 to 1.",
-            ));
+            )
+            .window_message("The lowest confidence is out of range."));
         }
         if !(16..=1024).contains(&self.max_prompt_kb) {
             return Err(Error::bad_input(
                 format!("maxPromptKb is {}, which is out of range.", self.max_prompt_kb),
                 "Give a number from 16 to 1024.",
-            ));
+            )
+            .window_message("The size of a prompt is out of range."));
         }
         if self.max_tokens == Some(0) {
             return Err(Error::bad_input(
                 "maxTokens is 0, which allows no request.",
                 "Give a larger number, or leave it out for no limit.",
-            ));
+            )
+            .window_message("A limit of 0 tokens allows no request."));
         }
         if let Some(tokens) = self.context_tokens.filter(|it| *it < 1024) {
             return Err(Error::bad_input(
                 format!("contextTokens is {tokens}, which holds no prompt."),
                 "Give 1024 or more, or leave it out.",
-            ));
+            )
+            .window_message("The model's context is too small to hold a prompt."));
         }
         Ok(())
     }

@@ -105,18 +105,22 @@ impl TestOptions {
             return Err(Error::bad_input(
                 format!("appUrl is {url:?}, which is no web address."),
                 "Give one that starts with http:// or https://.",
-            ));
+            )
+            .window_message("The app's address is no web address."));
         }
         if self.timeout_seconds == Some(0) {
-            return Err(Error::bad_input("timeoutSeconds is 0.", "Give at least 1 second."));
+            return Err(Error::bad_input("timeoutSeconds is 0.", "Give at least 1 second.")
+                .window_message("The timeout is 0."));
         }
         if self.memory_mb < 64 {
             let message = format!("memoryMb is {}, which no test can run in.", self.memory_mb);
-            return Err(Error::bad_input(message, "Give at least 64."));
+            return Err(Error::bad_input(message, "Give at least 64.")
+                .window_message("The memory limit is too low for any test."));
         }
         if self.budget_seconds > LARGEST_BUDGET_SECONDS {
             let message = format!("budgetSeconds is {}, which is over a day.", self.budget_seconds);
-            return Err(Error::bad_input(message, format!("Give 0 to {LARGEST_BUDGET_SECONDS}.")));
+            return Err(Error::bad_input(message, format!("Give 0 to {LARGEST_BUDGET_SECONDS}."))
+                .window_message("The time budget is over a day."));
         }
         Ok(())
     }

@@ -43,11 +43,13 @@ pub(crate) fn cannot_open(path: &Path, error: &git2::Error) -> Error {
         _ if cause.contains("extension") || cause.contains("object format") => bad_input(
             format!("The clone at {path} has a format that localdost cannot read: {cause}."),
             "Save the change with `git diff BASE...HEAD > change.patch` and pass it with --diff.",
-        ),
+        )
+        .window_hint("Clone the repo again with the usual settings, and choose that clone."),
         ErrorCode::NotFound => bad_input(
             format!("{path} is not a git repository."),
             "Give the folder of a clone, or review a saved patch with --diff.",
-        ),
+        )
+        .window_hint("Choose the folder of a clone."),
         _ => system(
             format!("The clone at {path} could not be opened: {cause}."),
             "Run `git status` there to see what is wrong with it.",

@@ -43,18 +43,20 @@ impl Repo {
     /// Opens a clone, bare or not, from any folder inside it or inside a linked work tree.
     pub fn open(path: &Path) -> Result<Repo> {
         let shown = path.display();
-        let folder = path.canonicalize().map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => bad_input(
-                format!("The folder {shown} does not exist."),
-                "Give the path of a git clone on this machine.",
-            ),
-            _ => unreadable_path(&shown, &error),
-        })?;
+        let folder =
+            crate::expand_home(path).canonicalize().map_err(|error| match error.kind() {
+                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => bad_input(
+                    format!("The folder {shown} does not exist."),
+                    "Give the path of a git clone on this machine.",
+                ),
+                _ => unreadable_path(&shown, &error),
+            })?;
         if !folder.is_dir() {
             return Err(bad_input(
                 format!("{shown} is a file, not a folder."),
                 "Give the folder of a clone. To review a saved patch, pass it with --diff.",
-            ));
+            )
+            .window_hint("Choose the folder of a clone."));
         }
         // Git does not hash each object that it reads either.
         git2::opts::strict_hash_verification(false);
@@ -126,7 +128,8 @@ impl Repo {
             return Err(bad_input(
                 format!("{} is a bare clone, so it has no uncommitted work.", self.path.display()),
                 "Leave out --worktree, and compare two revisions with --base and --head.",
-            ));
+            )
+            .window_hint("Review two branches instead."));
         }
         let unborn =
             base.is_none() && self.objects.with_git(|git| Ok(revisions::is_unborn(git)))?;

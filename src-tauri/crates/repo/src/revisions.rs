@@ -34,7 +34,8 @@ pub(crate) fn resolve(git: &Repository, given: &str) -> Result<Revision> {
         return Err(bad_input(
             format!("`{given}` is a range, not one revision."),
             "Give its two ends with --base and --head.",
-        ));
+        )
+        .window_hint("Give one branch or commit in each field."));
     }
     let (object, reference) = git.revparse_ext(given).map_err(|it| unknown(git, given, it))?;
     let commit = object.peel_to_commit().map(|commit| commit.id()).map_err(|_| {
@@ -58,6 +59,7 @@ pub(crate) fn resolve_default(git: &Repository) -> Result<Revision> {
             "This clone has no default branch, such as origin/HEAD, main or master.",
             "Name the branch that the change goes into with --base.",
         )
+        .window_hint("Choose the branch that the change goes into.")
     })?;
     resolve(git, &name)
 }
@@ -73,7 +75,8 @@ pub(crate) fn merge_base(git: &Repository, base: &Revision, head: &Revision) -> 
             ErrorCode::NotFound if error.class() == ErrorClass::Merge => bad_input(
                 format!("{both} have unrelated histories, so there is no merge base."),
                 "Choose as --base the branch that the change started from.",
-            ),
+            )
+            .window_hint("Compare it with the branch that it started from."),
             _ => unreadable_clone(error),
         }
     })
@@ -129,7 +132,8 @@ fn unknown(git: &Repository, given: &str, error: git2::Error) -> Error {
         return bad_input(
             "This repository has no commits yet.",
             "Make a commit first, or review the uncommitted files with --worktree.",
-        );
+        )
+        .window_hint("Make a commit first, or review the uncommitted work.");
     }
     let hint = match nearest(&branches, given) {
         Some(near) => format!("Did you mean `{near}`?"),

@@ -31,7 +31,7 @@ pub(crate) fn changes(objects: &Objects, old: Option<Oid>, new: Oid) -> Result<V
             return Err(crate::errors::bad_input(
                 message,
                 "Review a patch of the change, with --diff.",
-            ));
+            ).window_hint("The window cannot review a repo of this size. A terminal can review a patch of it."));
         }
         for Delta { path: name, old, new, .. } in differences(&old, &new) {
             let path = [prefix.as_slice(), &name].concat();

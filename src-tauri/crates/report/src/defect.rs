@@ -8,7 +8,6 @@ use crate::{
 };
 
 const MOST_OUTPUT_LINES: usize = 60;
-const MOST_QUESTIONS: usize = 30;
 
 /// The body that is sent, without the title.
 pub fn draft_markdown(draft: &Draft) -> String {
@@ -18,10 +17,11 @@ pub fn draft_markdown(draft: &Draft) -> String {
     }
     let steps =
         defect.steps.iter().zip(1..).map(|(step, at)| format!("{at}. {}\n", escape::text(step)));
+    let is_typed = draft.edited || defect.basis == Basis::ByHand;
     let parts = [
         ("Steps", steps.collect()),
-        ("Expected", value(&defect.expected)),
-        ("Actual", value(&defect.actual)),
+        ("Expected", value(&defect.expected, is_typed)),
+        ("Actual", value(&defect.actual, is_typed)),
         ("Evidence", evidence(defect)),
         ("Found in", origin(draft)),
     ];
@@ -31,19 +31,23 @@ pub fn draft_markdown(draft: &Draft) -> String {
 
 /// The body of a comment that asks a ticket's readers.
 pub fn questions_markdown(questions: &[Question], draft: &Draft) -> String {
-    let item = |question: &Question| format!("- {}\n", escape::text(&shorten(&question.text, 500)));
-    let items: String = questions.iter().take(MOST_QUESTIONS).map(item).collect();
+    let item = |question: &Question| format!("- {}\n", escape::text(&question.text));
+    let items: String = questions.iter().map(item).collect();
     format!(
         "The review of this change left these questions open:\n\n{items}\nFrom {}.\n",
         origin(draft)
     )
 }
 
-/// One of several lines keeps them.
-fn value(text: &str) -> String {
-    if text.trim().contains('\n') { fenced("text", text) } else { escape::text(text) }
+/// A person's words are prose. A test's value of several lines is code. Neither is shortened.
+fn value(text: &str, is_typed: bool) -> String {
+    if is_typed || !text.trim().contains('\n') {
+        return escape::prose(text);
+    }
+    escape::fence("text", text.lines().map(str::to_owned))
 }
 
+/// The start of some output or of a diff.
 fn fenced(language: &'static str, text: &str) -> String {
     let clip = |line: &str| shorten(&escape::terminal_safe(line), 300);
     let mut lines: Vec<String> = text.lines().take(MOST_OUTPUT_LINES).map(clip).collect();
@@ -145,9 +149,8 @@ pub fn defects_csv(drafts: &[Draft]) -> String {
 
 /// A spreadsheet runs a cell that opens like a formula, so such a cell gets a leading apostrophe.
 fn cell(text: &str) -> String {
-    const EXCEL_CELL_CHARACTERS: usize = 32_000;
     let lines: Vec<String> = text.lines().map(escape::terminal_safe).collect();
-    let text = shorten(&lines.join("\n"), EXCEL_CELL_CHARACTERS);
+    let text = lines.join("\n");
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     format!("\"{}{}\"", if is_formula { "'" } else { "" }, text.replace('"', "\"\""))
 }

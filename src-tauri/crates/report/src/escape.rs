@@ -49,6 +49,24 @@ pub fn text(text: &str) -> String {
     markdown
 }
 
+/// As [`text`], but its lines, their indents and its paragraphs stay.
+pub fn prose(words: &str) -> String {
+    const LINE_BREAK: &str = "  \n";
+    const NO_BREAK_SPACE: &str = "\u{a0}";
+    let indented = |line: &&str| {
+        // Plain spaces would be dropped, or would open a code block.
+        let indent = line.chars().take_while(|c| c.is_whitespace()).count();
+        NO_BREAK_SPACE.repeat(indent) + &text(line)
+    };
+    let lines: Vec<&str> = words.trim().lines().collect();
+    let paragraphs: Vec<String> = lines
+        .split(|line| line.trim().is_empty())
+        .filter(|paragraph| !paragraph.is_empty())
+        .map(|paragraph| paragraph.iter().map(indented).collect::<Vec<_>>().join(LINE_BREAK))
+        .collect();
+    paragraphs.join("\n\n")
+}
+
 fn is_address_char(c: char) -> bool {
     c.is_alphanumeric() || "@#:/._-+%?=&".contains(c)
 }

@@ -25,7 +25,9 @@ impl Ledger<'_> {
             Err(found) if found.is_empty() => Err(Error::not_found(
                 format!("No audit has the id `{id}`."),
                 "See the audits with `localdost audit list`.",
-            )),
+            )
+            .window_message("There is no such audit.")
+            .window_hint("It may have been deleted. Audits lists the others.")),
             Err(_) => Err(Error::not_found(
                 format!("More than one audit has an id that starts with `{id}`."),
                 "Give more characters of the id.",

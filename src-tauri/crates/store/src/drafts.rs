@@ -3,11 +3,19 @@
 use localdost_domain::{Decision, Draft, Error, Result};
 use rusqlite::params;
 
-use crate::{DraftQuery, Ledger, filters::search_words};
+use crate::{
+    DraftQuery, Ledger,
+    filters::{SHORTEST_HASH, search_words},
+};
 
-const MATCHES: &str = "FROM drafts WHERE (?1 IS NULL OR dot = ?1) AND (?2 IS NULL OR kind = ?2)
-    AND (?3 IS NULL OR state IN (SELECT value FROM json_each(?3)))
-    AND NOT EXISTS (SELECT 1 FROM json_each(?4) WHERE instr(words, value) = 0)";
+fn matches() -> String {
+    format!(
+        "FROM drafts WHERE (?1 IS NULL OR dot = ?1) AND (?2 IS NULL OR kind = ?2)
+         AND (?3 IS NULL OR state IN (SELECT value FROM json_each(?3)))
+         AND NOT EXISTS (SELECT 1 FROM json_each(?4) WHERE instr(words, value) = 0
+             AND (length(value) < {SHORTEST_HASH} OR instr(body ->> 'head', value) IS NOT 1))"
+    )
+}
 
 impl Ledger<'_> {
     /// A start of the id that no other has will do.
@@ -20,7 +28,9 @@ impl Ledger<'_> {
             Err(found) if found.is_empty() => Err(Error::not_found(
                 format!("No draft has the id `{id}`."),
                 "See the drafts with `localdost inbox list --all`.",
-            )),
+            )
+            .window_message("There is no such draft.")
+            .window_hint("The Inbox lists all drafts.")),
             Err(_) => Err(Error::not_found(
                 format!("More than one draft has an id that starts with `{id}`."),
                 "Give more characters of the id.",
@@ -31,12 +41,12 @@ impl Ledger<'_> {
     /// The newest first.
     pub fn drafts(&self, query: &DraftQuery) -> Result<Vec<Draft>> {
         let [dot, kind, states, words] = self.filters(query)?;
-        let select = format!("SELECT body {MATCHES} ORDER BY number DESC LIMIT ?5 OFFSET ?6");
+        let select = format!("SELECT body {} ORDER BY number DESC LIMIT ?5 OFFSET ?6", matches());
         self.bodies(&select, params![dot, kind, states, words, query.limit, query.offset])
     }
 
     pub fn draft_count(&self, query: &DraftQuery) -> Result<u32> {
-        self.count(&format!("SELECT count(*) {MATCHES}"), self.filters(query)?)
+        self.count(&format!("SELECT count(*) {}", matches()), self.filters(query)?)
     }
 
     fn filters(&self, query: &DraftQuery) -> Result<[Option<String>; 4]> {

@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub(crate) const MOST_SEARCH_WORDS: usize = 12;
+/// Git's own limit. A shorter word would match commits by chance.
+pub(crate) const SHORTEST_HASH: usize = 4;
 
 #[derive(Debug, Default, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -12,7 +14,8 @@ pub(crate) const MOST_SEARCH_WORDS: usize = 12;
 pub struct RunQuery {
     pub offset: u32,
     pub limit: u32,
-    /// Each word must be in the title, the repo, the branch, the result or the id.
+    /// Each word must be in the title, the repo, the branch, the result or the id, or be the
+    /// start of the head commit's hash.
     pub search: Option<String>,
     pub dot_id: Option<String>,
     pub status: Option<RunStatus>,
@@ -36,7 +39,8 @@ pub enum RunStatus {
 pub struct DraftQuery {
     pub offset: u32,
     pub limit: u32,
-    /// Each word must be in the title, the dot, the repo, the branch or the labels.
+    /// Each word must be in the title, the dot, the repo, the branch or the labels, or be the
+    /// start of the commit's hash.
     pub search: Option<String>,
     pub dot_id: Option<String>,
     pub kind: Option<ActionKind>,

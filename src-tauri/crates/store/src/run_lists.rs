@@ -3,7 +3,10 @@
 use localdost_domain::{Result, RunSummary};
 use rusqlite::params;
 
-use crate::{Ledger, RunQuery, filters::MOST_SEARCH_WORDS};
+use crate::{
+    Ledger, RunQuery,
+    filters::{MOST_SEARCH_WORDS, SHORTEST_HASH},
+};
 
 const STATUS: &str = "CASE summary ->> 'state' WHEN 'done' THEN summary ->> 'conclusion'
     WHEN 'queued' THEN 'active' WHEN 'running' THEN 'active' WHEN 'asking' THEN 'active'
@@ -11,8 +14,9 @@ const STATUS: &str = "CASE summary ->> 'state' WHEN 'done' THEN summary ->> 'con
 const WORDS: &str = "concat_ws(char(10), runs.id, summary ->> 'title', summary ->> 'repoName',
     summary ->> 'headName', summary ->> 'result')";
 
-/// One for each word, in either case. SQLite's own `lower` and `LIKE` know only ASCII.
-fn patterns(search: &str) -> Vec<String> {
+/// Each word as a pattern for either case, and as the start of a hash. SQLite's own `lower` and
+/// `LIKE` know only ASCII.
+fn patterns(search: &str) -> Vec<(String, String)> {
     const LONGEST_WORD: usize = 1_000;
     let either = |c: char| match c {
         '*' | '?' | '[' => format!("[{c}]"),
@@ -23,7 +27,7 @@ fn patterns(search: &str) -> Vec<String> {
     search
         .split_whitespace()
         .take(MOST_SEARCH_WORDS)
-        .map(|word| format!("*{}*", pattern(word)))
+        .map(|word| (format!("*{}*", pattern(word)), word.to_lowercase()))
         .collect()
 }
 
@@ -35,7 +39,9 @@ impl Ledger<'_> {
         let dot = if query.dot_id.is_some() { "dot = ?1" } else { "?1 IS NULL" };
         let matches = format!(
             "FROM runs WHERE {dot} AND (?2 IS NULL OR {STATUS} = ?2) AND (?3 = '[]' OR NOT EXISTS
-             (SELECT 1 FROM json_each(?3) WHERE {WORDS} NOT GLOB value))"
+             (SELECT 1 FROM json_each(?3) WHERE {WORDS} NOT GLOB value ->> 0
+              AND (length(value ->> 1) < {SHORTEST_HASH}
+                   OR instr(summary ->> 'head', value ->> 1) IS NOT 1)))"
         );
         let status = query.status.map(|status| self.word(&status)).transpose()?;
         let page = format!(

@@ -169,7 +169,9 @@ pub(crate) fn with_run<T>(
         [] => Err(Error::not_found(
             format!("No run has the id `{id}`."),
             "See the stored runs with `localdost run list`.",
-        )),
+        )
+        .window_message("There is no such run.")
+        .window_hint("It may have been deleted. Runs lists the others.")),
         _ => Err(Error::not_found(
             format!("More than one run has an id that starts with `{id}`."),
             "Give more characters of the id.",

@@ -44,6 +44,11 @@ pub struct PreviewQuery {
 }
 
 #[derive(Debug, Deserialize, TS)]
+pub struct Texts {
+    pub texts: Vec<String>,
+}
+
+#[derive(Debug, Deserialize, TS)]
 pub struct FolderRef {
     pub path: String,
 }

@@ -74,9 +74,10 @@ impl App {
     }
 
     pub fn mark_finding(&self, mark: FindingMark) -> Result<()> {
+        crate::typed::check_length("The reason", mark.reason.as_deref())?;
         let reason = mark.reason.as_deref().map(clean);
         if reason.as_deref() == Some("") {
-            return Err(Error::bad_input("reason is empty.", "Say why it is not a risk."));
+            return Err(Error::bad_input("The reason is empty.", "Say why it is not a risk."));
         }
         self.store.change(|ledger| {
             let audit = with_notes(ledger, ledger.audit(&mark.run_id)?)?;

@@ -34,8 +34,11 @@ fn take(ledger: &Ledger<'_>, given: AuditAnswer, by: Actor) -> Result<String> {
         return Err(Error::bad_input(
             format!("Audit {id:.8} does not wait for that answer."),
             format!("See how it stands with `localdost audit show {id:.8}`."),
-        ));
+        )
+        .window_message("The audit no longer waits for this answer.")
+        .window_hint("Open the audit to see how it stands."));
     };
+    crate::typed::check_length("The note", given.note.as_deref())?;
     let note = given.note.as_deref().map(clean).filter(|it| !it.is_empty());
     let answer = pause.answer(&given.choice, note, by, crate::now())?;
     for mut draft in waiting(ledger, &audit)? {
@@ -69,7 +72,9 @@ pub(crate) fn decide_pause(
                 "Run `localdost audit answer {run_id:.8}` with one of: {}.",
                 pause.choice_ids()
             ),
-        ));
+        )
+        .window_message("This question needs a choice of yours.")
+        .window_hint("Open it, and choose one of its answers."));
     };
     let note = decision.reason.clone();
     take(ledger, AuditAnswer { run_id, pause_id, choice, note }, by).map(drop)

@@ -136,6 +136,8 @@ impl App {
                 format!("Audit {id:.8} is running."),
                 format!("Wait for it, or stop it with `localdost audit cancel {id:.8}`."),
             )
+            .window_message("This audit is running.")
+            .window_hint("Wait for it, or cancel it.")
         })
     }
 
@@ -162,7 +164,9 @@ impl App {
             return Err(Error::bad_input(
                 format!("Audit {run_id:.8} is {}, so there is nothing to resume.", state.as_str()),
                 format!("Read it with `localdost audit show {run_id:.8}`, or start a new one."),
-            ));
+            )
+            .window_message("This audit has nothing left to resume.")
+            .window_hint("Start a new audit."));
         }
         if audit.is_put_off() {
             // It stays on record, and answers nothing.
@@ -241,7 +245,8 @@ fn amend(order: &mut AuditOrder, resume: AuditResume) -> Result<()> {
 }
 
 fn absolute(path: &str) -> String {
-    std::path::absolute(path).map_or(path.to_owned(), |it| it.to_string_lossy().into_owned())
+    std::path::absolute(crate::expand_home(path))
+        .map_or(path.to_owned(), |it| it.to_string_lossy().into_owned())
 }
 
 /// As a path from the repo's root. `None` is the whole repo.

@@ -15,7 +15,7 @@ use localdost_store::{DraftQuery, Ledger, RunQuery};
 use serde_json::Value;
 
 pub(crate) use self::{
-    queue::{MOST_QUEUED, drop_runs, enqueue},
+    queue::{drop_runs, enqueue},
     watch::{FIRST_BRANCHES, repeat},
 };
 use crate::{App, api::*, commands::decode, github, inbox, now};
@@ -144,7 +144,8 @@ impl App {
                     return Err(Error::bad_input(
                         format!("The approved draft {} has not gone out yet.", draft.id),
                         "The dot is paused. Delete it once that draft is sent or rejected.",
-                    ));
+                    )
+                    .window_message("An approved draft of this dot has not gone out yet."));
                 }
                 inbox::expire(ledger, &mut draft, self.actor, DELETED)?;
             }
@@ -220,6 +221,8 @@ pub(crate) fn find(ledger: &Ledger<'_>, wanted: &str) -> Result<Dot> {
             format!("No dot has the name or id `{wanted}`."),
             "See the dots with `localdost dot list`.",
         )
+        .window_message("There is no such dot.")
+        .window_hint("It may have been deleted. The sidebar lists the others.")
     })
 }
 

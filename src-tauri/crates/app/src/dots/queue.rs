@@ -1,13 +1,10 @@
 //! Puts runs in the queue, and takes them out.
 
-use std::path::Path;
+use std::{collections::HashSet, path::Path};
 
 use jiff::{SignedDuration, Timestamp};
 use localdost_domain::{Dot, Origin, Result, RunState, RunSummary, Subject};
 use localdost_store::{Ledger, Order, QueueEntry};
-
-/// A branch that finds it full stays unseen, and so gets its turn later.
-pub(crate) const MOST_QUEUED: usize = 50;
 
 /// Each replaces an older run of its PR. Returns their runs' ids.
 pub(crate) fn enqueue(
@@ -16,15 +13,16 @@ pub(crate) fn enqueue(
     entries: Vec<QueueEntry>,
 ) -> Result<Vec<String>> {
     let (now, mut run_ids) = (Timestamp::now(), Vec::new());
+    let branches: HashSet<_> = entries.iter().map(branch_of).collect();
+    let replaced =
+        drop_runs(ledger, "Replaced by a newer run", |old| branches.contains(&branch_of(old)))?;
+    let replaced_merges: Vec<_> = replaced.into_iter().filter(|old| old.after_merge).collect();
     for (mut entry, place) in entries.into_iter().zip(0..) {
-        let is_same = |it: &QueueEntry| {
-            (&it.dot_id, &it.repo, &it.branch) == (&entry.dot_id, &entry.repo, &entry.branch)
-        };
-        let replaced = drop_runs(ledger, "Replaced by a newer run", is_same)?;
         // The merges that the older run would have checked are still unchecked.
-        if let Some(older) = replaced.into_iter().find(|it| it.after_merge && entry.after_merge) {
+        let older = replaced_merges.iter().find(|old| branch_of(old) == branch_of(&entry));
+        if let Some(older) = older.filter(|_| entry.after_merge) {
             entry.pull.iter_mut().for_each(|it| it.base_name.clone_from(&older.base_name));
-            (entry.base, entry.base_name) = (older.base, older.base_name);
+            (entry.base, entry.base_name) = (older.base.clone(), older.base_name.clone());
         }
         entry.run_id = uuid::Uuid::new_v4().to_string();
         // The list of runs has the newest on top, and that should be the next in line.
@@ -47,6 +45,10 @@ pub(crate) fn enqueue(
         run_ids.push(entry.run_id);
     }
     Ok(run_ids)
+}
+
+fn branch_of(entry: &QueueEntry) -> (&str, &str, &str) {
+    (&entry.dot_id, &entry.repo, &entry.branch)
 }
 
 /// Until the change is read, which says it better.

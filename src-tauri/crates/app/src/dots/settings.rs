@@ -35,6 +35,7 @@ pub(super) fn checked(
             "repos is empty, so the dot has nothing to watch.",
             "Add a local clone or a GitHub repo.",
         )
+        .window_message("The dot has nothing to watch.")
     })?;
     settings.name = settings.name.split_whitespace().collect::<Vec<_>>().join(" ");
     if settings.name.is_empty() {
@@ -44,7 +45,7 @@ pub(super) fn checked(
         };
     } else if settings.name.chars().count() > LONGEST_NAME {
         return Err(Error::bad_input(
-            "name is too long.",
+            "The name is too long.",
             format!("Use at most {LONGEST_NAME} characters."),
         )
         .about(RefusedSetting::Name));
@@ -59,8 +60,10 @@ pub(super) fn checked(
             base: tests.branch.clone(),
         })?;
     }
-    settings.tracker = crate::trackers::checked(settings.tracker)
-        .map_err(|it| it.about(RefusedSetting::Tracker))?;
+    if before.is_none_or(|before| before.tracker != settings.tracker) {
+        settings.tracker = crate::trackers::checked(settings.tracker)
+            .map_err(|error| error.about(RefusedSetting::Tracker))?;
+    }
     Ok(settings)
 }
 

@@ -12,7 +12,6 @@ use localdost_repo::NewRepo;
 use serde_json::json;
 use tempfile::TempDir;
 
-use super::queue::MOST_QUEUED;
 use crate::{App, Console, api::*, inbox};
 
 const TOTAL: &str = "src/checkout/total.js";
@@ -303,14 +302,18 @@ fn running_with_no_sandbox_needs_the_owners_consent_for_that_commit() {
 }
 
 #[test]
-fn a_full_queue_loses_no_branch() {
+fn one_check_queues_every_branch_that_moved() {
     let world = World::new(|_| {});
-    for number in 0..MOST_QUEUED + 2 {
+    for number in 0..70 {
         world.repo.commit(&format!("b{number}"), "Note", &[("a.md", Some(b"note"))]).unwrap();
     }
-    assert_eq!(world.look().len(), MOST_QUEUED);
-    world.app.work_off(&Quiet).unwrap();
-    assert_eq!(world.look().len(), 2);
+    let first = world.look();
+    assert_eq!(first.len(), 70);
+
+    world.repo.commit("b3", "Another note", &[("b.md", Some(b"note"))]).unwrap();
+    let second = world.look();
+    assert_eq!(second.len(), 70);
+    assert_eq!(second.iter().filter(|run_id| !first.contains(run_id)).count(), 1);
 }
 
 #[test]

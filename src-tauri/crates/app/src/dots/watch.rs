@@ -6,7 +6,7 @@ use localdost_domain::{BranchTip, Dot, DotRepo, Error, Pull, PullFacts, Result, 
 use localdost_repo::Repo;
 use localdost_store::{Ledger, QueueEntry};
 
-use super::queue::{self, MOST_QUEUED};
+use super::queue;
 use crate::{App, github};
 
 /// A clone may have hundreds of old branches. The others are checked when they move.
@@ -146,13 +146,10 @@ impl App {
                 queue::drop_runs(ledger, "Its branch was deleted", is_its_run)?;
                 ledger.set_branch(&dot.id, &repo.path, name, None)?;
             }
-            let (room, mut entries) =
-                (MOST_QUEUED.saturating_sub(ledger.queue()?.len()), Vec::new());
+            let mut entries = Vec::new();
             for (tip, entry) in moved {
-                if entry.is_none() || entries.len() < room {
-                    ledger.set_branch(&dot.id, &repo.path, &tip.name, Some(&tip.commit))?;
-                    entries.extend(entry);
-                }
+                ledger.set_branch(&dot.id, &repo.path, &tip.name, Some(&tip.commit))?;
+                entries.extend(entry);
             }
             queue::enqueue(ledger, dot, entries).map(drop)
         })

@@ -122,9 +122,11 @@ impl App {
 
     /// For a bug that no item of the review led to.
     pub fn add_missed_bug(&self, MissedBug { run_id, path, what }: MissedBug) -> Result<Candidate> {
+        crate::typed::check_length("What goes wrong", Some(&what))?;
         let (run, what) = (self.run(&run_id)?, inbox::clean(&what));
         if what.is_empty() {
-            return Err(Error::bad_input("what is empty.", "Say what goes wrong."));
+            return Err(Error::bad_input("what is empty.", "Say what goes wrong.")
+                .window_message("The bug has no description."));
         }
         let diffs = self.store.diffs(&run.run_id, std::slice::from_ref(&path))?;
         let title = shorten(what.lines().next().unwrap_or_default(), 200);
@@ -136,6 +138,7 @@ impl App {
                 format!("Run {:.8} changes no line of {path}.", run.run_id),
                 "Name the changed file that brought the bug in.",
             )
+            .window_message("That run changes no line of this file.")
         })?;
         Ok(listed(self.kept(&id)?, id))
     }
@@ -150,6 +153,8 @@ impl App {
                 format!("No candidate has the id `{id}`."),
                 "See them with `localdost eval candidates`.",
             )
+            .window_message("This candidate is gone.")
+            .window_hint("It was dismissed, or it became a fixture.")
         })
     }
 

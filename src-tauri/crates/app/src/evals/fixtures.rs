@@ -120,8 +120,8 @@ impl App {
             let hint = "Make one from a candidate first.";
             return Err(Error::bad_input("You have no fixtures of your own.", hint));
         }
-        let folder = std::path::absolute(path.trim())
-            .map_err(|_| Error::bad_input("path is empty.", "Name a folder."))?;
+        let folder = std::path::absolute(crate::expand_home(path.trim()))
+            .map_err(|_| Error::bad_input("The path is empty.", "Name a folder."))?;
         let (mut written, mut kept) = (Vec::new(), Vec::new());
         for fixture in own.fixtures {
             let name = format!("{}.yml", &fixture.facts.name[OWN.len() + 1..]);

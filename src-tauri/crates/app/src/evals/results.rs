@@ -41,6 +41,8 @@ impl App {
                 format!("No eval result has the id `{id}`."),
                 "See the saved ones with `localdost eval results`.",
             )
+            .window_message("There is no such eval result.")
+            .window_hint("It may have been deleted. Choose another one.")
         })
     }
 

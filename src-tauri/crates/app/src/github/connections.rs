@@ -115,4 +115,5 @@ fn not_connected(repo: &GithubRepo, cause: &str) -> Error {
         format!("{cause}{} is not connected.", repo.server),
         format!("Connect GitHub in Settings, or run `localdost github connect{flag}`."),
     )
+    .window_hint("Connect GitHub in Settings.")
 }

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     App,
-    dots::{FIRST_BRANCHES, MOST_QUEUED, drop_runs, enqueue},
+    dots::{FIRST_BRANCHES, drop_runs, enqueue},
     inbox::Stop,
 };
 
@@ -68,11 +68,8 @@ impl App {
             .iter()
             .filter(|(number, head)| seen.get(&Pull::branch_for(**number)) != Some(head));
         let moved: Vec<u32> = moved.map(|(number, _)| *number).collect();
-        let room = MOST_QUEUED.saturating_sub(self.store.view(|ledger| ledger.queue())?.len());
         let mut first_stop = None;
-        for number in
-            moved.into_iter().rev().chain(merged.into_iter().map(|(_, number)| number)).take(room)
-        {
+        for number in moved.into_iter().rev().chain(merged.into_iter().map(|(_, number)| number)) {
             match self.queue_change(github, dot, repo, watch, number) {
                 Err(stop @ Stop::Wait { until: Some(_), .. }) => return Err(stop),
                 queued => first_stop = first_stop.or(queued.err()),
@@ -151,7 +148,8 @@ impl App {
             let hint = format!(
                 "Review it without its dot: `localdost review --pr {address}/pull/{number}`."
             );
-            return Err(Error::bad_input(format!("PR {number} is closed."), hint));
+            return Err(Error::bad_input(format!("PR {number} is closed."), hint)
+                .window_hint("Reopen it on GitHub to check it again."));
         }
         let fetched = self.fetch_head(&github, pull).map_err(reason)?;
         self.store.change(|ledger| {

@@ -67,7 +67,9 @@ impl App {
                 return Err(Error::bad_input(
                     "secret is empty.",
                     format!("Give {what}, or set {}.", own.variable),
-                ));
+                )
+                .window_message("The token or the private key is missing.")
+                .window_hint("Paste it into its field."));
             }
         }
         if let Some(secret) = filled(new.webhook_secret) {
@@ -85,6 +87,7 @@ impl App {
                     format!("{server} is not connected."),
                     "See the connections with `localdost github list`.",
                 )
+                .window_hint("Settings lists the connections.")
             })?;
         for app_id in [None, Some(0)] {
             slot(&GithubConnection { app_id, ..connection.clone() }).forget()?;

@@ -24,12 +24,12 @@ pub(crate) use self::{
     },
 };
 
-use crate::{App, api::*, audits, dots};
+pub(crate) use crate::typed::clean;
+use crate::{App, api::*, audits, dots, typed::check_length};
 
 /// How long an approval can be taken back.
 const UNDO_MS: i64 = 6_000;
 const LONGEST_TITLE: usize = 250;
-const LONGEST_TEXT: usize = 64_000;
 
 impl App {
     pub fn list_drafts(&self, mut query: DraftQuery) -> Result<DraftList> {
@@ -65,6 +65,7 @@ impl App {
     }
 
     pub fn decide_drafts(&self, decision: DraftDecision) -> Result<Decided> {
+        check_length("The reason", decision.reason.as_deref())?;
         let (mut ids, mut refused) = (Vec::new(), Vec::new());
         for id in &decision.draft_ids {
             match self.store.change(|ledger| self.decide(ledger, ledger.draft(id)?, &decision)) {
@@ -196,20 +197,21 @@ fn too_late(draft: &Draft, verb: &str) -> Error {
         format!("Draft {} is {}, so it cannot be {verb}.", draft.id, draft.state.as_str()),
         hint,
     )
-}
-
-/// What a person typed may hold a secret too.
-pub(crate) fn clean(text: &str) -> String {
-    crate::fit_to_store(text.trim(), LONGEST_TEXT)
+    .window_message("This draft has changed since you opened it, so that is no longer possible.")
 }
 
 fn apply(edit: DraftEdit, draft: &mut Draft) -> Result<()> {
     let DraftEdit { title, severity, labels, steps, expected, actual, body, .. } = edit;
+    check_length("The list of labels", labels.as_ref().map(|labels| labels.concat()).as_deref())?;
+    check_length("The list of steps", steps.as_ref().map(|steps| steps.concat()).as_deref())?;
+    check_length("The expected result", expected.as_deref())?;
+    check_length("The actual result", actual.as_deref())?;
+    check_length("The text", body.as_deref())?;
     if let Some(title) = title.map(|it| clean(&it).split_whitespace().collect::<Vec<_>>().join(" "))
     {
         if !(1..=LONGEST_TITLE).contains(&title.chars().count()) {
             let hint = format!("Give a title of 1 to {LONGEST_TITLE} characters.");
-            return Err(Error::bad_input("title is empty or too long.", hint));
+            return Err(Error::bad_input("The title is empty or too long.", hint));
         }
         draft.title = title;
     }

@@ -39,6 +39,9 @@ pub(crate) fn check_it_can_move(draft: &Draft, old: &Dot, new: &Dot) -> Result<(
                 draft.id
             ),
             "Change the tracker once that draft is sent or rejected.",
+        )
+        .window_message(
+            "An approved draft may have reached the dot's tracker, which has not said so yet.",
         ));
     }
     Ok(())

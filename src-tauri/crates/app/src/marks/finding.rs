@@ -45,7 +45,9 @@ impl<'a> Finding<'a> {
             None => Err(Error::not_found(
                 format!("Run {:.8} has no {what} with the id `{id}`.", run.run_id),
                 format!("See the ids with `localdost run show {:.8} --format json`.", run.run_id),
-            )),
+            )
+            .window_message("This run no longer has that item.")
+            .window_hint("Reload the page to see what it has now.")),
         }
     }
 

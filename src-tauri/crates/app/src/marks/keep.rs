@@ -22,7 +22,7 @@ impl App {
             bytes.filter(|bytes| bytes.len() <= LARGEST_SCREENSHOT_MB << 20).unwrap_or_default();
         let kind = picture_type(&bytes).ok_or_else(|| {
             let hint = format!("Paste a PNG or a JPEG of up to {LARGEST_SCREENSHOT_MB} MB.");
-            Error::bad_input("screenshot is no picture that can be kept.", hint)
+            Error::bad_input("The screenshot is no picture that can be kept.", hint)
         })?;
         let id = format!("screenshot-{}.{}", crate::short_id(), kind.trim_start_matches("image/"));
         keep(&self.screenshots().join(&id), bytes)?;
@@ -41,6 +41,7 @@ impl App {
             .unwrap_or_default();
         let kind = picture_type(&bytes).ok_or_else(|| {
             Error::not_found(format!("No screenshot has the id {id:?}."), "Paste it again.")
+                .window_message("The file of this screenshot is gone.")
         })?;
         Ok(format!("data:{kind};base64,{}", BASE64_STANDARD.encode(bytes)))
     }

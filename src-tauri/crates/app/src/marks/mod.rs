@@ -23,6 +23,7 @@ impl App {
 
     /// It sends nothing, so whatever is sending can call it.
     pub(crate) fn set_mark(&self, new: NewMark) -> Result<()> {
+        crate::typed::check_length("The note", new.note.as_deref())?;
         let run = self.run(&new.run_id)?;
         let finding = Finding::find(&run, &new.finding_id, new.verdict)?;
         let diffs = self.store.diffs(&run.run_id, &finding.paths(&run))?;

@@ -117,6 +117,7 @@ impl App {
                 format!("{name}{at} is not connected."),
                 "Connect it in Settings, or with `localdost tracker connect`.",
             )
+            .window_hint("Connect it in Settings.")
         })?;
         Ok((connection.clone(), token(&connection)?))
     }
@@ -147,6 +148,8 @@ impl App {
                 "That does not name one connection.",
                 "Give an address from `localdost tracker list`.",
             )
+            .window_message("This connection is gone.")
+            .window_hint("Connect it again in Settings.")
         })
     }
 }
@@ -169,7 +172,7 @@ fn connection(
     let url = url[..cloud.unwrap_or(url.len())].to_owned();
     if email.is_none() && url.ends_with(CLOUD_SITES) {
         return Err(Error::bad_input(
-            "email is empty, and Jira Cloud needs it.",
+            "The email is empty, and Jira Cloud needs it.",
             "Give the email address of the account that the token is from.",
         ));
     }
@@ -201,6 +204,7 @@ fn token(connection: &TrackerConnection) -> Result<SecretString> {
                 slot.variable
             ),
         )
+        .window_hint("Give its token in Settings.")
     })
 }
 

@@ -4,10 +4,10 @@ use std::{env, fs};
 
 use jiff::{SignedDuration, Timestamp};
 use localdost_connect::tracker::{Created, NewIssue};
-use localdost_domain::{ActionKind, Defect, Dot, Draft, Error, IssueLink, words::shorten};
+use localdost_domain::{ActionKind, Defect, Dot, Draft, Error, IssueLink};
 use localdost_report::{draft_markdown, escape};
 
-use super::Desk;
+use super::{Desk, parts};
 use crate::{
     App,
     artifacts::picture_type,
@@ -17,6 +17,15 @@ use crate::{
 const LAG_VARIABLE: &str = "LOCALDOST_TRACKER_LAG_SECONDS";
 /// The tracker's clock is not ours.
 const CLOCK_MARGIN: SignedDuration = SignedDuration::from_hours(24);
+/// In UTF-16 units. Each tracker takes a title of this length whole.
+const LONGEST_TITLE: usize = 254;
+const GOES_ON: &str = "This was cut to fit, and the next comment has more of it.";
+
+/// The body of an issue or a comment, with the marker by which it is found again.
+struct Part {
+    marker: String,
+    body: String,
+}
 
 impl App {
     /// `None` for a draft that is bound for no service.
@@ -58,12 +67,19 @@ impl App {
         defect: &Defect,
     ) -> Result<Receipt, Stop> {
         let draft = parcel.draft();
+        let (first, more) = bodies(desk, draft);
         let Created { link, shortfall } = match draft.issue.clone().filter(|it| desk.owns(it)) {
             Some(link) => Created { link, shortfall: None },
-            None => create(desk, parcel, defect)?,
+            None => {
+                let created = create(desk, parcel, defect, &first)?;
+                // So that a wait for a later step does not have to look for the issue.
+                parcel.keep(&created.link)?;
+                created
+            }
         };
-        // So that a wait for the screenshot does not have to look for the issue.
-        parcel.keep(&link)?;
+        for part in &more {
+            post_if_missing(desk, parcel, &link, part)?;
+        }
         let mut notes = Vec::from_iter(shortfall);
         if let Some(name) = &defect.screenshot {
             let bytes = fs::read(self.screenshots().join(name)).unwrap_or_default();
@@ -81,10 +97,14 @@ impl App {
     }
 }
 
-fn create(desk: &Desk<'_>, parcel: &Parcel<'_>, defect: &Defect) -> Result<Created, Stop> {
+fn create(
+    desk: &Desk<'_>,
+    parcel: &Parcel<'_>,
+    defect: &Defect,
+    Part { marker, body }: &Part,
+) -> Result<Created, Stop> {
     let draft = parcel.draft();
     guard(desk, draft)?;
-    let (marker, body) = (&marker(draft), &body(desk, draft));
     let labels = &labels(defect.labels.iter().chain(desk.tracker.labels()).cloned());
     let new = NewIssue { marker, title: &draft.title, body, labels, severity: defect.severity };
     let since = draft.sending.unsure_since.and_then(|it| Timestamp::from_millisecond(it).ok());
@@ -99,13 +119,43 @@ fn create(desk: &Desk<'_>, parcel: &Parcel<'_>, defect: &Defect) -> Result<Creat
 fn comment(desk: &Desk<'_>, parcel: &Parcel<'_>, issue: &IssueLink) -> Result<Receipt, Stop> {
     let draft = parcel.draft();
     guard(desk, draft)?;
-    let (marker, body) = (marker(draft), body(desk, draft));
-    let url = parcel.once(
-        lag_ms(desk),
-        || Ok(desk.ask(|it| it.find_comment(issue, &marker))?),
-        || Ok(desk.ask(|it| it.comment(issue, &marker, &body))?),
-    )?;
+    let (first, more) = bodies(desk, draft);
+    let url = if more.is_empty() {
+        post(desk, parcel, issue, &first)?
+    } else {
+        post_if_missing(desk, parcel, issue, &first)?
+    };
+    for part in &more {
+        post_if_missing(desk, parcel, issue, part)?;
+    }
     Ok(Receipt { place: Some(url), ..Receipt::default() })
+}
+
+/// Returns the comment's address.
+fn post(
+    desk: &Desk<'_>,
+    parcel: &Parcel<'_>,
+    issue: &IssueLink,
+    part: &Part,
+) -> Result<String, Stop> {
+    parcel.once(
+        lag_ms(desk),
+        || Ok(desk.ask(|issues| issues.find_comment(issue, &part.marker))?),
+        || Ok(desk.ask(|issues| issues.comment(issue, &part.marker, &part.body))?),
+    )
+}
+
+/// An earlier try may have posted this part, and stopped at a later one.
+fn post_if_missing(
+    desk: &Desk<'_>,
+    parcel: &Parcel<'_>,
+    issue: &IssueLink,
+    part: &Part,
+) -> Result<String, Stop> {
+    match desk.ask(|issues| issues.find_comment(issue, &part.marker))? {
+        Some(url) => Ok(url),
+        None => post(desk, parcel, issue, part),
+    }
 }
 
 /// Asked each time, as a tracker can be made public after its dot is set up.
@@ -124,45 +174,40 @@ fn lag_ms(desk: &Desk<'_>) -> i64 {
     i64::from(chosen.unwrap_or(desk.issues.lag_seconds())) * 1000
 }
 
-fn marker(draft: &Draft) -> String {
-    format!("localdost-{}", draft.id)
+/// The first body, and the comments that hold what the tracker does not take in one.
+fn bodies(desk: &Desk<'_>, draft: &Draft) -> (Part, Vec<Part>) {
+    let mut markdown = draft_markdown(draft);
+    let is_title_long = draft.title.encode_utf16().count() > LONGEST_TITLE;
+    if draft.kind == ActionKind::TicketComment || is_title_long {
+        markdown = format!("### {}\n\n{markdown}", escape::text(&draft.title));
+    }
+    let whole = signed(draft, 1, markdown.trim_end());
+    if desk.issues.fits(&whole.body) {
+        return (whole, Vec::new());
+    }
+    let going_on = |text: &str| format!("{text}\n\n{GOES_ON}");
+    // Measured with the longest marker that a part can have.
+    let fits = |text: &str| desk.issues.fits(&signed(draft, usize::MAX, &going_on(text)).body);
+    let texts = parts::split(&markdown, fits);
+    let mut parts = texts.iter().zip(1..).map(|(text, number)| {
+        if number == texts.len() {
+            signed(draft, number, text)
+        } else {
+            signed(draft, number, &going_on(text))
+        }
+    });
+    (parts.next().unwrap_or(whole), parts.collect())
 }
 
 /// The marker shows, as Jira and Linear keep no hidden text.
-fn body(desk: &Desk<'_>, draft: &Draft) -> String {
-    let is_comment = draft.kind == ActionKind::TicketComment;
-    let heading =
-        if is_comment { format!("### {}\n\n", escape::text(&draft.title)) } else { String::new() };
-    let signature = draft.signature.as_ref().map(|it| format!(" Signature: `{it}`."));
-    let footer = format!(
-        "Written by localdost. Reference: `{}`.{}",
-        marker(draft),
-        signature.unwrap_or_default()
-    );
-    let whole = |draft: &Draft, notice: &str| {
-        format!("{heading}{}\n\n{notice}{footer}", draft_markdown(draft).trim_end())
+fn signed(draft: &Draft, part_number: usize, text: &str) -> Part {
+    let marker = match part_number {
+        1 => format!("localdost-{}", draft.id),
+        _ => format!("localdost-part-{part_number}-{}", draft.id),
     };
-    let limits = std::iter::successors(Some(16_000), |limit| Some(limit / 2).filter(|it| *it > 0));
-    let cut = limits.map(|limit| {
-        whole(&shortened(draft, limit), "This was cut to fit. The Inbox has all of it.\n\n")
-    });
-    let fitting = std::iter::once(whole(draft, "")).chain(cut).find(|it| desk.issues.fits(it));
-    fitting.unwrap_or_else(|| footer.clone())
-}
-
-/// Cut as plain text, before it becomes Markdown, so that each code block still closes.
-fn shortened(draft: &Draft, limit: usize) -> Draft {
-    let mut draft = draft.clone();
-    if let Some(defect) = &mut draft.defect {
-        defect.steps.truncate(1 + limit / 100);
-        defect.excerpt.truncate(limit / 100);
-        let values = [&mut defect.expected, &mut defect.actual, &mut defect.output];
-        for text in values.into_iter().chain(&mut defect.steps) {
-            *text = shorten(text, limit);
-        }
-        // Half of a program is of no use.
-        defect.reproducer.take_if(|it| it.source.len() > limit);
+    let mut body = format!("{text}\n\nWritten by localdost. Reference: `{marker}`.");
+    if let Some(signature) = &draft.signature {
+        body += &format!(" Signature: `{signature}`.");
     }
-    draft.body = draft.body.map(|body| shorten(&body, limit));
-    draft
+    Part { marker, body }
 }

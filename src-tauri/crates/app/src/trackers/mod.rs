@@ -3,6 +3,7 @@
 mod connections;
 mod filing;
 mod matching;
+mod parts;
 mod settings;
 mod tickets;
 
@@ -91,6 +92,8 @@ impl App {
                     "tracker.site is empty, and there is no single Jira site that is connected.",
                     "Name the site, or connect one with `localdost tracker connect jira`.",
                 )
+                .window_message("No Jira site is chosen.")
+                .window_hint("Choose a site, or connect one in Settings.")
             })?;
         }
         Ok(settings)

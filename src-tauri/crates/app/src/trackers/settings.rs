@@ -1,12 +1,10 @@
 //! Checks a dot's tracker before it is stored. Nothing here calls the service, so a dot can be
 //! set up offline.
 
-use std::path::Path;
-
 use localdost_connect::tracker::checked_url;
 use localdost_domain::{Error, Result, Tracker};
 
-use crate::inbox::clean;
+use crate::{expand_home, inbox::clean};
 
 pub(crate) fn checked(tracker: Tracker) -> Result<Tracker> {
     let tracker = tidied(tracker)?;
@@ -15,16 +13,32 @@ pub(crate) fn checked(tracker: Tracker) -> Result<Tracker> {
             format!("tracker.{field} is empty."),
             format!("Give the {field}'s key, such as {example}."),
         )
+        .window_message("No project or team is chosen.")
     };
     match &tracker {
         Tracker::Jira(jira) if jira.project.is_empty() => Err(empty("project", "SHOP")),
         Tracker::Linear(linear) if linear.team.is_empty() => Err(empty("team", "ENG")),
-        Tracker::Folder { path } if !Path::new(path).is_absolute() => {
-            let message = format!("tracker.path is {path:?}, which is not a whole path.");
-            Err(Error::bad_input(message, "Give the folder's path from the root."))
-        }
+        Tracker::Folder { path } => Ok(Tracker::Folder { path: existing_folder(path)? }),
         _ => Ok(tracker),
     }
+}
+
+/// A missing folder is not made, as its path may be mistyped or its drive may not be there.
+fn existing_folder(typed: &str) -> Result<String> {
+    let folder = expand_home(typed.trim());
+    if !folder.is_absolute() {
+        let message = format!("tracker.path is {typed:?}, which is not a whole path.");
+        return Err(Error::bad_input(message, "Give the folder's path from the root, or from ~.")
+            .window_message("That is not a whole path."));
+    }
+    if !folder.is_dir() {
+        let problem = if folder.exists() { "is a file" } else { "does not exist" };
+        return Err(Error::bad_input(
+            format!("The tracker's folder {} {problem}.", folder.display()),
+            "Make the folder first, or choose another one.",
+        ));
+    }
+    Ok(folder.to_string_lossy().into_owned())
 }
 
 pub(super) fn tidied(mut tracker: Tracker) -> Result<Tracker> {
@@ -59,5 +73,6 @@ fn key(field: &str, given: &str) -> Result<String> {
     Err(Error::bad_input(
         format!("tracker.{field} is {given:?}, which is no key."),
         format!("Give the letters that the {field}'s issues start with: SHOP for SHOP-12."),
-    ))
+    )
+    .window_message("That is not the key of a project or a team."))
 }

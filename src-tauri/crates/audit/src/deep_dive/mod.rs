@@ -36,6 +36,9 @@ pub(crate) fn audit(session: &Session<'_>) -> Result<Ending, Halt> {
             ),
             "Give --scope a path from the repo's root, or words that its paths or exports have.",
         )
+        .window_hint(
+            "Give the scope as a path from the repo's root, or as words that its paths have.",
+        )
     })?;
     facts.show(session);
     map.show(session);

@@ -179,7 +179,8 @@ impl Facts {
                     session.head
                 ),
                 "Give --scope a committed file or folder, as a path from the repo's root.",
-            ));
+            )
+            .window_hint("Give the scope as a committed file or folder, from the repo's root."));
         }
         Ok(facts)
     }

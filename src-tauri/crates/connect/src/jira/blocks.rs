@@ -76,6 +76,7 @@ impl Reader {
                 None => self.push(&text, false),
             },
             Event::Code(text) => self.push(&text, true),
+            Event::HardBreak if self.lists.is_empty() => self.end_line(),
             Event::SoftBreak | Event::HardBreak => self.push(" ", false),
             _ => {}
         }

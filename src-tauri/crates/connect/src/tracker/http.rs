@@ -161,11 +161,15 @@ pub fn checked_url(field: &str, text: &str) -> localdost_domain::Result<String> 
         Some(url) if url.scheme() == "http" => Err(Error::bad_input(
             format!("{field} starts with http://, which would send the token in the clear."),
             "Give its https:// address.",
+        )
+        .window_message(
+            "The address starts with http://, which would send the token in the clear.",
         )),
         _ => Err(Error::bad_input(
             format!("{field} is not the address of a site."),
             "Give one like https://acme.atlassian.net, with no password and no query in it.",
-        )),
+        )
+        .window_message("That is not the address of a site.")),
     }
 }
 

@@ -129,6 +129,8 @@ impl Audit {
                 format!("Audit {run_id:.8} has no finding {id:?}."),
                 format!("See its findings with `localdost audit show {run_id:.8}`."),
             )
+            .window_message("This audit no longer has that finding.")
+            .window_hint("Choose a finding from its list.")
         })
     }
 

@@ -56,7 +56,7 @@ impl Server {
             return Err(Error::bad_input(
                 "The model URL holds a user name, a password or a key, which would be stored with each run.",
                 "Leave it out, and save the key with `localdost key set`.",
-            ).about(RefusedSetting::ModelUrl));
+            ).window_hint("Leave it out, and save the key in Settings.").about(RefusedSetting::ModelUrl));
         }
         Ok(Self { url, longest_answer: u32::MAX.into() })
     }

@@ -216,6 +216,7 @@ fn read_index(git: &Repository) -> Result<BTreeMap<Vec<u8>, IndexEntry>> {
             format!("The clone's index could not be read: {}.", cause(&error)),
             "Commit the work and review the commit, or pipe `git diff HEAD` into `--diff -`.",
         )
+        .window_hint("Commit the work, and review its branch.")
     })?;
     Ok(index.iter().map(|staged| (staged.path.clone(), staged)).collect())
 }

@@ -66,12 +66,9 @@ pub fn issue_markdown(defect: &Defect, audited: &Audited) -> String {
     let facts =
         facts.iter().filter_map(|(name, it)| Some(format!("**{name}:** {}", text(it.as_ref()?))));
     let list = |items: Vec<String>| items.iter().map(|it| format!("\n- {it}")).collect::<String>();
-    let prose = |words: &str| {
-        let paragraphs = words.split("\n\n").map(text).filter(|it| !it.is_empty());
-        paragraphs
-            .reduce(|all, it| all + "\n\n" + &it)
-            .map(|it| format!(" {it}"))
-            .unwrap_or_default()
+    let prose = |words: &str| match crate::escape::prose(words) {
+        markdown if markdown.is_empty() => markdown,
+        markdown => format!(" {markdown}"),
     };
     let places = ("Where", list(audited.places.iter().map(|it| code(&it.to_string())).collect()));
     let evidence = ("Evidence", prose(&defect.actual));
