@@ -1,6 +1,6 @@
 // From a first launch to a deleted dot. Each test goes on from the last.
 import assert from "node:assert/strict";
-import { renameSync } from "node:fs";
+import { mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { makeRepo } from "../window/git.mjs";
 import { audit } from "./audit.mjs";
@@ -71,7 +71,10 @@ test("the dialog shows an error at its stage, and loses no input", async (world)
   await dialog.getByText("not a whole path").waitFor();
   await audit(page, "dot-dialog-tracker");
   const folder = join(server.home, "defects");
-  await dialog.getByLabel("Folder for the files").fill(folder);
+  await dialog.getByLabel("Folder for the files").fill("~/defects");
+  await save();
+  await dialog.getByText(`${folder} does not exist`).waitFor();
+  mkdirSync(folder);
 
   await page.keyboard.press("Escape");
   await hasFocus(named(dialog, "button", "Keep editing"));

@@ -1,7 +1,7 @@
 // A machine with no sandbox, and the states that the demo does not have. Each test goes on from
 // the last.
 import assert from "node:assert/strict";
-import { mkdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, rmdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { makeRepo } from "../window/git.mjs";
@@ -59,7 +59,12 @@ test("a review asks before it runs code", async ({ page, server, shop }) => {
 
 test("a dot's tests wait for consent, and a failed send shows", async ({ page, server, shop }) => {
   const tracker = { kind: "folder", path: join(server.home, "missing") };
-  await server.call("addDot", { settings: { repos: [{ path: shop.path }], tracker } });
+  const settings = { repos: [{ path: shop.path }], tracker, rules: { postReport: "ask" } };
+  mkdirSync(tracker.path);
+  await server.call("addDot", { settings });
+  rmdirSync(tracker.path);
+  const report = await draftOf(server, "post_report", "waiting");
+  await server.call("decideDrafts", { draftIds: [report.id], decision: "approve", now: true });
   await visit(page, `/inbox/${(await draftOf(server, "post_report", "failed")).id}`);
   await page.getByText("could not be saved").first().waitFor();
   await audit(page, "inbox-failed");

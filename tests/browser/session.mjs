@@ -106,6 +106,8 @@ export function browserTests(prepare = () => {}) {
         // An open dialog would fail the tests that follow.
         await world.page.reload().catch(console.error);
         throw error;
+      } finally {
+        await world.page.unrouteAll({ behavior: "ignoreErrors" });
       }
     });
 }

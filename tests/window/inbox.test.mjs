@@ -1,14 +1,34 @@
-// The Inbox under a hasty hand, and when a send fails. Each test goes on from the one before it.
+// The Inbox under a hasty hand, and when a send fails.
 import assert from "node:assert/strict";
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { BAD_PUSH, SKIPPED_TEST, makeDayShop, search, total } from "./day-shop.mjs";
 import { openDraft, openTray, readyToDecide, seeRows, seeStates } from "./inbox-steps.mjs";
-import { windowTests } from "./session.mjs";
+import { separateWindowTests } from "./session.mjs";
 import { KEY, until } from "./webdriver.mjs";
 
-const test = windowTests(makeDayShop);
+const inNewWindow = separateWindowTests(makeDayShop);
 const tracker = ({ home }) => join(home, "tracker");
+
+/** Each test starts in the Inbox, where the two drafts of a bad push have just arrived. */
+function test(name, body) {
+  inNewWindow(name, async (world) => {
+    const { page, repo, desktop } = world;
+    await page.visit("/inbox");
+    await page.see(".state", "Nothing waits for you");
+    repo.push("promo", "Add a promo", BAD_PUSH);
+    mkdirSync(tracker(desktop));
+    const settings = {
+      repos: [{ path: repo.path }],
+      tracker: { kind: "folder", path: tracker(desktop) },
+      rules: { postReport: "never" },
+    };
+    await page.call("addDot", { settings });
+    await seeRows(page, 2);
+    await readyToDecide(page);
+    await body(world);
+  });
+}
 
 async function undo(page) {
   await page.see(".undo-bar button");
@@ -17,20 +37,7 @@ async function undo(page) {
   await readyToDecide(page);
 }
 
-test("drafts arrive in the open Inbox, and J and K move among them", async (world) => {
-  const { page, repo, desktop } = world;
-  await page.visit("/inbox");
-  await page.see(".state", "Nothing waits for you");
-  repo.push("promo", "Add a promo", BAD_PUSH);
-  mkdirSync(tracker(desktop));
-  const settings = {
-    repos: [{ path: repo.path }],
-    tracker: { kind: "folder", path: tracker(desktop) },
-    rules: { postReport: "never" },
-  };
-  await page.call("addDot", { settings });
-  await seeRows(page, 2);
-
+test("J and K move among the drafts, and Z takes an approval back", async ({ page, desktop }) => {
   const titles = await page.texts(".draft-row strong");
   await openDraft(page, titles[0]);
   await page.see(".destination", tracker(desktop));
@@ -38,9 +45,7 @@ test("drafts arrive in the open Inbox, and J and K move among them", async (worl
   await page.see("#draft-title", titles[1]);
   await page.press("k");
   await page.see("#draft-title", titles[0]);
-});
 
-test("Z takes an approval back before it goes out", async ({ page, desktop }) => {
   await page.press("a");
   await undo(page);
   await page.see(".history", "Took back the approval");
@@ -59,7 +64,7 @@ test("a selection is rejected as one, and comes back as one", async ({ page }) =
   await undo(page);
 });
 
-test("an edit outlives stray keys, a search and a look at the run", async ({ page }) => {
+test("an edit outlives stray keys, a search, another screen and a reload", async ({ page }) => {
   await openDraft(page, "charges for each item");
   await page.press("e");
   await page.type("[name=expected]", " <img src=x onerror=window.ran=1>");
@@ -69,6 +74,8 @@ test("an edit outlives stray keys, a search and a look at the run", async ({ pag
   await page.type("#inbox-search", "inside");
   await seeRows(page, 1);
   await page.click(".sidebar a", "Runs");
+  await page.see("h1", "Runs");
+  await page.reload();
   await openTray(page, "Waiting");
   await page.click(".draft-row a", "Edit not saved");
   await page.click(".draft-form button", "Save");
@@ -97,8 +104,7 @@ test("a failed send stays in Not sent, and can be sent again", async ({ page, de
 });
 
 test("a draft whose bug a push fixes expires under the reader's eyes", async ({ page, repo }) => {
-  await openTray(page, "Waiting");
-  await page.see("#draft-title", "finds a word");
+  await openDraft(page, "finds a word");
   repo.push("promo", "Mend both", { ...search("includes"), ...total("price * quantity") });
   await page.see(".standing", "Expired.");
   assert.deepEqual(await page.texts(".action-bar button"), []);
@@ -121,7 +127,8 @@ test("a behavior change is called intended, and then a bug", async ({ page, repo
 test("a double click and a held key each approve one draft", async ({ page, desktop }) => {
   const { runs } = await page.call("listRuns", { offset: 0, limit: 1, search: "Add a promo" });
   const { runId, checks } = (await page.call("getRun", { runId: runs[0].runId })).run;
-  for (const { id } of checks) await page.call("mark", { runId, findingId: id, verdict: "fail" });
+  const { id } = checks.find(({ result }) => result === null);
+  await page.call("mark", { runId, findingId: id, verdict: "fail" });
   await seeRows(page, 3);
   const waiting = async () => (await page.call("getOverview", {})).waitingDrafts;
 
@@ -152,6 +159,8 @@ test("a double click and a held key each approve one draft", async ({ page, desk
 test("the Inbox fits the narrowest window", async ({ page }) => {
   await page.resize(900, 700);
   await until("the window to shrink", () => page.run(() => innerWidth === 900));
+  await page.press("a");
+  await seeRows(page, 1);
   await openTray(page, "Done");
   await page.see(".draft .markdown");
   const tooWide = () =>

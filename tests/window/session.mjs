@@ -11,22 +11,35 @@ import { KEY, until } from "./webdriver.mjs";
  */
 export function windowTests(makeRepo = makeShop) {
   const world = { desktop: new Desktop() };
-  before(async () => {
-    await world.desktop.start();
-    world.repo = makeRepo(world.desktop);
-    world.page = await world.desktop.openWindow();
-  });
+  before(() => start(world, makeRepo));
   after(() => world.desktop.stop());
+  return (name, body) => test(name, () => run(name, body, world));
+}
 
+/** As `windowTests`, but each test has a window, a repo and a data directory of its own. */
+export function separateWindowTests(makeRepo) {
   return (name, body) =>
-    test(name, async () => {
-      try {
-        await body(world);
-      } catch (error) {
-        await keepScreenshot(world.page, name).catch(console.error);
-        throw error;
-      }
+    test(name, async (context) => {
+      const world = { desktop: new Desktop() };
+      context.after(() => world.desktop.stop());
+      await start(world, makeRepo);
+      await run(name, body, world);
     });
+}
+
+async function start(world, makeRepo) {
+  await world.desktop.start();
+  world.repo = makeRepo(world.desktop);
+  world.page = await world.desktop.openWindow();
+}
+
+async function run(name, body, world) {
+  try {
+    await body(world);
+  } catch (error) {
+    await keepScreenshot(world.page, name).catch(console.error);
+    throw error;
+  }
 }
 
 async function keepScreenshot(page, name) {

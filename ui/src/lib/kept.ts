@@ -17,3 +17,21 @@ export function keep(key: string, value: string): void {
     forNow.set(key, value);
   }
 }
+
+export function forget(key: string): void {
+  forNow.delete(key);
+  try {
+    localStorage.removeItem(key);
+  } catch {
+    // Nothing was stored.
+  }
+}
+
+/** Those that an earlier visit left. */
+export function keptKeys(): string[] {
+  try {
+    return Object.keys(localStorage);
+  } catch {
+    return [];
+  }
+}

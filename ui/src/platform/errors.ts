@@ -16,10 +16,10 @@ export class CommandError extends Error implements ApiError {
   readonly hint: string;
   readonly setting?: RefusedSetting;
 
-  private constructor({ kind, message, hint, setting }: ApiError) {
-    super(message);
+  private constructor({ kind, message, hint, setting, inWindow }: ApiError) {
+    super(inWindow?.message ?? message);
     this.kind = kind;
-    this.hint = hint;
+    this.hint = inWindow?.hint ?? hint;
     this.setting = setting;
   }
 

@@ -10,11 +10,22 @@ export { CommandError, isDesktop };
 export type Input<Name extends keyof Commands> = Commands[Name]["input"];
 export type Output<Name extends keyof Commands> = Commands[Name]["output"];
 
+/** The answers that are still due, by command and input. */
+const pending = new Map<string, Promise<unknown>>();
+
+/** A change that is asked for again before its answer has come, as by a double click, is made once. */
 export function call<Name extends keyof Commands>(
   name: Name,
   input: Input<Name>,
 ): Promise<Output<Name>> {
-  return isDesktop ? askWindow("dispatch", { name, input }) : askServer(name, input);
+  const ask = (): Promise<Output<Name>> =>
+    isDesktop ? askWindow("dispatch", { name, input }) : askServer(name, input);
+  // An answer to an earlier read may be from before a change.
+  if (name.startsWith("get") || name.startsWith("list")) return ask();
+  const request = JSON.stringify([name, input]);
+  const answer = pending.get(request) ?? ask().finally(() => pending.delete(request));
+  pending.set(request, answer);
+  return answer as Promise<Output<Name>>;
 }
 
 /** Opens the system's folder dialog. Gives `null` when the user cancels. */

@@ -2,7 +2,7 @@ import { useEffect, useRef } from "react";
 import { ErrorNotice, ErrorState, LoadingState } from "../components/States";
 import type { Overview } from "../generated/api";
 import { usePolledOverview } from "../lib/queries";
-import { DotDialog } from "../screens/dots/dialog/DotDialog";
+import { DotDialog, useInterruptedDialog } from "../screens/dots/dialog/DotDialog";
 import { ErrorBoundary } from "./ErrorBoundary";
 import { useRoute } from "./navigation";
 import { hideOverlay, useOverlay } from "./overlay";
@@ -76,7 +76,9 @@ export function App() {
 
 function Overlays({ overview }: { overview: Overview }) {
   const overlay = useOverlay();
-  if (!overlay) return null;
+  const interrupted = useInterruptedDialog();
+  if (!overlay)
+    return interrupted ? <DotDialog {...interrupted} onClose={() => undefined} /> : null;
   const close = () => hideOverlay(overlay.kind);
   switch (overlay.kind) {
     case "palette":

@@ -37,7 +37,7 @@ export function AuditsScreen({ isOwner }: { isOwner: boolean }) {
           </p>
         </EmptyState>
       ) : (
-        <LongList items={data} first={50} className="rows">
+        <LongList items={data} first={50} keyOf={({ runId }) => runId} className="rows">
           {(audit) => <Row audit={audit} />}
         </LongList>
       )}

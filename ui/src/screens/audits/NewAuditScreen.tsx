@@ -113,7 +113,10 @@ function Form(props: { repo: RepoInfo; protocol: Protocol; defaults: ReviewOptio
       </section>
       {start.error && <ErrorNotice error={start.error} />}
       <div className="row">
-        <button className="button primary large" disabled={!preview || start.isPending}>
+        <button
+          className="button primary large"
+          disabled={!preview || start.isPending || start.isSuccess}
+        >
           Start the audit
         </button>
       </div>

@@ -28,7 +28,7 @@ export function ActionBar({ targets, actions, busy }: Props) {
   return (
     <div className="action-bar row wrap" role="group" aria-label="Decide" aria-busy={busy}>
       {approve && (
-        <KeyButton shortcut="A" className="primary" onPress={approve}>
+        <KeyButton shortcut="A" className="primary" onPress={() => busy || approve()}>
           {approval}
         </KeyButton>
       )}

@@ -1,12 +1,13 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ChangeEvent, KeyboardEvent, ReactNode } from "react";
+import { MaskNotice } from "../../components/MaskNotice";
 import { ErrorNotice } from "../../components/States";
 import type { Draft, Severity } from "../../generated/api";
 import { capitalize } from "../../lib/format";
 import { SEVERITY_TONE } from "../../lib/tone";
 import { call } from "../../platform";
 import { Picker } from "../run/Picker";
-import { changesOf, isChanged, keepEdit, type Edit, type Fields } from "./edits";
+import { changesOf, editKey, isChanged, keepEdit, type Edit, type Fields } from "./edits";
 import { refreshDrafts } from "./queries";
 
 export function EditForm({ draft, edit }: { draft: Draft; edit: Edit }) {
@@ -89,6 +90,7 @@ export function EditForm({ draft, edit }: { draft: Draft; edit: Edit }) {
           <textarea {...field("body")} rows={18} />
         </Field>
       )}
+      <MaskNotice formKey={editKey(draft.id)} />
       {saving.error && <ErrorNotice error={saving.error} />}
       <div className="row draft-save">
         <button className="button primary" aria-keyshortcuts="Control+Enter">

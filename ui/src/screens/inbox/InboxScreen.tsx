@@ -1,6 +1,6 @@
 import { useEffect, useState, useSyncExternalStore } from "react";
 import { ErrorState, LoadingState } from "../../components/States";
-import type { Draft } from "../../generated/api";
+import type { Decide, Draft } from "../../generated/api";
 import { useOverview } from "../../lib/queries";
 import { redirect } from "../../shell/navigation";
 import { inboxRoute, parseRoute } from "../../shell/routes";
@@ -14,7 +14,7 @@ import { InboxHead, SEARCH_ID } from "./InboxHead";
 import { NoDrafts } from "./NoDrafts";
 import { Outcome } from "./Outcome";
 import { DRAFTS_PER_PAGE, useDraft, useDrafts, type View } from "./queries";
-import { RejectDialog } from "./RejectDialog";
+import { RejectDialog, askToReject } from "./RejectDialog";
 import { useDecisions } from "./useDecisions";
 import { useKeys } from "./useKeys";
 
@@ -31,10 +31,15 @@ function open(draftId?: string): void {
   if (parseRoute(location.hash).screen === "inbox") redirect(inboxRoute(draftId));
 }
 
+/** The address changes before the screen does. */
+function isStillOpen(draftId: string | undefined): boolean {
+  const route = parseRoute(location.hash);
+  return route.screen === "inbox" && route.draftId === draftId;
+}
+
 export function InboxScreen({ draftId }: { draftId?: string }) {
   const [view, setView] = useState<View>({ tray: "waiting", page: 1, search: "" });
   const [ticked, setTicked] = useState<string[]>([]);
-  const [rejecting, setRejecting] = useState<Draft[] | null>(null);
   const isWide = useSyncExternalStore(onResize, () => sideBySide.matches);
   const overview = useOverview().data;
   const isOwner = overview?.isOwner ?? false;
@@ -53,12 +58,6 @@ export function InboxScreen({ draftId }: { draftId?: string }) {
     open();
   };
 
-  // The address names the open draft, so one that arrives cannot take its place under a key.
-  const first = isWide && draftId === undefined && !list.isPlaceholderData ? ids[0] : undefined;
-  useEffect(() => {
-    if (first !== undefined) open(first);
-  }, [first]);
-
   const page = useDraft(draftId);
   const draft = page.isPlaceholderData ? undefined : page.data?.draft;
   // A link may lead to a draft in another tray.
@@ -69,8 +68,10 @@ export function InboxScreen({ draftId }: { draftId?: string }) {
     if (tray !== view.tray) setView({ tray, page: 1, search: "" });
   }
 
-  const { decide, busy, last, errors, dismissErrors } = useDecisions((decision, decided) => {
+  const decisions = useDecisions((decision, decided) => {
     setTicked((all) => all.filter((id) => !decided.includes(id)));
+    // A slow answer must not take away a draft that the reader has opened since.
+    if (!isStillOpen(draftId)) return;
     if (decision === "undo") {
       setFollowed(undefined);
       open(decided[0]);
@@ -78,6 +79,20 @@ export function InboxScreen({ draftId }: { draftId?: string }) {
       open(nextAfter(ids, draft.id, decided));
     }
   });
+  const { isDeciding, busy, last, errors, dismissErrors } = decisions;
+  const decide = (decision: Decide, draftIds: string[]) =>
+    void decisions.decide(decision, draftIds);
+  const reject = (some: Draft[]) => {
+    dismissErrors();
+    askToReject(some);
+  };
+
+  // The address names the open draft, so one that arrives cannot take its place under a key.
+  const isListCurrent = !isDeciding && !list.isPending && !list.isPlaceholderData;
+  const first = isWide && draftId === undefined && isListCurrent ? ids[0] : undefined;
+  useEffect(() => {
+    if (first !== undefined && isStillOpen(undefined)) open(first);
+  }, [first]);
 
   // A question has choices of its own, in place of Approve and Reject.
   const isFree = (each: Draft) =>
@@ -91,18 +106,21 @@ export function InboxScreen({ draftId }: { draftId?: string }) {
   const actions: Actions = {};
   if (targets.length > 0) {
     actions.approve = () => decide("approve", idsOf(targets));
-    actions.reject = () => setRejecting(targets);
+    actions.reject = () => reject(targets);
   }
   if (selected.length > 0) actions.clear = () => setTicked([]);
   else if (draft && isFree(draft) && isOwner && draft.kind !== "run_untrusted") {
     actions.edit = () => keepEdit(draft.id, { before: fieldsOf(draft), now: fieldsOf(draft) });
   } else if (draft && delayOf(draft)) {
     if (!delayOf(draft)?.isBinding) actions.approve = () => decide("approve", [draft.id]);
-    actions.reject = () => setRejecting([draft]);
+    actions.reject = () => reject([draft]);
   } else if (draft && mayDecide(draft, isOwner) && ["approved", "rejected"].includes(draft.state)) {
     actions.undo = () => decide("undo", [draft.id]);
   }
   const undoLast = last?.canUndo ? () => decide("undo", idsOf(last.drafts)) : undefined;
+  // Z is for the open draft once that is decided, and until then for the last decision.
+  const isZForLast = !draft || isOpen(draft) || idsOf(last?.drafts ?? []).includes(draft.id);
+  const undo = isZForLast ? (undoLast ?? actions.undo) : actions.undo;
 
   const move = (step: 1 | -1) => {
     const to = ids[ids.indexOf(draft?.id ?? draftId ?? "") + step];
@@ -112,9 +130,11 @@ export function InboxScreen({ draftId }: { draftId?: string }) {
     }
   };
   const isEditing = draft !== undefined && edits.has(draft.id);
+  const isLoading = draftId !== undefined && (page.isPending || page.isPlaceholderData);
+  const isReady = () => isListCurrent && !isLoading && first === undefined && isStillOpen(draftId);
   useKeys(
     isEditing
-      ? { z: undoLast }
+      ? { z: undo }
       : {
           j: () => move(1),
           k: () => move(-1),
@@ -122,10 +142,11 @@ export function InboxScreen({ draftId }: { draftId?: string }) {
           a: actions.approve,
           e: actions.edit,
           r: actions.reject,
-          z: undoLast ?? actions.undo,
+          z: undo,
           escape: actions.clear,
           "/": () => document.getElementById(SEARCH_ID)?.focus(),
         },
+    isReady,
   );
 
   if (!list.data && list.error && !list.isFetching && view.search === "") {
@@ -155,18 +176,21 @@ export function InboxScreen({ draftId }: { draftId?: string }) {
         {draftId === undefined && isEmpty && isWide && nothing}
       </div>
       <div className="inbox-foot">
-        <Outcome last={last} onUndo={undoLast} errors={errors} onDismiss={dismissErrors} />
+        <Outcome
+          last={last}
+          onUndo={undoLast}
+          undoKey={isZForLast ? "Z" : undefined}
+          errors={errors}
+          onDismiss={dismissErrors}
+        />
         {!isEditing && (draftId !== undefined || selected.length > 0) && (
           <ActionBar targets={targets} actions={actions} busy={busy} />
         )}
       </div>
-      {rejecting && (
-        <RejectDialog
-          drafts={rejecting}
-          onReject={(reason) => decide("reject", idsOf(rejecting), reason)}
-          onClose={() => setRejecting(null)}
-        />
-      )}
+      <RejectDialog
+        onReject={(draftIds, reason) => decisions.decide("reject", draftIds, reason)}
+        error={errors[0]}
+      />
     </div>
   );
 }

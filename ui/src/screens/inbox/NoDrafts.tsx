@@ -24,7 +24,7 @@ export function NoDrafts({ view, overview, onShow }: Props) {
     const clear = () => onShow({ search: "", dotId: undefined, kind: undefined });
     return (
       <EmptyState icon="search" title="No draft matches">
-        <p className="muted">A search looks at the title, dot, repo, branch and labels.</p>
+        <p className="muted">A search looks at the title, dot, repo, branch, commit and labels.</p>
         <button className="button" onClick={clear}>
           Clear the filters
         </button>

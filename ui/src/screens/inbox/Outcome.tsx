@@ -8,12 +8,13 @@ import type { Recent } from "./useDecisions";
 interface Props {
   last?: Recent;
   onUndo?: () => void;
+  undoKey?: string;
   errors: Error[];
   onDismiss: () => void;
 }
 
 /** What the last decision did, and the way to take it back. */
-export function Outcome({ last, onUndo, errors, onDismiss }: Props) {
+export function Outcome({ last, onUndo, undoKey, errors, onDismiss }: Props) {
   const [only, second] = last?.drafts ?? [];
   return (
     <div className="outcome">
@@ -41,7 +42,7 @@ export function Outcome({ last, onUndo, errors, onDismiss }: Props) {
               <Countdown key={last.until} until={last.until} />
             )}
             {onUndo && (
-              <KeyButton shortcut="Z" onPress={onUndo}>
+              <KeyButton shortcut={undoKey} onPress={onUndo}>
                 Undo
               </KeyButton>
             )}

@@ -1,5 +1,5 @@
-import { useSyncExternalStore } from "react";
 import type { Draft, DraftEdit, Severity } from "../../generated/api";
+import { setUnsaved, useUnsavedUnder } from "../../lib/unsaved";
 
 /** A draft as its form holds it. */
 export interface Fields {
@@ -53,24 +53,13 @@ export function isChanged({ before, now }: Edit): boolean {
   return JSON.stringify(before) !== JSON.stringify(now);
 }
 
-// Outside React, so that an edit outlives a look at another draft or at its run.
-let edits: ReadonlyMap<string, Edit> = new Map();
-const listeners = new Set<() => void>();
-
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
+export const editKey = (draftId: string) => `edit ${draftId}`;
 
 /** The edits in progress, by draft. */
 export function useEdits(): ReadonlyMap<string, Edit> {
-  return useSyncExternalStore(subscribe, () => edits);
+  return useUnsavedUnder(editKey(""));
 }
 
 export function keepEdit(draftId: string, edit: Edit | null): void {
-  const next = new Map(edits);
-  if (edit) next.set(draftId, edit);
-  else next.delete(draftId);
-  edits = next;
-  listeners.forEach((listener) => listener());
+  setUnsaved(editKey(draftId), edit);
 }

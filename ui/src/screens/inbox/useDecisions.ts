@@ -1,9 +1,9 @@
-import { useRef, useState } from "react";
+import { useState } from "react";
 import type { Decide, DecidedDraft } from "../../generated/api";
 import { CommandError, call } from "../../platform";
 import { refreshDrafts } from "./queries";
 
-/** Longer than a double click, whose second half would otherwise decide the next draft. */
+/** Longer than a double tap, whose second half would otherwise approve the next draft. */
 const PAUSE_MS = 500;
 /** A rejection can be undone for good, so this only says how long the offer shows. */
 const OFFER_MS = 8000;
@@ -33,12 +33,13 @@ function recentOf(decision: Decide, drafts: DecidedDraft[]): Recent {
 export function useDecisions(onDecided: (decision: Decide, ids: string[]) => void) {
   const [recent, setRecent] = useState<Recent[]>([]);
   const [errors, setErrors] = useState<Error[]>([]);
-  const [busy, setBusy] = useState(false);
-  // Two clicks can come before the next render.
-  const locked = useRef(false);
+  const [underWay, setUnderWay] = useState(0);
+  const [pauses, setPauses] = useState(0);
   const forget = (gone: Recent) => setRecent((all) => all.filter((each) => each !== gone));
 
-  const send = async (decision: Decide, draftIds: string[], reason?: string) => {
+  /** Gives whether the decision was taken. */
+  const decide = async (decision: Decide, draftIds: string[], reason?: string) => {
+    setUnderWay((count) => count + 1);
     try {
       const { drafts, refused } = await call("decideDrafts", { draftIds, decision, reason });
       setErrors(refused.map((error) => CommandError.from(error)));
@@ -54,24 +55,25 @@ export function useDecisions(onDecided: (decision: Decide, ids: string[]) => voi
         decision,
         drafts.map(({ id }) => id),
       );
+      return true;
     } catch (thrown) {
       setErrors([CommandError.from(thrown)]);
       await refreshDrafts();
+      return false;
+    } finally {
+      setUnderWay((count) => count - 1);
+      setPauses((count) => count + 1);
+      setTimeout(() => setPauses((count) => count - 1), PAUSE_MS);
     }
   };
 
-  const decide = (decision: Decide, draftIds: string[], reason?: string) => {
-    // Only an approval has no step before it and no way back after it.
-    if (locked.current && decision === "approve") return;
-    locked.current = true;
-    setBusy(true);
-    void send(decision, draftIds, reason).then(() =>
-      setTimeout(() => {
-        locked.current = false;
-        setBusy(false);
-      }, PAUSE_MS),
-    );
+  return {
+    decide,
+    isDeciding: underWay > 0,
+    /** It lasts a moment longer than `isDeciding`. */
+    busy: underWay + pauses > 0,
+    last: recent.at(-1),
+    errors,
+    dismissErrors: () => setErrors([]),
   };
-
-  return { decide, busy, last: recent.at(-1), errors, dismissErrors: () => setErrors([]) };
 }

@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { MaskNotice } from "../../components/MaskNotice";
 import { Segmented } from "../../components/Segmented";
 import { ErrorNotice, Spinner } from "../../components/States";
 import type { RepoInfo } from "../../generated/api";
@@ -11,6 +12,8 @@ import { likelySides } from "./choices";
 import { rememberFolder } from "./recentFolders";
 import { RevisionField } from "./RevisionField";
 import { TestFields, type TestChoice } from "./TestFields";
+
+export const DESCRIPTION_KEY = "new review";
 
 interface Props {
   repo: RepoInfo;
@@ -50,6 +53,7 @@ export function ChangeForm({ repo, description, onDescription }: Props) {
       },
       {
         onSuccess: ({ runId }) => {
+          onDescription("");
           rememberFolder(repo.path);
           model.remember(options);
           go(runRoute(runId));
@@ -120,12 +124,13 @@ export function ChangeForm({ repo, description, onDescription }: Props) {
           value={description}
           onChange={(event) => onDescription(event.target.value)}
         />
+        <MaskNotice formKey={DESCRIPTION_KEY} />
       </div>
       <TestFields value={tests} onChange={setTests} />
       <ModelPicker {...model.picker} />
       {review.error && <ErrorNotice error={review.error} />}
       <div className="row">
-        <button className="button large primary" disabled={review.isPending}>
+        <button className="button large primary" disabled={review.isPending || review.isSuccess}>
           {review.isPending && <Spinner />}
           {review.isPending ? "Starting…" : "Start review"}
         </button>

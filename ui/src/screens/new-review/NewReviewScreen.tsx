@@ -1,10 +1,10 @@
-import { useState } from "react";
+import { useUnsaved } from "../../lib/unsaved";
 import { href } from "../../shell/routes";
-import { ChangeForm } from "./ChangeForm";
+import { ChangeForm, DESCRIPTION_KEY } from "./ChangeForm";
 import { RepoField } from "./RepoField";
 
 export function NewReviewScreen() {
-  const [description, setDescription] = useState("");
+  const [typed, setTyped] = useUnsaved<{ folder: string; description: string }>(DESCRIPTION_KEY);
   return (
     <div className="new-review">
       <header>
@@ -14,13 +14,15 @@ export function NewReviewScreen() {
           <a href={href({ screen: "demo" })}>Try the demo</a>.
         </p>
       </header>
-      <RepoField>
+      <RepoField firstFolder={typed?.folder}>
         {(repo) => (
           <ChangeForm
             key={repo.path}
             repo={repo}
-            description={description}
-            onDescription={setDescription}
+            description={typed?.description ?? ""}
+            onDescription={(description) =>
+              setTyped(description ? { folder: repo.path, description } : null)
+            }
           />
         )}
       </RepoField>

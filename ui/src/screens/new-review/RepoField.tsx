@@ -9,9 +9,14 @@ import { PickFolderButton } from "../dots/PickFolderButton";
 import "./new-review.css";
 import { recentFolders } from "./recentFolders";
 
+interface Props {
+  firstFolder?: string;
+  children: (repo: RepoInfo) => ReactNode;
+}
+
 /** Asks for a clone, and shows `children` once it has one. */
-export function RepoField({ children }: { children: (repo: RepoInfo) => ReactNode }) {
-  const [typed, setTyped] = useState("");
+export function RepoField({ firstFolder = "", children }: Props) {
+  const [typed, setTyped] = useState(firstFolder);
   const [folder, setFolder] = useSettled(typed.trim());
 
   const inspection = useRepo(folder);

@@ -8,7 +8,11 @@ import { runRoute, type RunRoute } from "../../shell/routes";
 export function ChangeSummary({ run, route }: { run: Run; route: RunRoute }) {
   const { text, size, added, removed } = run.summary;
   const toggle = ({ name }: Area) =>
-    go({ ...runRoute(run.runId, "files"), area: route.area === name ? undefined : name });
+    go({
+      ...runRoute(run.runId, "files"),
+      raw: route.raw,
+      area: route.area === name ? undefined : name,
+    });
 
   return (
     <section className="change-summary" aria-label="What this change does">

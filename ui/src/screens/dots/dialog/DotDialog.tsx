@@ -5,6 +5,7 @@ import { ErrorNotice, Spinner } from "../../../components/States";
 import type { DotSettings } from "../../../generated/api";
 import { visible } from "../../../lib/format";
 import { refreshRuns } from "../../../lib/queries";
+import { readUnsaved, useUnsaved } from "../../../lib/unsaved";
 import { CommandError, call } from "../../../platform";
 import { Modal } from "../../../shell/Modal";
 import { go } from "../../../shell/navigation";
@@ -12,6 +13,7 @@ import { dotRoute, runRoute, type Route } from "../../../shell/routes";
 import "./dialog.css";
 import { STAGES, placeRefusal, problemsOf, toForm, toSettings } from "./form";
 import type { DotForm, Problem, Stage, StageProps } from "./form";
+import { withEdits } from "./merge";
 import { ReposStage } from "./ReposStage";
 import { ReviewerStage } from "./ReviewerStage";
 import { RulesStage } from "./RulesStage";
@@ -27,19 +29,37 @@ const PANELS: Record<Stage, ComponentType<StageProps>> = {
   Rules: RulesStage,
 };
 
-interface Props {
+const FORM_KEY = "dot dialog";
+
+interface Opened {
   /** Without one, a dot is added. */
   dotId?: string;
   settings: DotSettings;
   /** The first repo of a new dot. */
   folder?: string;
-  onClose: () => void;
+}
+
+interface UnsavedDot {
+  opened: Opened;
+  edited: Partial<DotForm>;
+}
+
+/** The dialog that was open, with changes in it, when the page was last closed or reloaded. */
+export function useInterruptedDialog(): Opened | undefined {
+  const [unsaved] = useUnsaved<UnsavedDot>(FORM_KEY);
+  return unsaved?.opened;
 }
 
 /** Gives the place to show next, if any. */
-async function save(dotId: string | undefined, settings: DotSettings): Promise<Route | null> {
+async function save(
+  dotId: string | undefined,
+  first: DotForm,
+  form: DotForm,
+): Promise<Route | null> {
+  const settings = toSettings(form);
   if (dotId !== undefined) {
-    await call("updateDot", { dotId, settings });
+    const stored = await call("getDot", { dotId });
+    await call("updateDot", { dotId, settings: withEdits(stored, toSettings(first), settings) });
     return null;
   }
   const added = await call("addDot", { settings });
@@ -52,9 +72,15 @@ function refusalOf(form: DotForm, error: Error): Problem | undefined {
   return placed && { ...placed, message: `${message} ${hint}` };
 }
 
-export function DotDialog({ dotId, settings, folder, onClose }: Props) {
+export function DotDialog({ onClose: hide, ...opened }: Opened & { onClose: () => void }) {
+  const { dotId, settings, folder } = opened;
   const [first] = useState(() => toForm(settings, folder));
-  const [form, setForm] = useState(first);
+  const [unsaved, setUnsaved] = useUnsaved<UnsavedDot>(FORM_KEY);
+  const form = { ...first, ...unsaved?.edited };
+  const onClose = () => {
+    setUnsaved(null);
+    hide();
+  };
   const [stage, setStage] = useState<Stage>("Repos");
   const [submitted, setSubmitted] = useState(false);
   const [leaving, setLeaving] = useState(false);
@@ -68,7 +94,7 @@ export function DotDialog({ dotId, settings, folder, onClose }: Props) {
     focus("[role=tabpanel]:not([hidden]) [aria-invalid=true]");
   };
   const saving = useMutation({
-    mutationFn: (sent: DotForm) => save(dotId, toSettings(sent)),
+    mutationFn: (sent: DotForm) => save(dotId, first, sent),
     onSuccess: async (next) => {
       await refreshRuns();
       onClose();
@@ -92,7 +118,8 @@ export function DotDialog({ dotId, settings, folder, onClose }: Props) {
   const stageProps: StageProps = {
     form,
     change: (part) => {
-      setForm((last) => ({ ...last, ...part }));
+      const last = readUnsaved(FORM_KEY) as UnsavedDot | null;
+      setUnsaved({ opened, edited: { ...last?.edited, ...part } });
       setLeaving(false);
       setRefusal(undefined);
       if (saving.isError) saving.reset();

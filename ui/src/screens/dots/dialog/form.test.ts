@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import type { DotSettings } from "../../../generated/api";
 import { placeRefusal, problemsOf, toForm, toSettings, type DotForm } from "./form";
+import { withEdits } from "./merge";
 
 const SETTINGS: DotSettings = {
   name: "Shop",
@@ -64,10 +65,10 @@ test.each<[Partial<DotForm>, string, string]>([
 });
 
 test("a refusal goes to the field that it quotes", () => {
-  const field = (message: string, setting?: "name") =>
+  const field = (message: string, setting?: "name" | "tracker") =>
     placeRefusal(FORM, { message, setting })?.field;
   expect(field("/code/shop-api is no git repo.")).toBe("repo-1");
-  expect(field("/code/shop/defects is a file.")).toBe("trackerPath");
+  expect(field("/home/ann/defects is a file.", "tracker")).toBe("trackerPath");
   expect(field("/code/e2e has no branch named `next`.")).toBe("testsRepo");
   expect(field("Another dot has the name Shop.", "name")).toBe("name");
   expect(field("/code/shop-api has no name.")).toBe("repo-1");
@@ -90,4 +91,46 @@ test.each<DotSettings["tracker"]>([
   expect([problemsOf(form), toSettings(form).tracker]).toEqual([[], tracker]);
   const other = tracker.kind === "jira" ? "linear" : "jira";
   expect(problemsOf({ ...form, tracker: other })).toMatchObject([{ field: "trackerKey" }]);
+});
+
+test("saving changes only the edited fields, whatever else has changed meanwhile", () => {
+  const stored: DotSettings = {
+    ...SETTINGS,
+    name: "Renamed",
+    repos: [...SETTINGS.repos, { path: "/code/added", base: null }],
+    review: { ...SETTINGS.review, blockOn: "low" },
+    tracker: { kind: "none" },
+    rules: { ...SETTINGS.rules, fileDefect: "never" },
+  };
+  expect(withEdits(stored, SETTINGS, SETTINGS)).toEqual(stored);
+
+  const repos = [{ key: 0, path: "/code/shop", branch: "main" }];
+  const rules = { ...FORM.rules, postReport: "never" } as const;
+  const edited = toSettings({ ...FORM, repos, rules, maxTokens: "" });
+  expect(withEdits(stored, SETTINGS, edited)).toEqual({
+    ...stored,
+    repos: [
+      { path: "/code/shop", base: "main" },
+      { path: "/code/added", base: null },
+    ],
+    review: { ...stored.review, maxTokens: null },
+    rules: { ...stored.rules, postReport: "never" },
+  });
+});
+
+test("an edited tracker is not mixed with one of another kind, and a removed field stays out", () => {
+  const jira = (fields: Record<string, string>, labels: string[]): DotSettings => ({
+    ...SETTINGS,
+    tracker: {
+      kind: "jira",
+      site: "https://jira.test",
+      project: "SHOP",
+      issueType: null,
+      fields,
+      labels,
+    },
+  });
+  const [opened, edited] = [jira({ team: "QA" }, []), jira({}, [])];
+  expect(withEdits(SETTINGS, opened, edited)).toEqual(edited);
+  expect(withEdits(jira({ team: "QA" }, ["web"]), opened, edited)).toEqual(jira({}, ["web"]));
 });

@@ -189,10 +189,11 @@ export function placeRefusal(
   if (setting === "modelUrl") return { stage: "Change reviewer", field: "modelUrl", message };
   if (setting === "tracker" && form.tracker === "github")
     return { stage: "Tracker", field: "issuesRepo", message };
+  if (setting === "tracker" && form.tracker === "folder")
+    return { stage: "Tracker", field: "trackerPath", message };
   const paths: [Stage, string, string][] = [
     ...form.repos.map(({ key, path }): [Stage, string, string] => ["Repos", repoField(key), path]),
     ["Tests", "testsRepo", form.testsRepo.path],
-    ["Tracker", "trackerPath", form.tracker === "folder" ? form.trackerPath : ""],
   ];
   const [best] = paths
     .filter(([, , path]) => path.trim() !== "" && message.includes(path.trim()))

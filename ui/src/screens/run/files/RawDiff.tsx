@@ -58,7 +58,7 @@ export function RawDiff({ runId, files, coverage, mark }: Props) {
         if (!file || !batch) return null;
         return (
           <section
-            key={index}
+            key={file.path}
             ref={virtualizer.measureElement}
             data-index={index}
             className={size > TALL_FILE ? "diff-file tall" : "diff-file"}

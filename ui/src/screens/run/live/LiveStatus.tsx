@@ -4,6 +4,7 @@ import type { LiveRun } from "../../../generated/api";
 import { capitalize, visible } from "../../../lib/format";
 import { useChange, useOverview } from "../../../lib/queries";
 import { isActive } from "../../../lib/tone";
+import { CommandError } from "../../../platform";
 
 export function LiveStatus({ run }: { run: LiveRun }) {
   const { summary, progress } = run;
@@ -29,7 +30,8 @@ export function LiveStatus({ run }: { run: LiveRun }) {
 }
 
 function explain({ summary: { state }, progress, cancelAsked }: LiveRun): string {
-  const { currentStep, error } = progress;
+  const { currentStep } = progress;
+  const error = progress.error && CommandError.from(progress.error);
   if (isActive(state) && cancelAsked) return "Stopping the tests and cleaning up…";
   switch (state) {
     case "queued":

@@ -1,4 +1,5 @@
 import { skipToken, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
 import { ErrorNotice } from "../../../components/States";
 import { call } from "../../../platform";
 import "./marks.css";
@@ -13,14 +14,25 @@ export function usePastedScreenshot(screenshotId: string | null | undefined) {
 export function PastedScreenshot({ id }: { id: string }) {
   const { data, error } = usePastedScreenshot(id);
   if (error) return <ErrorNotice error={error} />;
-  if (!data) return <p className="muted small">Loading the screenshot…</p>;
   return <Shot address={data} />;
 }
 
-export function Shot({ address }: { address: string }) {
+/** Its frame has one height, with or without the picture, so that nothing moves as that loads. */
+export function Shot({ address }: { address?: string }) {
+  const [isEnlarged, setEnlarged] = useState(false);
   return (
-    <div className="pasted">
-      <img src={address} alt="The tester's screenshot" />
-    </div>
+    <button
+      type="button"
+      className="pasted"
+      title="Show it larger"
+      aria-pressed={isEnlarged}
+      onClick={() => setEnlarged(!isEnlarged)}
+    >
+      {address ? (
+        <img src={address} alt="The tester's screenshot" />
+      ) : (
+        <span className="muted small">Loading the screenshot…</span>
+      )}
+    </button>
   );
 }

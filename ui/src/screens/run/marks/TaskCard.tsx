@@ -1,4 +1,4 @@
-import { useRef, useState, type KeyboardEvent } from "react";
+import { useRef, type KeyboardEvent } from "react";
 import { Badge } from "../../../components/Badge";
 import { ErrorNotice } from "../../../components/States";
 import { visible } from "../../../lib/format";
@@ -8,6 +8,7 @@ import { BY_HAND, useMark } from "./context";
 import { DraftLinks, MarkNote } from "./findings";
 import { PastedScreenshot, usePastedScreenshot } from "./PastedScreenshot";
 import { RemarkForm } from "./RemarkForm";
+import { cardKey, useRemarkForm } from "./remarks";
 import type { Task } from "./tasks";
 
 const RESULTS = [
@@ -27,7 +28,8 @@ type Result = (typeof RESULTS)[number];
 export function TaskCard({ runId, task }: { runId: string; task: Task }) {
   const card = useRef<HTMLElement>(null);
   const { mark, mayMark, error, set, undo } = useMark(runId, task.id, BY_HAND);
-  const [writing, setWriting] = useState<Result | null>(null);
+  const form = useRemarkForm(runId, cardKey("task", task.id));
+  const writing = RESULTS.find(({ verdict }) => verdict === form.unsaved?.verdict);
   const result = RESULTS.find(({ verdict }) => verdict === mark?.verdict);
   const holds = mark && !mark.tryAgain ? mark : undefined;
   const keptScreenshot = usePastedScreenshot(holds?.screenshot).data;
@@ -35,11 +37,11 @@ export function TaskCard({ runId, task }: { runId: string; task: Task }) {
 
   // The control that had the focus is about to go.
   const close = () => {
-    setWriting(null);
+    form.close();
     card.current?.focus({ preventScroll: true });
   };
   const choose = (chosen: Result) => {
-    if (chosen.verdict !== "pass") setWriting(chosen);
+    if (chosen.verdict !== "pass") form.open(chosen.verdict, task.title);
     else if (holds?.verdict !== "pass") set("pass", {}, close);
   };
   const onKeyDown = (event: KeyboardEvent) => {
@@ -70,6 +72,7 @@ export function TaskCard({ runId, task }: { runId: string; task: Task }) {
       {holds?.screenshot && !writing && <PastedScreenshot id={holds.screenshot} />}
       {writing ? (
         <RemarkForm
+          form={form}
           label={writing.ask}
           action={writing.verdict === "fail" && writing !== result ? "Draft a defect" : "Save"}
           takesScreenshot
@@ -90,7 +93,7 @@ export function TaskCard({ runId, task }: { runId: string; task: Task }) {
           {mayMark && holds && result && (
             <span className="row">
               {holds.fromPush === null && (
-                <KeyButton onPress={() => setWriting(result)}>
+                <KeyButton onPress={() => form.open(result.verdict, task.title)}>
                   {holds.note || holds.screenshot ? "Edit the note" : "Add a note"}
                 </KeyButton>
               )}

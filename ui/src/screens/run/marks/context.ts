@@ -58,7 +58,8 @@ export function useMark(runId: string, findingId: string, verdicts: Verdict[]) {
     },
   });
   const send = (command: () => Promise<RunContext>, onSuccess?: () => void) => {
-    if (!change.isPending) change.mutate(command, { onSuccess });
+    // `mutate` would skip `onSuccess` once the card has left the screen. `error` tells of a failure.
+    if (!change.isPending) change.mutateAsync(command).then(onSuccess, () => undefined);
   };
   return {
     mark,

@@ -2,7 +2,9 @@ import { LongList } from "../../../components/LongList";
 import { EmptyState } from "../../../components/States";
 import type { BehaviorChange, Risk, Run } from "../../../generated/api";
 import { BY_HAND, findMark, useRunContext } from "../marks/context";
+import { LeftRemarks } from "../marks/LeftRemarks";
 import { SincePush } from "../marks/pushes";
+import { cardKey, useOpenRemarks } from "../marks/remarks";
 import { TaskCard } from "../marks/TaskCard";
 import { isTask, progress, tasksOf } from "../marks/tasks";
 import { Section, Sentences } from "../Section";
@@ -11,6 +13,8 @@ import { ProbeLists } from "./probes";
 import "./review.css";
 import { HiddenRisks, RiskCard } from "./risks";
 import { TestGaps, TestsAtRisk } from "./tests";
+
+const FIRST_CARDS = 20;
 
 export function ReviewTab({ run, focus }: { run: Run; focus?: string }) {
   const { runId, questions } = run;
@@ -29,6 +33,12 @@ export function ReviewTab({ run, focus }: { run: Run; focus?: string }) {
   // One that has run is under Tests, with its result.
   const atRisk = run.testsAtRisk.filter((test) => !test.needsUpdate && test.result === null);
   const foundNothing = [bugs, questions, changes, risks].every((list) => list.length === 0);
+  const openRemarks = useOpenRemarks(runId);
+  const taskCards = tasks.map(({ id }) => cardKey("task", id));
+  const riskCards = (some: Risk[]) => some.map(({ id }) => cardKey("risk", id));
+  // A card with an open form never waits behind "Show more".
+  const firstOf = (cards: string[]) =>
+    Math.max(FIRST_CARDS, cards.findLastIndex((card) => openRemarks.has(card)) + 1);
   const riskCard = (risk: Risk) => (
     <RiskCard
       runId={runId}
@@ -43,6 +53,7 @@ export function ReviewTab({ run, focus }: { run: Run; focus?: string }) {
       {context && <SincePush runId={runId} context={context} />}
       <div className="columns">
         <div className="column">
+          <LeftRemarks runId={runId} cards={[...taskCards, ...riskCards(risks)]} />
           {foundNothing && <NothingFound run={run} />}
           <Section title="Bugs found" size={bugs.length}>
             {bugs.map((bug) => (
@@ -71,7 +82,11 @@ export function ReviewTab({ run, focus }: { run: Run; focus?: string }) {
             ))}
           </Section>
           <Section title="Risks to test" size={otherRisks.length}>
-            <LongList items={otherRisks} first={20} className="cards stack">
+            <LongList
+              items={otherRisks}
+              first={firstOf(riskCards(otherRisks))}
+              className="cards stack"
+            >
               {riskCard}
             </LongList>
           </Section>
@@ -79,7 +94,7 @@ export function ReviewTab({ run, focus }: { run: Run; focus?: string }) {
         </div>
         <div className="column">
           <Section title="Please try by hand" size={tasks.length} aside={done}>
-            <LongList items={tasks} first={20} className="cards stack">
+            <LongList items={tasks} first={firstOf(taskCards)} className="cards stack">
               {(task) => <TaskCard runId={runId} task={task} />}
             </LongList>
           </Section>

@@ -1,4 +1,4 @@
-import { useRef, useState } from "react";
+import { useRef } from "react";
 import { Badge } from "../../../components/Badge";
 import { LongList } from "../../../components/LongList";
 import { ErrorNotice } from "../../../components/States";
@@ -11,6 +11,7 @@ import { useMark } from "../marks/context";
 import { DraftLinks, MarkNote, NewBadge } from "../marks/findings";
 import { Memory } from "../marks/Memory";
 import { RemarkForm } from "../marks/RemarkForm";
+import { cardKey, useRemarkForm } from "../marks/remarks";
 import { Card, Fact } from "../parts";
 import { CitationLink } from "./CitationLink";
 
@@ -25,10 +26,10 @@ export function RiskCard(props: { runId: string; risk: Risk; isFiled: boolean; f
   const { runId, risk, isFiled, focused } = props;
   const card = useRef<HTMLElement>(null);
   const { mark, mayMark, error, set, undo } = useMark(runId, risk.id, ["not-a-risk"]);
-  const [asking, setAsking] = useState(false);
+  const form = useRemarkForm(runId, cardKey("risk", risk.id));
   // The control that had the focus is about to go.
   const close = () => {
-    setAsking(false);
+    form.close();
     card.current?.focus({ preventScroll: true });
   };
   const takeBack = () => {
@@ -58,8 +59,9 @@ export function RiskCard(props: { runId: string; risk: Risk; isFiled: boolean; f
         <Grounds runId={runId} risk={risk} />
       )}
       <Memory runId={runId} id={risk.id} />
-      {asking ? (
+      {form.unsaved ? (
         <RemarkForm
+          form={form}
           label="Why it is not a risk"
           action="Mark Not a risk"
           onSave={(remark) => set("not-a-risk", remark, close)}
@@ -70,7 +72,7 @@ export function RiskCard(props: { runId: string; risk: Risk; isFiled: boolean; f
           <DraftLinks runId={runId} id={risk.id} />
           {mayMark && (
             <span className="row">
-              <KeyButton onPress={mark ? takeBack : () => setAsking(true)}>
+              <KeyButton onPress={mark ? takeBack : () => form.open("not-a-risk", risk.title)}>
                 {mark ? "Undo" : "Not a risk"}
               </KeyButton>
             </span>

@@ -29,7 +29,7 @@ export function Exchanges({ runId, growing }: { runId: string; growing: boolean 
   const spent = rows.every(({ cached }) => cached) ? "all from the cache" : cost(total);
   return (
     <Section title="Model requests" size={rows.length} aside={`${number(rows.length)} · ${spent}`}>
-      <LongList items={rows} first={30}>
+      <LongList items={rows} first={30} keyOf={({ number }) => number}>
         {(row) => <Row runId={runId} row={row} />}
       </LongList>
     </Section>
