@@ -102,7 +102,8 @@ fn read(path: &Path) -> Result<Map<String, Value>> {
         )
     };
     let bytes = fs::read(path).map_err(|error| unusable(error.to_string()))?;
-    serde_json::from_slice(&bytes).map_err(|error| unusable(error.to_string()))
+    serde_json::from_str(&localdost_domain::decode_text(&bytes))
+        .map_err(|error| unusable(error.to_string()))
 }
 
 /// The dot is watched from other folders later.

@@ -127,6 +127,14 @@ impl FileStat {
         self.old_path.as_deref().unwrap_or(&self.path)
     }
 
+    /// A submodule is code that the product may run, wherever it lies.
+    pub fn class(&self) -> crate::FileClass {
+        match self.content {
+            Content::Submodule => crate::FileClass::Source,
+            _ => crate::FileClass::of(&self.path),
+        }
+    }
+
     /// It may hold something to review, and nothing has read it.
     pub fn is_unread(&self) -> bool {
         let is_code = || crate::FileClass::of(&self.path).is_product_code();

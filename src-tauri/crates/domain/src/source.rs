@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::Result;
+use crate::{Error, Lack, Result};
 
 /// A hash of a file's content: git's blob id.
 pub type BlobId = [u8; 20];
@@ -28,15 +28,27 @@ pub trait Snapshot: Send + Sync {
     /// `None` when the file is absent, binary, no regular file or too large.
     fn read(&self, path: &str) -> Result<Option<String>>;
 
-    /// Whether a partial clone has yet to fetch the file.
+    /// Whether the file is listed but cannot be read just now, as in a partial clone.
     fn lacks(&self, _path: &str) -> bool {
         false
     }
 
-    /// One regular file's own bytes, for a scratch checkout. Never quote them.
+    /// What [`Self::export`] cannot write, because the clone does not have it.
+    fn lacking(&self) -> Vec<Lack> {
+        Vec::new()
+    }
+
+    /// Set once a read has found the clone gone. What was judged since then may rest on a file
+    /// that only seemed absent.
+    fn lost(&self) -> Option<Error> {
+        None
+    }
+
+    /// One regular file's own bytes, for a scratch checkout. The file may lie in a submodule or in
+    /// Git LFS. Never quote them.
     fn unmasked(&self, path: &str) -> Option<Vec<u8>>;
 
-    /// Writes every file into an empty folder. A submodule becomes an empty folder.
+    /// Writes every file into an empty folder, with submodules, LFS files and a `.git` of its own.
     fn export(&self, folder: &Path) -> Result<()>;
 }
 

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use localdost_codemap::CodeMap;
 use localdost_domain::{
-    FileClass, FileStat, FileStatus, SelectedTest, Snapshot, SuiteRun, TestScope, extension,
+    Content, FileClass, FileStat, FileStatus, SelectedTest, Snapshot, SuiteRun, TestScope,
+    extension,
 };
 use localdost_runner::{Pick, Result, Stop, Suite};
 
@@ -166,6 +167,9 @@ fn choose(
 ) -> Result<BTreeMap<String, String>, String> {
     if let Some(edit) = edits.iter().find(|it| suite.depends_on(&it.stat.path)) {
         return Err(format!("{} changed, which may affect every test.", edit.stat.path));
+    }
+    if let Some(edit) = edits.iter().find(|edit| edit.stat.content == Content::Submodule) {
+        return Err(format!("The submodule {} changed, and any test may use it.", edit.stat.path));
     }
     let own: HashSet<&str> = suite.test_files().iter().map(String::as_str).collect();
     let languages: BTreeSet<&str> = own.iter().filter_map(|file| language(file)).collect();

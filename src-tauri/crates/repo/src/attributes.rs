@@ -4,7 +4,13 @@ use std::{collections::HashMap, fs, path::PathBuf};
 
 use gix_glob::{Pattern, pattern::Case, wildmatch};
 
-use crate::{disk, objects::MAX_FILE_BYTES, text::without_bom};
+use crate::{
+    disk,
+    objects::{Blob, Blobs, Listing, MAX_FILE_BYTES},
+    text::without_bom,
+};
+
+const FILE_NAME: &str = ".gitattributes";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum State {
@@ -12,6 +18,10 @@ pub(crate) enum State {
     Unset,
     /// `text=auto`.
     Auto,
+    /// `eol=crlf`.
+    Crlf,
+    /// `filter=lfs`.
+    Lfs,
     /// Any other value.
     Value,
     Unspecified,
@@ -34,21 +44,34 @@ impl Attributes {
         Self { work_dir, rules: HashMap::new() }
     }
 
-    /// The deepest folder wins, and in it the last line.
-    pub fn state(&mut self, path: &[u8], attribute: &str) -> State {
-        let mut state = State::Unspecified;
-        let Some(root) = &self.work_dir else { return state };
-        for end in (0..path.len()).filter(|&end| end == 0 || path[end - 1] == b'/') {
-            let (folder, rest) = path.split_at(end);
-            if !self.rules.contains_key(folder) {
-                let on_disk = disk::join(root, folder.strip_suffix(b"/").unwrap_or(folder));
-                if !fs::symlink_metadata(&on_disk).is_ok_and(|it| it.is_dir()) {
-                    break;
-                }
-                let file = disk::read_regular(&on_disk.join(".gitattributes"), MAX_FILE_BYTES);
-                self.rules.insert(folder.to_vec(), parse(&file.unwrap_or_default()));
+    /// The attributes as one side of a change has them.
+    pub fn of_listing(listing: &Listing, blobs: &dyn Blobs) -> Self {
+        let mut attributes = Self::new(None);
+        for (path, entry) in listing {
+            if let Some(folder) = path.strip_suffix(FILE_NAME.as_bytes())
+                && (folder.is_empty() || folder.ends_with(b"/"))
+                && entry.mode.is_regular()
+                && let Ok(Blob::Bytes(file)) = blobs.blob(entry.id, MAX_FILE_BYTES)
+            {
+                attributes.rules.insert(folder.to_vec(), parse(&file));
             }
-            for rule in &self.rules[folder] {
+        }
+        attributes
+    }
+
+    pub fn state(&mut self, path: &[u8], attribute: &str) -> State {
+        self.read_files_above(path);
+        self.known_state(path, attribute)
+    }
+
+    /// By the files that were read so far. The deepest folder wins, and in it the last line.
+    pub fn known_state(&self, path: &[u8], attribute: &str) -> State {
+        let mut state = State::Unspecified;
+        if self.rules.is_empty() {
+            return state;
+        }
+        for (folder, rest) in splits(path) {
+            for rule in self.rules.get(folder).into_iter().flatten() {
                 if let Some((_, found)) = rule.states.iter().rfind(|(name, _)| name == attribute)
                     && matches(&rule.pattern, rest, false, Case::Sensitive)
                 {
@@ -58,6 +81,27 @@ impl Attributes {
         }
         state
     }
+
+    fn read_files_above(&mut self, path: &[u8]) {
+        let Some(root) = &self.work_dir else { return };
+        for (folder, _) in splits(path) {
+            if self.rules.contains_key(folder) {
+                continue;
+            }
+            let on_disk = disk::join(root, folder.strip_suffix(b"/").unwrap_or(folder));
+            if !fs::symlink_metadata(&on_disk).is_ok_and(|found| found.is_dir()) {
+                return;
+            }
+            let file = disk::read_regular(&on_disk.join(FILE_NAME), MAX_FILE_BYTES);
+            self.rules.insert(folder.to_vec(), parse(&file.unwrap_or_default()));
+        }
+    }
+}
+
+/// Each folder above a path, the root first, with the rest of the path.
+fn splits(path: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
+    let ends = (0..path.len()).filter(|&end| end == 0 || path[end - 1] == b'/');
+    ends.map(|end| path.split_at(end))
 }
 
 /// `path` is relative to the folder of the file that holds the pattern.
@@ -88,6 +132,8 @@ fn parse_state(word: &str) -> (String, State) {
         (Some(("-", name)), _) => (name, State::Unset),
         (Some(("!", name)), _) => (name, State::Unspecified),
         (_, Some((name, "auto"))) => (name, State::Auto),
+        (_, Some((name, "crlf"))) => (name, State::Crlf),
+        (_, Some((name, "lfs"))) => (name, State::Lfs),
         (_, Some((name, _))) => (name, State::Value),
         _ => (word, State::Set),
     };

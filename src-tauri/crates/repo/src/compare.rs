@@ -1,6 +1,5 @@
 //! From changed paths to changed files, with their counts and hunks.
 
-use encoding_rs::UTF_8;
 use localdost_domain::{
     Content, Error, FileChange, FileStat, FileStatus, Hunk, ModeChange, Result,
 };
@@ -11,7 +10,7 @@ use crate::{
     hunks::{self, Counts},
     objects::{Blob, Blobs, Entry, MAX_COUNTED_BYTES, MAX_FILE_BYTES, Mode},
     renames,
-    text::{encoding_of, from_utf16, is_binary, path_text},
+    text::{is_binary, is_text, path_text},
     trees::Delta,
 };
 
@@ -114,7 +113,8 @@ fn load(entry: Option<Entry>, blobs: &dyn Blobs) -> Result<Blob> {
     match entry {
         None => Ok(Blob::Bytes(Vec::new())),
         Some(Entry { mode: Mode::SUBMODULE, id }) => {
-            Ok(Blob::Bytes(format!("Subproject commit {id}\n").into_bytes()))
+            let state = blobs.submodule_state(id);
+            Ok(Blob::Bytes(format!("Subproject commit {state}\n").into_bytes()))
         }
         Some(entry) => blobs.blob(entry.id, MAX_COUNTED_BYTES),
     }
@@ -138,15 +138,15 @@ impl Lines {
         }
         let raw = hunks::diff(old, new)?;
         let counts = hunks::count(&raw);
-        let hunks = hunks::to_text(raw, encoding_of(old), encoding_of(new));
+        let hunks = hunks::to_text(raw);
         Ok(Self { content: Content::Text, counts, hunks })
     }
 
     /// Git counts no lines here. Source in UTF-16, or marked `-diff`, still has to be reviewed.
     fn uncounted(old: &[u8], new: &[u8]) -> Result<Self> {
-        let is_source = |bytes: &[u8]| {
-            from_utf16(bytes).is_some() || (!is_binary(bytes) && str::from_utf8(bytes).is_ok())
-        };
+        // A picture with no NUL byte at its start is still no source.
+        let is_source =
+            |bytes: &[u8]| is_text(bytes) && (is_binary(bytes) || str::from_utf8(bytes).is_ok());
         if !is_source(if new.is_empty() { old } else { new }) {
             return Ok(Self::unread(Content::Binary));
         }
@@ -154,7 +154,7 @@ impl Lines {
             return Ok(Self::unread(Content::TooLarge));
         }
         let [old, new] = [old, new].map(|bytes| decode(bytes).unwrap_or_default());
-        let hunks = hunks::to_text(hunks::diff(old.as_bytes(), new.as_bytes())?, UTF_8, UTF_8);
+        let hunks = hunks::to_text(hunks::diff(old.as_bytes(), new.as_bytes())?);
         Ok(Self { hunks, ..Self::unread(Content::Text) })
     }
 }

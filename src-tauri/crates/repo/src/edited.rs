@@ -3,13 +3,12 @@
 use std::{collections::BTreeMap, fs, path::Path};
 
 use git2::{ObjectType, Oid, Patch};
-use localdost_domain::{BlobId, Hunk, Result, Snapshot, SourceFile};
+use localdost_domain::{BlobId, Error, Hunk, Lack, Result, Snapshot, SourceFile};
 
 use crate::{
     decode,
     errors::{cause, system},
     hunks, mask,
-    text::encoding_of,
 };
 
 /// Each file's whole new content, unmasked, by its path.
@@ -30,7 +29,7 @@ impl<'a> Edited<'a> {
     pub fn hunks_since(&self, old: &dyn Snapshot, old_path: &str, path: &str) -> Result<Vec<Hunk>> {
         let [old, new] =
             [old.unmasked(old_path), self.unmasked(path)].map(Option::unwrap_or_default);
-        Ok(hunks::to_text(hunks::diff(&old, &new)?, encoding_of(&old), encoding_of(&new)))
+        Ok(hunks::to_text(hunks::diff(&old, &new)?))
     }
 
     /// For `git apply`, and so not masked.
@@ -106,6 +105,14 @@ impl Snapshot for Edited<'_> {
 
     fn lacks(&self, path: &str) -> bool {
         self.under.lacks(path)
+    }
+
+    fn lacking(&self) -> Vec<Lack> {
+        self.under.lacking()
+    }
+
+    fn lost(&self) -> Option<Error> {
+        self.under.lost()
     }
 
     fn unmasked(&self, path: &str) -> Option<Vec<u8>> {

@@ -3,7 +3,7 @@
 use std::{fmt::Display, io, path::Path};
 
 use git2::ErrorCode;
-use localdost_domain::Error;
+use localdost_domain::{Error, FETCH_WHOLE_CLONE};
 
 use crate::mask;
 
@@ -21,10 +21,20 @@ pub(crate) fn cause(error: &git2::Error) -> &str {
 }
 
 pub(crate) fn unreadable_clone(error: git2::Error) -> Error {
+    system(format!("The clone could not be read: {}.", cause(&error)), "Check it with `git fsck`.")
+}
+
+pub(crate) fn unfetched_folder() -> Error {
     system(
-        format!("The clone could not be read: {}.", cause(&error)),
-        "Check it with `git fsck`. If it is a partial clone, fetch the rest with \
-         `git fetch --refetch --no-filter`.",
+        "This partial clone lacks folders of the commit, and could not fetch them.",
+        &format!("Run `{FETCH_WHOLE_CLONE}` in the clone."),
+    )
+}
+
+pub(crate) fn clone_is_gone(path: &Path) -> Error {
+    system(
+        format!("The clone at {} is gone: it was moved or deleted during the run.", path.display()),
+        "Put it back or clone it again, then run the review again.",
     )
 }
 

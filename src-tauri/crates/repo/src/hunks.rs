@@ -2,14 +2,12 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::Encoding;
 use git2::{DiffLineType, DiffOptions, Patch};
-use localdost_domain::{DiffLine, Hunk, Result};
+use localdost_domain::{DiffLine, Hunk, Result, decode_text};
 
 use crate::{
     errors::{cause, system},
     mask,
-    text::without_bom,
 };
 
 #[derive(Debug, Clone, Default)]
@@ -90,18 +88,14 @@ fn read_hunk(patch: &Patch, at: usize) -> Result<RawHunk, git2::Error> {
     Ok(RawHunk { old_start: hunk.old_start(), new_start: hunk.new_start(), heading, lines })
 }
 
-/// Decodes each line with the encoding of its side, and masks secrets.
-pub(crate) fn to_text(
-    hunks: Vec<RawHunk>,
-    old: &'static Encoding,
-    new: &'static Encoding,
-) -> Vec<Hunk> {
+/// Decodes each line, and masks secrets.
+pub(crate) fn to_text(hunks: Vec<RawHunk>) -> Vec<Hunk> {
     let hunk_to_text = |hunk: RawHunk| {
         // Masked as one text, since a private key spans lines.
-        let mut text = old.decode_without_bom_handling(hunk.heading.trim_ascii()).0.into_owned();
+        let mut text = decode_text(hunk.heading.trim_ascii()).into_owned();
         for line in &hunk.lines {
             text.push('\n');
-            text.push_str(&line_text(line, if line.new.is_some() { new } else { old }));
+            text.push_str(&line_text(line));
         }
         let text = mask(&text);
         let mut texts = text.split('\n').map(str::to_owned);
@@ -113,13 +107,10 @@ pub(crate) fn to_text(
     hunks.into_iter().map(hunk_to_text).collect()
 }
 
-fn line_text<'a>(line: &'a RawLine, encoding: &'static Encoding) -> Cow<'a, str> {
+fn line_text(line: &RawLine) -> Cow<'_, str> {
     let mut bytes = line.bytes.as_slice();
     while let [rest @ .., b'\n' | b'\r'] = bytes {
         bytes = rest;
     }
-    if line.old == Some(1) || line.new == Some(1) {
-        bytes = without_bom(bytes);
-    }
-    encoding.decode_without_bom_handling(bytes).0
+    decode_text(bytes)
 }

@@ -8,11 +8,12 @@
 mod attributes;
 mod branches;
 mod certificates;
+mod checkout;
+mod clone;
 mod compare;
 mod disk;
 mod edited;
 mod errors;
-mod export;
 mod fetch;
 mod fixes;
 mod globs;

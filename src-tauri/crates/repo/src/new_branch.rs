@@ -7,6 +7,7 @@ use localdost_domain::{Error, Result};
 
 use crate::{
     NewContents, Repo,
+    clone::program,
     errors::{bad_input, cause},
     objects::Mode,
 };
@@ -45,6 +46,12 @@ impl Repo {
             let author =
                 git.signature().or_else(|_| Signature::now("localdost", "localdost@localhost"))?;
             let commit = git.commit(None, &author, &author, message, &tree, &[&parent])?;
+            let folders = &self.objects.folders;
+            if folders.is_mirrored() {
+                let made =
+                    program::ask(folders.top(), &["branch", "--", name, &commit.to_string()]);
+                made.map_err(|cause| git2::Error::from_str(&cause))?;
+            }
             git.branch(name, &git.find_commit(commit)?, false).map(drop)
         };
         self.objects.with_git(|git| add(git).map_err(failed))

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use git2::{
-    Commit, ErrorCode, Index, IndexEntry, IndexTime, Oid, Repository, RepositoryInitOptions,
-    Signature, Time, build::CheckoutBuilder,
+    Commit, ErrorCode, Index, Oid, Repository, RepositoryInitOptions, Signature, Time,
+    build::CheckoutBuilder,
 };
 use localdost_domain::{Error, Result};
 
 use crate::{
     errors::{bad_input, cause, system},
-    objects::Mode,
+    objects::{Entry, Mode},
 };
 
 const MAIN: &str = "main";
@@ -90,29 +90,14 @@ impl NewRepo {
         }
         for (path, content) in files {
             match content {
-                Some(bytes) => index.add(&file_entry(path, self.git.blob(bytes)?))?,
+                Some(bytes) => {
+                    let entry = Entry { mode: Mode::FILE, id: self.git.blob(bytes)? };
+                    index.add(&entry.to_index_entry(path.as_bytes()))?;
+                }
                 None => index.remove(Path::new(path), 0)?,
             }
         }
         index.write_tree_to(&self.git)
-    }
-}
-
-fn file_entry(path: &str, id: Oid) -> IndexEntry {
-    let never = IndexTime::new(0, 0);
-    IndexEntry {
-        ctime: never,
-        mtime: never,
-        dev: 0,
-        ino: 0,
-        mode: Mode::FILE.0,
-        uid: 0,
-        gid: 0,
-        file_size: 0,
-        id,
-        flags: 0,
-        flags_extended: 0,
-        path: path.into(),
     }
 }
 

@@ -7,17 +7,19 @@ use std::{
     sync::Arc,
 };
 
-use git2::{Oid, Repository, RepositoryOpenFlags};
+use git2::{Oid, RepositoryOpenFlags};
 use localdost_domain::{Change, Origin, RepoInfo, Result, Scope, Snapshot, Subject};
 
 use crate::{
     attributes::Attributes,
+    checkout::Head,
     compare,
-    errors::{bad_input, cannot_open, unreadable_clone, unreadable_path},
-    objects::Objects,
+    errors::{bad_input, unreadable_clone, unreadable_path},
+    objects::{Entry, Objects},
     revisions::{self, Revision},
     snapshot::TreeSnapshot,
-    subject, trees,
+    subject,
+    trees::{self, Delta},
     worktree::WorkTree,
 };
 
@@ -39,6 +41,13 @@ struct Span {
     committed_at: i64,
 }
 
+impl Span {
+    /// The base branch as it was when the change started from it.
+    fn base_head(&self) -> Head {
+        Head { commit: self.merge_base, ..self.base.head() }
+    }
+}
+
 impl Repo {
     /// Opens a clone, bare or not, from any folder inside it or inside a linked work tree.
     pub fn open(path: &Path) -> Result<Repo> {
@@ -58,12 +67,10 @@ impl Repo {
             )
             .window_hint("Choose the folder of a clone."));
         }
-        // Git does not hash each object that it reads either.
-        git2::opts::strict_hash_verification(false);
-        let git = Repository::open_ext(&folder, RepositoryOpenFlags::empty(), [] as [&OsStr; 0])
-            .map_err(|error| cannot_open(&folder, &error))?;
-        let path = git.workdir().unwrap_or(git.path()).components().collect();
-        Ok(Repo { path, bare: git.is_bare(), objects: Arc::new(Objects::new(git)) })
+        let objects = Objects::open(&folder, RepositoryOpenFlags::empty())?;
+        let path = objects.folders.top().to_owned();
+        let bare = objects.folders.work_dir.is_none();
+        Ok(Repo { path, bare, objects: Arc::new(objects) })
     }
 
     pub fn info(&self) -> Result<RepoInfo> {
@@ -88,6 +95,7 @@ impl Repo {
     pub fn between(&self, base: Option<&str>, head: Option<&str>) -> Result<Scope> {
         let span = self.span(base, head.unwrap_or("HEAD"))?;
         let deltas = trees::changes(&self.objects, Some(span.base_tree), span.head_tree)?;
+        self.objects.fetch_blobs(entries_of(&deltas));
         let files = compare::files(deltas, &*self.objects, &mut self.attributes())?;
         let title = subject::title(&span.messages, span.head.topic());
         let subject = Subject {
@@ -99,8 +107,8 @@ impl Repo {
         let [base, head] = [span.merge_base, span.head.commit].map(|id| Some(id.to_string()));
         Ok(Scope {
             change: Change { subject, base, head, committed_at: Some(span.committed_at), files },
-            base: Some(self.snapshot(Some(span.base_tree))),
-            head: Some(self.snapshot(Some(span.head_tree))),
+            base: Some(self.snapshot(Some(span.base_head()))?),
+            head: Some(self.snapshot(Some(span.head.head()))?),
             base_tip: self.base_tip(&span)?,
         })
     }
@@ -112,14 +120,11 @@ impl Repo {
 
     /// The files of one commit. It defaults to the default branch.
     pub fn files_at(&self, revision: Option<&str>) -> Result<Box<dyn Snapshot>> {
-        let tree = self.objects.with_git(|git| {
-            let revision = match revision {
-                Some(revision) => revisions::resolve(git, revision)?,
-                None => revisions::resolve_default(git)?,
-            };
-            git.find_commit(revision.commit).map(|it| it.tree_id()).map_err(unreadable_clone)
+        let revision = self.objects.with_git(|git| match revision {
+            Some(revision) => revisions::resolve(git, revision),
+            None => revisions::resolve_default(git),
         })?;
-        Ok(self.snapshot(Some(tree)))
+        self.snapshot(Some(revision.head()))
     }
 
     /// Staged, unstaged and untracked work, against HEAD or against its merge base with `base`.
@@ -138,18 +143,21 @@ impl Repo {
         let old = base_tree.map(|root| trees::flatten(&self.objects, root)).transpose()?;
         let mut attributes = self.attributes();
         let work = WorkTree::scan(&self.objects, &self.path, &mut attributes)?;
-        let deltas = trees::differences(&old.unwrap_or_default(), &work.listing);
-        let files = compare::files(deltas, &work, &mut attributes)?;
+        let deltas = trees::differences(&old.unwrap_or_default(), &work.checkout.listing);
+        let stored = entries_of(&deltas).filter(|entry| work.checkout.is_stored(entry.id));
+        self.objects.fetch_blobs(stored);
+        let files = compare::files(deltas, &work.checkout, &mut attributes)?;
         let title = match span.as_ref().filter(|span| span.head.is_branch) {
             Some(span) => format!("Uncommitted work on {}", span.head.name),
             None => "Uncommitted work".to_owned(),
         };
         let subject = Subject { title, ..self.subject(Origin::Worktree, span.as_ref()) };
         let base_tip = span.as_ref().map_or(Ok(None), |span| self.base_tip(span))?;
+        let base_files = self.snapshot(span.as_ref().map(Span::base_head))?;
         let base = span.map(|span| span.merge_base.to_string());
         Ok(Scope {
             change: Change { subject, base, head: None, committed_at: None, files },
-            base: Some(self.snapshot(base_tree)),
+            base: Some(base_files),
             head: Some(Box::new(work)),
             base_tip,
         })
@@ -200,7 +208,11 @@ impl Repo {
         Attributes::new((!self.bare).then(|| self.path.clone()))
     }
 
-    fn snapshot(&self, root: Option<Oid>) -> Box<dyn Snapshot> {
-        Box::new(TreeSnapshot { objects: Arc::clone(&self.objects), root })
+    fn snapshot(&self, head: Option<Head>) -> Result<Box<dyn Snapshot>> {
+        Ok(Box::new(TreeSnapshot::new(&self.objects, head)?))
     }
+}
+
+fn entries_of(deltas: &[Delta]) -> impl Iterator<Item = &Entry> {
+    deltas.iter().flat_map(|delta| delta.old.iter().chain(&delta.new))
 }

@@ -6,6 +6,7 @@ use git2::{BranchType, ErrorClass, ErrorCode, Oid, Reference, Repository};
 use localdost_domain::{Error, Result};
 
 use crate::{
+    checkout::Head,
     errors::{bad_input, unreadable_clone},
     mask,
 };
@@ -18,9 +19,15 @@ pub(crate) struct Revision {
     /// What to call it in a report.
     pub name: String,
     pub is_branch: bool,
+    /// What its branch would be called in a checkout.
+    local_branch: Option<String>,
 }
 
 impl Revision {
+    pub fn head(&self) -> Head {
+        Head { commit: self.commit, branch: self.local_branch.clone() }
+    }
+
     /// The name of a branch that was made for one change, and so says what the change is about.
     pub fn topic(&self) -> Option<&str> {
         let is_usual = self.name.rsplit('/').next().is_some_and(|it| USUAL_DEFAULTS.contains(&it));
@@ -50,7 +57,17 @@ pub(crate) fn resolve(git: &Repository, given: &str) -> Result<Revision> {
         _ => given.to_owned(),
     };
     let is_branch = branch.is_some() && !name.contains(['@', '~', '^']);
-    Ok(Revision { commit, name: mask(&name).into_owned(), is_branch })
+    let local_branch = branch.as_ref().filter(|_| is_branch).map(local_name);
+    Ok(Revision { commit, name: mask(&name).into_owned(), is_branch, local_branch })
+}
+
+/// `origin/main` is `main`.
+fn local_name(branch: &Reference) -> String {
+    let name = short_name(branch);
+    match name.split_once('/') {
+        Some((_, own)) if branch.is_remote() => own.to_owned(),
+        _ => name,
+    }
 }
 
 pub(crate) fn resolve_default(git: &Repository) -> Result<Revision> {

@@ -1,24 +1,46 @@
 //! The files of a commit, read only when asked for.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    path::Path,
+    sync::{Arc, OnceLock},
+};
 
 use git2::Oid;
-use localdost_domain::{BlobId, Result, Snapshot, SourceFile};
+use localdost_domain::{BlobId, Error, Lack, Result, Snapshot, SourceFile};
 
 use crate::{
-    decode, export, mask,
+    checkout::{Checkout, Head, Uncommitted},
+    decode, mask,
     objects::{Blob, Blobs, Entry, Listing, MAX_FILE_BYTES, Mode, Objects},
     text::path_text,
-    trees,
 };
 
 pub(crate) struct TreeSnapshot {
-    pub objects: Arc<Objects>,
-    /// `None` before the first commit.
-    pub root: Option<Oid>,
+    objects: Arc<Objects>,
+    /// These two are `None` before the first commit.
+    head: Option<Head>,
+    root: Option<Oid>,
+    checkout: OnceLock<Result<Checkout>>,
 }
 
 impl TreeSnapshot {
+    pub fn new(objects: &Arc<Objects>, head: Option<Head>) -> Result<Self> {
+        let root = head.as_ref().map(|head| objects.tree_of(head.commit)).transpose()?;
+        Ok(Self { objects: Arc::clone(objects), head, root, checkout: OnceLock::new() })
+    }
+
+    /// It lists every file, so it is made only when they are all needed.
+    fn checkout(&self) -> Result<&Checkout> {
+        let checkout = self.checkout.get_or_init(|| match self.head.clone() {
+            Some(head) => Checkout::of_commit(&self.objects, head),
+            None => {
+                let objects = Arc::clone(&self.objects);
+                Ok(Checkout::new(objects, None, Listing::new(), Uncommitted::default()))
+            }
+        });
+        checkout.as_ref().map_err(Error::clone)
+    }
+
     fn find(&self, path: &str) -> Result<Option<Entry>> {
         let mut entry = self.root.map(|id| Entry { mode: Mode::FOLDER, id });
         for name in path.split('/') {
@@ -35,8 +57,9 @@ impl Snapshot for TreeSnapshot {
     }
 
     fn files(&self) -> Result<Vec<SourceFile>> {
-        let Some(root) = self.root else { return Ok(Vec::new()) };
-        Ok(source_files(&trees::flatten(&self.objects, root)?))
+        let checkout = self.checkout()?;
+        checkout.fetch_files();
+        Ok(source_files(&checkout.listing))
     }
 
     fn blob_id(&self, path: &str) -> Option<BlobId> {
@@ -48,18 +71,29 @@ impl Snapshot for TreeSnapshot {
     }
 
     fn lacks(&self, path: &str) -> bool {
-        let entry = self.find(path).ok().flatten();
-        entry.is_some_and(|it| matches!(self.objects.blob(it.id, 0), Ok(Blob::Missing)))
+        is_missing(self.find(path).ok().flatten(), &*self.objects)
+    }
+
+    fn lacking(&self) -> Vec<Lack> {
+        self.checkout().map(Checkout::lacking).unwrap_or_default()
+    }
+
+    fn lost(&self) -> Option<Error> {
+        self.objects.lost()
     }
 
     fn unmasked(&self, path: &str) -> Option<Vec<u8>> {
-        export::unmasked(self.find(path).ok()?, &*self.objects)
+        self.checkout().ok()?.bytes(path)
     }
 
     fn export(&self, folder: &Path) -> Result<()> {
-        let Some(root) = self.root else { return Ok(()) };
-        export::export(&trees::flatten(&self.objects, root)?, &*self.objects, folder)
+        self.checkout()?.export(folder)
     }
+}
+
+pub(crate) fn is_missing(entry: Option<Entry>, blobs: &dyn Blobs) -> bool {
+    let Some(entry) = entry.filter(|entry| entry.mode.is_regular()) else { return false };
+    matches!(blobs.blob(entry.id, MAX_FILE_BYTES), Ok(Blob::Missing) | Err(_))
 }
 
 /// Finds an entry by the text that [`path_text`] made of its name.

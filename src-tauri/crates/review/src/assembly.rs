@@ -5,7 +5,7 @@ use localdost_model::Model;
 use localdost_proof::Evidence;
 
 use crate::{
-    Inputs, checklist, conclude,
+    Inputs, checklist, clone_gaps, conclude,
     config::RepoConfig,
     impact, merge,
     reviewer::{Advice, Material, Outcome},
@@ -31,6 +31,7 @@ impl Found<'_> {
         let Material { scope, options, context, leads, lenses, security_questions, .. } = *material;
         let (change, files) = (&scope.change, context.files);
         evidence.incomplete.extend(advice.and_then(Advice::shortfall));
+        evidence.incomplete.extend(clone_gaps::lost(scope, incomplete, &evidence));
         let claims = by_model.map(|it| it.tested(&mut evidence, material)).unwrap_or_default();
         let findings = match by_model {
             Some(outcome) => outcome.with_rules(&claims, guesses.to_vec()),
@@ -81,6 +82,7 @@ impl Found<'_> {
             security_questions: security_questions.to_vec(),
             regression_scope: context.impact.regression_scope.clone(),
             notes: notes
+                .chain(clone_gaps::notes(scope, inputs.testing.options.scope))
                 .chain(lenses.notes.clone())
                 .chain(impact::unmapped_note(files, context.map))
                 .collect(),

@@ -1,8 +1,6 @@
 //! Whether the check passes. Only evidence fails it, and only a whole review with tests passes it.
 
-use localdost_domain::{
-    Conclusion, Content, FileChange, ProbeState, Review, RiskStatus, TestCounts,
-};
+use localdost_domain::{Conclusion, ProbeState, Review, RiskStatus, TestCounts};
 
 const STOPPED: &str = "The probes were stopped before their end. Check again to run them.";
 
@@ -26,15 +24,4 @@ pub fn conclude(review: &mut Review) {
     } else {
         Conclusion::Neutral
     };
-}
-
-pub(crate) fn unread_reason(file: &FileChange) -> Option<String> {
-    let path = &file.stat.path;
-    file.stat.is_unread().then(|| match file.stat.content {
-        Content::TooLarge => format!("{path} is too large to read, so it was not reviewed."),
-        Content::Binary => {
-            format!("{path} is code that git takes for binary, so it was not reviewed.")
-        }
-        _ => format!("The content of {path} could not be read, so it was not reviewed."),
-    })
 }

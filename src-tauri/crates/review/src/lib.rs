@@ -2,6 +2,7 @@
 
 mod assembly;
 mod checklist;
+mod clone_gaps;
 mod conclusion;
 mod config;
 mod edits;
@@ -87,8 +88,7 @@ pub fn review_adopting(
 ) -> Result<Review> {
     let Inputs { scope, options, cache, .. } = *inputs;
     let change = &scope.change;
-    let mut incomplete: Vec<String> =
-        change.files.iter().filter_map(conclusion::unread_reason).collect();
+    let mut incomplete = clone_gaps::unread(scope);
 
     let files = steps.run("Edits", || edits::read(scope, cache), |files| describe_edits(files));
     let map = steps.run("Code map", || code_map(inputs, &files), describe_map);

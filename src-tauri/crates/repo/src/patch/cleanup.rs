@@ -2,25 +2,16 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-
-use crate::text::without_bom;
+use localdost_domain::decode_text;
 
 const ESCAPE: u8 = 0x1B;
 
 /// The patch with no BOM, UTF-16, bare CR line ends, colour codes or padding. Its lines keep their
 /// numbers.
 pub(super) fn plain(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let encoding = match (Encoding::for_bom(bytes), bytes) {
-        (Some((encoding, _)), _) => encoding,
-        (None, [1..=127, 0, 1..=127, 0, ..]) => UTF_16LE,
-        (None, [0, 1..=127, 0, 1..=127, ..]) => UTF_16BE,
-        _ => UTF_8,
-    };
-    let mut bytes = if encoding == UTF_8 {
-        Cow::Borrowed(without_bom(bytes))
-    } else {
-        Cow::Owned(encoding.decode(bytes).0.into_owned().into_bytes())
+    let mut bytes = match decode_text(bytes) {
+        Cow::Borrowed(text) => Cow::Borrowed(text.as_bytes()),
+        Cow::Owned(text) => Cow::Owned(text.into_bytes()),
     };
     if !bytes.contains(&b'\n') {
         bytes.to_mut().iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');

@@ -19,7 +19,7 @@ use crate::{
     mask,
     objects::{MAX_FILE_BYTES, Mode},
     subject,
-    text::{encoding_of, path_text},
+    text::path_text,
 };
 
 /// What a patch does to one file.
@@ -72,10 +72,10 @@ fn file_change(file: FilePatch) -> FileChange {
     let side = |number: fn(&RawLine) -> Option<u32>| {
         let lines =
             file.hunks.iter().flat_map(|hunk| &hunk.lines).filter(|it| number(it).is_some());
-        Vec::from_iter(lines.map(|line| line.bytes.as_slice())).concat()
+        lines.map(|line| line.bytes.len()).sum::<usize>()
     };
     let (old, new) = (side(|line| line.old), side(|line| line.new));
-    let too_large = old.len().max(new.len()) as u64 > MAX_FILE_BYTES;
+    let too_large = old.max(new) as u64 > MAX_FILE_BYTES;
     let unread = file.unread.or(too_large.then_some(Content::TooLarge));
     let (added, removed) = hunks::count(&file.hunks);
     let stat = FileStat {
@@ -89,7 +89,7 @@ fn file_change(file: FilePatch) -> FileChange {
     };
     let hunks = match unread {
         Some(_) => Vec::new(),
-        None => hunks::to_text(file.hunks, encoding_of(&old), encoding_of(&new)),
+        None => hunks::to_text(file.hunks),
     };
     FileChange { stat, hunks }
 }

@@ -88,23 +88,18 @@ fn personal_settings_do_not_alter_the_change() {
 }
 
 #[test]
-fn text_in_any_encoding_is_decoded() {
-    let japanese = |last: &str| {
-        let text =
-            format!("// 合計金額を計算して、画面に表示します。\n{}{last}\n", numbered("x", 9));
-        encoding_rs::SHIFT_JIS.encode(&text).0.into_owned()
-    };
-    let clone = Sandbox::with(&[("sjis.js", &japanese("税")), ("wide.cs", &utf16("a\r\nb\r\n"))]);
-    clone.write("sjis.js", japanese("円"));
+fn utf_8_and_utf_16_are_decoded_and_other_bytes_hide_no_edit() {
+    let clone = Sandbox::with(&[("accent.js", b"'\xE9'\n"), ("wide.cs", &utf16("a\r\nb\r\n"))]);
+    clone.write("accent.js", b"'\xE8'\n");
     clone.write("wide.cs", utf16("a\r\nß\r\n"));
-    clone.write("latin.py", b"# Gr\xF6\xDFe f\xFCr das Caf\xE9\n");
+    clone.write("latin.py", b"# f\xFCr das Caf\xE9\n");
     clone.write("windows.txt", "\u{FEFF}one\r\ntwo\r\n");
     clone.write("logo.png", b"\x89PNG\0\0\x01");
 
     let Scope { change, head, .. } = clone.committed_change();
-    assert_eq!(edits(&change, "sjis.js"), ["-11 税", "+11 円"]);
+    assert_eq!(edits(&change, "accent.js"), ["-1 '\u{FFFD}'", "+1 '\u{FFFD}'"]);
     assert_eq!(edits(&change, "wide.cs"), ["-2 b", "+2 ß"]);
-    assert_eq!(edits(&change, "latin.py"), ["+1 # Größe für das Café"]);
+    assert_eq!(edits(&change, "latin.py"), ["+1 # f\u{FFFD}r das Caf\u{FFFD}"]);
     assert_eq!(edits(&change, "windows.txt"), ["+1 one", "+2 two"]);
     assert_eq!(file(&change, "wide.cs").stat.content, Content::Text);
     assert_eq!(file(&change, "logo.png").stat.content, Content::Binary);
@@ -145,6 +140,7 @@ fn a_partial_clone_lists_the_files_that_it_lacks() {
     clone.commit("Change");
     clone.git("config uploadpack.allowFilter true");
     clone.git("clone -q --bare --no-local --filter=blob:limit=1k . ../partial");
+    clone.git("-C ../partial remote set-url origin ../nowhere");
 
     let scope = Repo::open(&clone.beside("partial")).unwrap().between(Some("main"), None).unwrap();
     let contents = Vec::from_iter(scope.change.files.iter().map(|file| file.stat.content));

@@ -2,6 +2,8 @@
 
 mod bad_input;
 mod between;
+mod checkouts;
+mod clones;
 mod masking;
 mod patches;
 #[cfg(unix)]
@@ -71,7 +73,7 @@ impl Sandbox {
     fn git_with(&self, arguments: &[&str]) -> Vec<u8> {
         let output = Command::new("git")
             .args(["-c", "user.name=Test", "-c", "user.email=test@example.com"])
-            .args(["-c", "maintenance.auto=false"])
+            .args(["-c", "maintenance.auto=false", "-c", "protocol.file.allow=always"])
             .args(arguments)
             .current_dir(self.root())
             .env_clear()

@@ -128,7 +128,7 @@ fn reads_the_diff_program() {
     clone.write("cart.js.orig", "old\n");
     clone.write("cart.js", b"f\xFCr das Caf\xE9\n");
     let change = diff(&["-u", "cart.js.orig", "cart.js"]);
-    assert_eq!(edits(&change, "cart.js"), ["-1 old", "+1 für das Café"]);
+    assert_eq!(edits(&change, "cart.js"), ["-1 old", "+1 f\u{FFFD}r das Caf\u{FFFD}"]);
 }
 
 #[test]

@@ -99,7 +99,7 @@ fn works_before_the_first_commit_and_its_id_follows_the_content() {
     let head = head.unwrap();
     assert_eq!(head.id(), read("one\n").head.unwrap().id());
     assert_ne!(head.id(), read("two\n").head.unwrap().id());
-    assert_eq!(head.read("a.txt"), Ok(None), "newer text must not pass for the listed blob");
+    assert_eq!(head.read("a.txt").unwrap().unwrap(), "one\n", "a later save changes nothing");
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn the_clone_is_only_read_and_none_of_its_programs_run() {
     assert_eq!(fingerprint(&clone.root()), before);
 }
 
-fn fingerprint(path: &Path) -> Vec<(PathBuf, SystemTime, Option<Vec<u8>>)> {
+pub(super) fn fingerprint(path: &Path) -> Vec<(PathBuf, SystemTime, Option<Vec<u8>>)> {
     let modified = path.metadata().unwrap().modified().unwrap();
     let mut all = vec![(path.to_owned(), modified, fs::read(path).ok())];
     for child in fs::read_dir(path).into_iter().flatten() {

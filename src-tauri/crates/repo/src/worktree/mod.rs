@@ -1,68 +1,65 @@
 //! The work tree as `git add --all` would stage it, with nothing written.
 
 mod ignores;
+mod index;
 mod scan;
 
-use std::{
-    collections::HashMap,
-    fs,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{path::Path, sync::Arc};
 
-use git2::{ObjectType, Oid};
-use localdost_domain::{BlobId, Result, Snapshot, SourceFile};
+use git2::Oid;
+use localdost_domain::{BlobId, Error, Lack, Result, Snapshot, SourceFile};
 
 use crate::{
     attributes::Attributes,
-    disk, export,
-    objects::{Blob, Blobs, Listing, Objects},
-    snapshot,
+    checkout::{Checkout, Head},
+    disk,
+    objects::{Listing, Mode, Objects},
+    revisions, snapshot, trees,
 };
 
 pub(crate) struct WorkTree {
-    pub listing: Listing,
+    pub checkout: Checkout,
     id: Oid,
-    /// The contents that the index does not have.
-    unstaged: HashMap<Oid, Unstaged>,
-    objects: Arc<Objects>,
-}
-
-enum Unstaged {
-    File { path: PathBuf, to_lf: bool },
-    LinkTarget(Vec<u8>),
-    Unreadable,
 }
 
 impl WorkTree {
     pub fn scan(objects: &Arc<Objects>, root: &Path, attributes: &mut Attributes) -> Result<Self> {
-        let (listing, unstaged) = scan::scan(objects, root, attributes)?;
-        let mut summary = Vec::new();
-        for (path, entry) in &listing {
-            summary.extend([path, &b"\0"[..], entry.id.as_bytes()].concat());
-            summary.extend(entry.mode.0.to_le_bytes());
+        let (mut listing, mut uncommitted) = scan::scan(objects, root, attributes)?;
+        for (path, entry) in listing.iter_mut().filter(|(_, entry)| entry.mode == Mode::SUBMODULE) {
+            if let Some(edited) = edited_submodule(&disk::join(root, path))? {
+                // The listing then differs from every commit, as the submodule's files do.
+                entry.id = edited.id;
+                uncommitted.submodules.insert(edited.id, Arc::new(edited.checkout));
+            }
         }
-        Ok(Self { listing, id: scan::hash(&summary)?, unstaged, objects: Arc::clone(objects) })
+        let head = objects.with_git(|git| Ok(revisions::resolve(git, "HEAD").ok()))?;
+        let head: Option<Head> = head.map(|revision| revision.head());
+        let id = id_of(&listing)?;
+        Ok(Self { id, checkout: Checkout::new(Arc::clone(objects), head, listing, uncommitted) })
+    }
+
+    fn is_edited(&self) -> Result<bool> {
+        let Checkout { objects, head, listing, .. } = &self.checkout;
+        let Some(head) = head else { return Ok(false) };
+        Ok(trees::flatten(objects, objects.tree_of(head.commit)?)? != *listing)
     }
 }
 
-impl Blobs for WorkTree {
-    fn blob(&self, id: Oid, limit: u64) -> Result<Blob> {
-        let (path, to_lf) = match self.unstaged.get(&id) {
-            None => return self.objects.blob(id, limit),
-            Some(Unstaged::Unreadable) => return Ok(Blob::Missing),
-            Some(Unstaged::LinkTarget(target)) => return Ok(Blob::Bytes(target.clone())),
-            Some(Unstaged::File { path, to_lf }) => (path, *to_lf),
-        };
-        if fs::symlink_metadata(path).is_ok_and(|it| it.len() > limit) {
-            return Ok(Blob::TooLarge);
-        }
-        let bytes = disk::read_regular(path, limit);
-        let bytes = bytes.map(|bytes| if to_lf { with_lf(&bytes) } else { bytes });
-        // Results are cached by id, so a file that was saved again since must not pass for it.
-        let unchanged = |bytes: &Vec<u8>| Oid::hash_object(ObjectType::Blob, bytes) == Ok(id);
-        Ok(bytes.filter(unchanged).map_or(Blob::Missing, Blob::Bytes))
+/// `None` for a submodule that has no uncommitted work, or is not checked out.
+fn edited_submodule(folder: &Path) -> Result<Option<WorkTree>> {
+    let Some(objects) = Objects::of_nested_clone(folder) else { return Ok(None) };
+    let mut attributes = Attributes::new(Some(folder.to_owned()));
+    let work = WorkTree::scan(&Arc::new(objects), folder, &mut attributes)?;
+    Ok(work.is_edited()?.then_some(work))
+}
+
+fn id_of(listing: &Listing) -> Result<Oid> {
+    let mut summary = Vec::new();
+    for (path, entry) in listing {
+        summary.extend([path, &b"\0"[..], entry.id.as_bytes()].concat());
+        summary.extend(entry.mode.0.to_le_bytes());
     }
+    scan::hash(&summary)
 }
 
 impl Snapshot for WorkTree {
@@ -71,27 +68,35 @@ impl Snapshot for WorkTree {
     }
 
     fn files(&self) -> Result<Vec<SourceFile>> {
-        Ok(snapshot::source_files(&self.listing))
+        self.checkout.fetch_files();
+        Ok(snapshot::source_files(&self.checkout.listing))
     }
 
     fn blob_id(&self, path: &str) -> Option<BlobId> {
-        snapshot::blob_id(snapshot::look_up(&self.listing, path)?)
+        snapshot::blob_id(snapshot::look_up(&self.checkout.listing, path)?)
     }
 
     fn read(&self, path: &str) -> Result<Option<String>> {
-        snapshot::read_text(snapshot::look_up(&self.listing, path), self)
+        snapshot::read_text(snapshot::look_up(&self.checkout.listing, path), &self.checkout)
+    }
+
+    fn lacks(&self, path: &str) -> bool {
+        snapshot::is_missing(snapshot::look_up(&self.checkout.listing, path), &self.checkout)
+    }
+
+    fn lacking(&self) -> Vec<Lack> {
+        self.checkout.lacking()
+    }
+
+    fn lost(&self) -> Option<Error> {
+        self.checkout.objects.lost()
     }
 
     fn unmasked(&self, path: &str) -> Option<Vec<u8>> {
-        export::unmasked(snapshot::look_up(&self.listing, path), self)
+        self.checkout.bytes(path)
     }
 
     fn export(&self, folder: &Path) -> Result<()> {
-        export::export(&self.listing, self, folder)
+        self.checkout.export(folder)
     }
-}
-
-fn with_lf(bytes: &[u8]) -> Vec<u8> {
-    let is_kept = |(at, _): &(usize, &u8)| !bytes[*at..].starts_with(b"\r\n");
-    bytes.iter().enumerate().filter(is_kept).map(|(_, byte)| *byte).collect()
 }

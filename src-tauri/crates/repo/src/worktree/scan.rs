@@ -1,27 +1,36 @@
 //! Walks the work tree. Only a file whose size or times differ from the index is read.
 
 use std::{
-    collections::{BTreeMap, HashMap},
     fs::{self, Metadata},
     path::Path,
     rc::Rc,
     time::{Duration, SystemTime},
 };
 
-use git2::{IndexEntry, IndexEntryExtendedFlag, IndexEntryFlag, ObjectType, Oid, Repository};
+use git2::{IndexEntry, ObjectType, Oid};
 use localdost_domain::Result;
 
-use super::{Unstaged, ignores::Ignores, with_lf};
+use super::{
+    ignores::Ignores,
+    index::{self, Staged, entry_of, is_assumed_unchanged},
+};
 use crate::{
     attributes::{Attributes, State},
+    checkout::{
+        Uncommitted, Unstaged,
+        lfs::{self, Pointer},
+    },
     disk,
-    errors::{bad_input, cause, unreadable_clone, unreadable_path},
+    errors::{unreadable_clone, unreadable_path},
     objects::{Blob, Blobs, Entry, Listing, MAX_COUNTED_BYTES, MAX_FILE_BYTES, Mode, Objects},
-    text::is_binary,
+    text::{is_binary, with_lf},
 };
 
+/// Edited files are kept in memory up to this much, so that a person can work on during a review.
+const MOST_KEPT_BYTES: usize = 64 << 20;
+
 /// The settings that say how git wrote this work tree.
-struct Checkout {
+struct Settings {
     has_executable_bit: bool,
     has_symlinks: bool,
     auto_crlf: bool,
@@ -32,10 +41,11 @@ struct Checkout {
 struct Scan<'a> {
     objects: &'a Objects,
     attributes: &'a mut Attributes,
-    checkout: Checkout,
-    index: BTreeMap<Vec<u8>, IndexEntry>,
+    settings: Settings,
+    index: Staged,
     listing: Listing,
-    unstaged: HashMap<Oid, Unstaged>,
+    uncommitted: Uncommitted,
+    kept_bytes: usize,
 }
 
 /// A folder to walk: its path with a closing slash, and its patterns, or `None` if it is ignored.
@@ -45,11 +55,11 @@ pub(super) fn scan(
     objects: &Objects,
     root: &Path,
     attributes: &mut Attributes,
-) -> Result<(Listing, HashMap<Oid, Unstaged>)> {
-    let (index, checkout, ignores) = objects.with_git(|git| {
+) -> Result<(Listing, Uncommitted)> {
+    let (index, settings, ignores) = objects.with_git(|git| {
         let config = git.config().map_err(unreadable_clone)?;
         let index_written = fs::metadata(git.path().join("index")).and_then(|it| it.modified());
-        let checkout = Checkout {
+        let settings = Settings {
             has_executable_bit: cfg!(unix) && config.get_bool("core.fileMode").unwrap_or(true),
             has_symlinks: config.get_bool("core.symlinks").unwrap_or(true),
             auto_crlf: config.get_bool("core.autocrlf").unwrap_or_else(|_| {
@@ -57,16 +67,24 @@ pub(super) fn scan(
             }),
             index_written: index_written.unwrap_or(SystemTime::UNIX_EPOCH),
         };
-        Ok((read_index(git)?, checkout, Ignores::of_clone(git, &config)))
+        Ok((index::read(git, &objects.folders)?, settings, Ignores::of_clone(git, &config)))
     })?;
     let assumed = index.iter().filter(|(_, staged)| is_assumed_unchanged(staged));
     let listing = assumed.map(|(path, staged)| (path.clone(), entry_of(staged))).collect();
-    let mut scan = Scan { objects, attributes, checkout, index, listing, unstaged: HashMap::new() };
+    let mut scan = Scan {
+        objects,
+        attributes,
+        settings,
+        index,
+        listing,
+        uncommitted: Uncommitted::default(),
+        kept_bytes: 0,
+    };
     let mut folders = vec![(Vec::new(), Some(ignores))];
     while let Some(folder) = folders.pop() {
         folders.extend(scan.folder(root, folder)?);
     }
-    Ok((scan.listing, scan.unstaged))
+    Ok((scan.listing, scan.uncommitted))
 }
 
 pub(super) fn hash(bytes: &[u8]) -> Result<Oid> {
@@ -142,7 +160,10 @@ impl Scan<'_> {
             None => (hash(&[b"unreadable\0", path].concat())?, Unstaged::Unreadable),
         };
         if Some(id) != staged_id {
-            self.unstaged.insert(id, content);
+            if let Unstaged::Bytes(bytes) = &content {
+                self.kept_bytes += bytes.len();
+            }
+            self.uncommitted.contents.insert(id, content);
         }
         Ok(Some(Entry { mode, id }))
     }
@@ -158,7 +179,16 @@ impl Scan<'_> {
         if found.is_symlink() {
             let Ok(target) = fs::read_link(on_disk) else { return Ok(None) };
             let target = target.into_os_string().into_encoded_bytes();
-            return Ok(Some((hash(&target)?, Unstaged::LinkTarget(target))));
+            return Ok(Some((hash(&target)?, Unstaged::Bytes(target))));
+        }
+        if self.attributes.state(path, "filter") == State::Lfs && is_lfs_content(on_disk, found) {
+            let Ok(pointer) = disk::open_regular(on_disk).and_then(Pointer::of_file) else {
+                return Ok(None);
+            };
+            let pointer = pointer.to_bytes();
+            let id = hash(&pointer)?;
+            self.uncommitted.lfs_files.insert(id, on_disk.to_owned());
+            return Ok(Some((id, Unstaged::Bytes(pointer))));
         }
         let file = |to_lf| Unstaged::File { path: on_disk.into(), to_lf };
         if found.len() > MAX_COUNTED_BYTES {
@@ -166,7 +196,12 @@ impl Scan<'_> {
         }
         let Some(bytes) = disk::read_regular(on_disk, MAX_COUNTED_BYTES) else { return Ok(None) };
         let to_lf = bytes.contains(&b'\r') && self.is_stored_with_lf(path, &bytes, staged)?;
-        Ok(Some((hash(&if to_lf { with_lf(&bytes) } else { bytes })?, file(to_lf))))
+        let bytes = if to_lf { with_lf(&bytes) } else { bytes };
+        let id = hash(&bytes)?;
+        if self.kept_bytes + bytes.len() > MOST_KEPT_BYTES {
+            return Ok(Some((id, file(to_lf))));
+        }
+        Ok(Some((id, Unstaged::Bytes(bytes))))
     }
 
     /// Without this, every line of an edited file would count as changed in a Windows checkout.
@@ -180,8 +215,10 @@ impl Scan<'_> {
             State::Set => return Ok(true),
             State::Unset => return Ok(false),
             State::Auto => {}
-            _ if self.attributes.state(path, "eol") == State::Value => return Ok(true),
-            _ if self.checkout.auto_crlf => {}
+            _ if matches!(self.attributes.state(path, "eol"), State::Value | State::Crlf) => {
+                return Ok(true);
+            }
+            _ if self.settings.auto_crlf => {}
             _ => return Ok(false),
         }
         let staged = staged.map(|id| self.objects.blob(id, MAX_COUNTED_BYTES)).transpose()?;
@@ -192,9 +229,9 @@ impl Scan<'_> {
     fn mode(&self, found: &Metadata, staged: Option<Mode>) -> Mode {
         match staged {
             _ if found.is_symlink() => Mode::SYMLINK,
-            Some(Mode::SYMLINK) if !self.checkout.has_symlinks => Mode::SYMLINK,
-            _ if self.checkout.has_executable_bit && is_executable(found) => Mode::EXECUTABLE,
-            Some(Mode::EXECUTABLE) if !self.checkout.has_executable_bit => Mode::EXECUTABLE,
+            Some(Mode::SYMLINK) if !self.settings.has_symlinks => Mode::SYMLINK,
+            _ if self.settings.has_executable_bit && is_executable(found) => Mode::EXECUTABLE,
+            Some(Mode::EXECUTABLE) if !self.settings.has_executable_bit => Mode::EXECUTABLE,
             _ => Mode::FILE,
         }
     }
@@ -203,38 +240,22 @@ impl Scan<'_> {
         let seconds = u64::from(staged.mtime.seconds() as u32);
         let modified = SystemTime::UNIX_EPOCH + Duration::new(seconds, staged.mtime.nanoseconds());
         // The sides of a merge conflict, and a file added with `--intent-to-add`, have no times.
-        found.modified().is_ok_and(|it| it == modified && it < self.checkout.index_written)
+        found.modified().is_ok_and(|it| it == modified && it < self.settings.index_written)
             && found.len() as u32 == staged.file_size
             && is_same_inode(staged, found)
     }
 }
 
-fn read_index(git: &Repository) -> Result<BTreeMap<Vec<u8>, IndexEntry>> {
-    let index = git.index().and_then(|mut index| index.read(false).map(|()| index));
-    let index = index.map_err(|error| {
-        bad_input(
-            format!("The clone's index could not be read: {}.", cause(&error)),
-            "Commit the work and review the commit, or pipe `git diff HEAD` into `--diff -`.",
-        )
-        .window_hint("Commit the work, and review its branch.")
-    })?;
-    Ok(index.iter().map(|staged| (staged.path.clone(), staged)).collect())
-}
-
-fn entry_of(staged: &IndexEntry) -> Entry {
-    Entry { mode: Mode(staged.mode), id: staged.id }
-}
-
-/// Left out by a sparse checkout, or marked with `--assume-unchanged`.
-fn is_assumed_unchanged(staged: &IndexEntry) -> bool {
-    IndexEntryFlag::from_bits_truncate(staged.flags).is_valid()
-        || IndexEntryExtendedFlag::from_bits_truncate(staged.flags_extended).is_skip_worktree()
+/// False for a file that was never pulled and is still its pointer. An empty file has no pointer.
+fn is_lfs_content(on_disk: &Path, found: &Metadata) -> bool {
+    let bytes = disk::read_regular(on_disk, lfs::LARGEST_POINTER);
+    found.len() > 0 && bytes.and_then(|bytes| Pointer::parse(&bytes)).is_none()
 }
 
 /// A clone inside the work tree stands for its current commit.
 fn nested_clone(folder: &Path) -> Option<Entry> {
-    fs::symlink_metadata(folder.join(".git")).ok().filter(|it| it.is_dir() || it.is_file())?;
-    let id = Repository::open(folder).ok()?.refname_to_id("HEAD").ok()?;
+    let objects = Objects::of_nested_clone(folder)?;
+    let id = objects.with_git(|git| git.refname_to_id("HEAD").map_err(unreadable_clone)).ok()?;
     Some(Entry { mode: Mode::SUBMODULE, id })
 }
 

@@ -86,7 +86,7 @@ impl<'a> EditedFile<'a> {
     fn unread(change: &'a FileChange) -> Self {
         Self {
             change,
-            class: FileClass::of(&change.stat.path),
+            class: change.stat.class(),
             syntax: Syntax::of(&change.stat.path),
             old: Version::default(),
             new: Version::default(),

@@ -13,7 +13,10 @@ pub(crate) struct Token<'a> {
 
 impl PartialEq for Token<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.text == other.text && self.is_string == other.is_string
+        // U+FFFD stands for bytes that are no UTF-8, and those of the other token may differ.
+        self.text == other.text
+            && self.is_string == other.is_string
+            && !self.text.contains(char::REPLACEMENT_CHARACTER)
     }
 }
 

@@ -61,7 +61,7 @@ fn impact_of(file: &EditedFile<'_>, placer: &Placer<'_>) -> FileImpact {
     let is_edited = file.product_edits().next().is_some();
     let map = placer.map.filter(|_| is_edited && !file.is_deleted());
     let mut routes = if is_edited { reach::own_routes(file, map) } else { Vec::new() };
-    let area = placer.place(file.path(), &routes);
+    let area = placer.place(file.path(), file.class, &routes);
     if let (true, Some(map)) = (routes.is_empty(), map) {
         routes = reach::routes_leading_to(file, map);
     }
@@ -102,11 +102,12 @@ fn regression_scope(
     let edited = files.iter().filter(|file| file.product_edits().next().is_some());
     let users: BTreeSet<&str> = edited.flat_map(|file| map.importers(file.path())).collect();
     let users = users.into_iter().filter(|path| FileClass::of(path).is_product_code());
-    let names: BTreeSet<String> = (users.take(200).map(|path| placer.place(path, &[])))
-        .filter(|area| area.source != AreaSource::PathGroup)
-        .map(|area| area.name)
-        .filter(|name| impacts.iter().all(|impact| impact.area.name != *name))
-        .collect();
+    let names: BTreeSet<String> =
+        (users.take(200).map(|path| placer.place(path, FileClass::of(path), &[])))
+            .filter(|area| area.source != AreaSource::PathGroup)
+            .map(|area| area.name)
+            .filter(|name| impacts.iter().all(|impact| impact.area.name != *name))
+            .collect();
     names.into_iter().take(MOST_AREAS_IN_REGRESSION_SCOPE).collect()
 }
 

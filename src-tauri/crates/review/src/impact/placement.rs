@@ -23,8 +23,7 @@ pub(super) struct Placer<'a> {
 
 impl Placer<'_> {
     /// `routes` are those that the file's changed lines serve.
-    pub(super) fn place(&self, path: &str, routes: &[&Route]) -> Placement {
-        let class = FileClass::of(path);
+    pub(super) fn place(&self, path: &str, class: FileClass, routes: &[&Route]) -> Placement {
         let is_product = class.is_product_code()
             || matches!(class, FileClass::Style | FileClass::Config | FileClass::Asset);
         let from = |source| move |name| Placement { name, source };
