@@ -149,10 +149,10 @@ pub struct TestArgs {
     /// The branch of the Tests repo [default: its default branch]
     #[arg(long, value_name = "NAME", requires = "tests_repo")]
     pub tests_repo_branch: Option<String>,
-    /// Read test results from a JUnit report. Can be repeated
+    /// Read test results from a JUnit, TRX, NUnit or xUnit.net report. Can be repeated
     #[arg(long, value_name = "FILE")]
     pub junit: Vec<PathBuf>,
-    /// Read coverage from an LCOV, Cobertura or Go report. Can be repeated
+    /// Read coverage from an LCOV, Cobertura, JaCoCo, Clover or Go report. Can be repeated
     #[arg(long, value_name = "FILE")]
     pub coverage: Vec<PathBuf>,
     /// Let the tests use the network

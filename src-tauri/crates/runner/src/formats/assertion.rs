@@ -7,7 +7,7 @@ use regex::Regex;
 /// Each names the expected value `e` and the actual one `a`. The first that matches is used.
 const WORDINGS: [&str; 16] = [
     // JUnit, TestNG
-    r"(?s)[Ee]xpected: ?<(?<e>.*?)>\.? (?:but was|Actual): ?<(?<a>.*?)>\.?(?:\n|$)",
+    r"(?s)[Ee]xpected: ?<(?<e>.*?)>\.? (?:but was|Actual): ?<(?<a>.*?)>(?:\. |\.?(?:\n|$))",
     r"expected \[(?<e>.*)\] but found \[(?<a>.*)\]",
     // AssertJ
     r"(?m)Expecting(?: actual)?:\n\s*(?<a>.+)\n\s*to be equal to:\n\s*(?<e>.+)$",

@@ -3,23 +3,27 @@
 pub mod assertion;
 pub mod ci_log;
 pub mod coverage;
-pub mod junit;
+mod dotnet;
+mod junit;
+mod repo_files;
+pub mod results;
 pub mod tap;
 mod xml;
 
-use std::{borrow::Cow, sync::LazyLock};
+use std::sync::LazyLock;
 
-use encoding_rs::UTF_8;
 use regex::Regex;
 
+pub use self::repo_files::RepoFiles;
 use crate::{Failure, Fault};
 
 /// In bytes. What a test prints beyond it is dropped as it is read.
 const LONGEST_TEXT: usize = 16_000;
 
-/// UTF-8, unless a byte order mark says otherwise.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    UTF_8.decode(bytes).0
+/// Surefire groups thousands with a comma, and some locales put one for the decimal point.
+fn milliseconds(seconds: &str) -> Option<f64> {
+    let seconds = seconds.trim().replace(',', if seconds.contains('.') { "" } else { "." });
+    Some(seconds.parse::<f64>().ok()? * 1000.0).filter(|ms| ms.is_finite() && *ms >= 0.0)
 }
 
 /// Appends as much of `piece` as there is room for.

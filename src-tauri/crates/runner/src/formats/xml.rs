@@ -2,7 +2,6 @@
 
 use std::{borrow::Cow, sync::LazyLock};
 
-use encoding_rs::{Encoding, UTF_8};
 use quick_xml::{
     Reader,
     escape::unescape,
@@ -53,19 +52,20 @@ fn resolve(reference: &str) -> Cow<'_, str> {
     unescape(reference).unwrap_or(Cow::Borrowed(reference))
 }
 
-/// By the byte order mark, or else the declaration.
-pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    use quick_xml::encoding::detect_encoding;
-    let declared = || {
-        let start = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]);
-        let Ok(Event::Decl(declaration)) = Reader::from_str(&start).read_event() else {
-            return None;
-        };
-        // A declaration that reads as ASCII is wrong if it says UTF-16, as .NET's often does.
-        declaration.encoder().map(Encoding::output_encoding)
-    };
-    let detected = || detect_encoding(bytes).map(|it| it.encoding());
-    declared().or_else(detected).unwrap_or(UTF_8).decode(bytes).0
+/// The names of the elements as they open, up to the first fault.
+pub(super) fn element_names(text: &str) -> impl Iterator<Item = String> {
+    let mut reader = Reader::from_str(text);
+    std::iter::from_fn(move || {
+        loop {
+            match reader.read_event().ok()? {
+                Event::Start(start) | Event::Empty(start) => {
+                    return Some(start.local_name().into_inner().to_owned());
+                }
+                Event::Eof => return None,
+                _ => {}
+            }
+        }
+    })
 }
 
 /// `visit` refuses a node with a phrase. The error is a sentence that also names the line.

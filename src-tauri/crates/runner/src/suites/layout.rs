@@ -1,6 +1,6 @@
 //! Where a repo keeps the modules and crates that are its own.
 
-use localdost_domain::{Snapshot, file_name};
+use localdost_domain::{Snapshot, decode_text, file_name};
 pub use localdost_domain::{parent, upwards};
 
 const SET_ASIDE: &str = "node_modules vendor third_party testdata test-data test_data fixtures \
@@ -37,7 +37,7 @@ pub(super) fn paths(files: &dyn Snapshot) -> Vec<String> {
 }
 
 pub(super) fn text(files: &dyn Snapshot, path: &str) -> Option<String> {
-    Some(crate::formats::decode(&files.unmasked(path)?).into_owned())
+    Some(decode_text(&files.unmasked(path)?).into_owned())
 }
 
 /// The files with one of these names, each with its bytes.

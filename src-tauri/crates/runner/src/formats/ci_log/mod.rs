@@ -4,7 +4,7 @@ mod line;
 
 use std::{collections::HashMap, sync::LazyLock};
 
-use localdost_domain::{CiTest, Outcome};
+use localdost_domain::{CiTest, Outcome, decode_text};
 use regex::Regex;
 
 use self::line::{Line, TestLine};
@@ -22,7 +22,7 @@ static PREFIX: LazyLock<Regex> = LazyLock::new(|| {
 /// A job that GitHub calls a success counts no failed test: a retry or a later step mended it.
 pub fn parse(log: &[u8], has_succeeded: bool) -> Vec<CiTest> {
     let mut reader = Reader::default();
-    for line in super::decode(log).lines().filter(|line| line.len() <= LONGEST_LINE) {
+    for line in decode_text(log).lines().filter(|line| line.len() <= LONGEST_LINE) {
         let line = super::printable(line);
         PREFIX.replace(&line, "").lines().for_each(|line| reader.read(line));
     }

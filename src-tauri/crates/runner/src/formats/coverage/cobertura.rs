@@ -21,10 +21,9 @@ pub(super) fn parse(text: &str) -> Result<Coverage, String> {
             Node::Open(element) => match (element.name, &file) {
                 ("coverage", _) => has_root = true,
                 (name, _) if !has_root => {
-                    return Err(format!("the root is <{name}>, but Cobertura has <coverage>"));
-                }
-                ("project", _) => {
-                    return Err("this is Clover XML. Ask the tool for Cobertura or LCOV".into());
+                    return Err(format!(
+                        "the root is <{name}>, so this is no Cobertura, JaCoCo or Clover report"
+                    ));
                 }
                 ("source", _) => source = Some(String::new()),
                 ("class", _) => {

@@ -1,30 +1,43 @@
-//! Line coverage from LCOV, Cobertura and Go profiles.
+//! Line coverage from LCOV, Cobertura, JaCoCo, Clover and Go profiles.
 
+mod clover;
 mod cobertura;
 mod go_profile;
+mod jacoco;
 mod lcov;
 mod paths;
 
-use localdost_domain::words::shorten;
+use localdost_domain::{decode_text, words::shorten};
 
-pub use self::paths::{for_path, in_repo};
+pub use self::paths::{in_repo, in_repo_near};
 use super::xml;
 use crate::Coverage;
 
 /// Separates the paths of a file that may lie below any of a report's source roots.
 const OR: char = '\n';
 
-/// Tells the format by the content. Look files up with [`for_path`]. The error is a sentence that
+/// Tells the format by the content. Look files up with [`in_repo`]. The error is a sentence that
 /// says what is wrong, and where.
 pub fn parse(bytes: &[u8]) -> Result<Coverage, String> {
-    let text = xml::decode(bytes);
+    let text = decode_text(bytes);
     let text = if text.contains('\n') { text } else { text.replace('\r', "\n").into() };
     match text.trim_start() {
         "" => Err("The file is empty.".to_owned()),
-        start if start.starts_with('<') => cobertura::parse(&text),
+        start if start.starts_with('<') => parse_xml(&text),
         start if start.starts_with("mode:") => go_profile::parse(&text),
         _ if text.lines().any(|line| line.trim_start().starts_with("SF:")) => lcov::parse(&text),
-        _ => Err("The file is not LCOV, Cobertura XML or a Go coverage profile.".to_owned()),
+        _ => Err("The file is not LCOV, a Go profile, or the XML of Cobertura, JaCoCo or Clover."
+            .to_owned()),
+    }
+}
+
+/// Cobertura and Clover have the same root.
+fn parse_xml(text: &str) -> Result<Coverage, String> {
+    let mut names = xml::element_names(text);
+    match (names.next().as_deref(), names.next().as_deref()) {
+        (Some("report"), _) => jacoco::parse(text),
+        (Some("coverage"), Some("project" | "testproject")) => clover::parse(text),
+        _ => cobertura::parse(text),
     }
 }
 

@@ -2,9 +2,10 @@
 
 use localdost_domain::{FileClass, words::shorten};
 
+use super::reruns::Repeats;
 use crate::{
     Case, Failure, Fault, Status, TestId,
-    formats::{append, is_thrown, printable, xml::Element},
+    formats::{append, is_thrown, milliseconds, printable, xml::Element},
 };
 
 /// What tools write where they have no name to give.
@@ -14,8 +15,9 @@ const LONGEST_SUITE_NAME: usize = 300;
 
 pub(super) struct Suite {
     name: String,
-    file: String,
+    pub file: String,
     pub host: String,
+    pub repeats: Repeats,
     pub declared_problems: usize,
     /// How many the report had listed when this suite opened.
     pub problems_before: usize,
@@ -25,13 +27,25 @@ impl Suite {
     pub fn new(element: &Element<'_>, problems_before: usize) -> Self {
         let number = |name| element.get(name).trim().parse::<usize>().unwrap_or(0);
         let text = |name| shorten(element.get(name).trim(), LONGEST_SUITE_NAME);
+        let repeats = if text("name") == "pytest" {
+            Repeats::SameTest
+        } else if text("xsi:noNamespaceSchemaLocation").contains("surefire") {
+            Repeats::OtherTest
+        } else {
+            Repeats::Unknown
+        };
         Self {
+            repeats,
             name: text("name"),
             file: text("file"),
             host: text("hostname"),
             declared_problems: number("failures").saturating_add(number("errors")),
             problems_before,
         }
+    }
+
+    pub fn is_mocha_root(&self) -> bool {
+        self.name == "Root Suite"
     }
 }
 
@@ -149,8 +163,8 @@ pub(super) struct Listing {
 impl Listing {
     pub fn new(element: &Element<'_>, suites: &[Suite]) -> Self {
         let (class, name) = (element.get("classname"), element.get("name"));
-        let (class, name) = (class.trim(), name.trim());
         let mut id = id_within(suites);
+        let (class, name) = unswapped(class.trim(), name.trim(), &mut id);
         // jest-junit gives the test's full name as both.
         if class != name || is_path(class) {
             add_group(&mut id, class);
@@ -213,8 +227,15 @@ impl Listing {
     }
 }
 
-/// Surefire groups thousands with a comma, and some locales put one for the decimal point.
-fn milliseconds(seconds: &str) -> Option<f64> {
-    let seconds = seconds.trim().replace(',', if seconds.contains('.') { "" } else { "." });
-    Some(seconds.parse::<f64>().ok()? * 1000.0).filter(|it| it.is_finite() && *it >= 0.0)
+/// The class and the name. Cypress and mocha-junit-reporter put the title in the class, and in the
+/// name all the groups and then the title. Their suite is only the innermost group.
+fn unswapped<'a>(class: &'a str, name: &'a str, id: &mut TestId) -> (&'a str, &'a str) {
+    let groups = name.strip_suffix(class).and_then(|rest| rest.strip_suffix(' '));
+    match (groups, id.suites.last_mut()) {
+        (Some(groups), Some(innermost)) if groups.ends_with(innermost.as_str()) => {
+            *innermost = shorten(groups, LONGEST_SUITE_NAME);
+            ("", class)
+        }
+        _ => (class, name),
+    }
 }

@@ -5,18 +5,19 @@ mod reruns;
 
 use localdost_domain::words::count;
 
-use self::listing::{Listing, Problem, Suite};
+use self::{
+    listing::{Listing, Problem, Suite},
+    reruns::Listed,
+};
 use super::{
     append,
     xml::{self, Element, Node},
 };
 use crate::{Case, Failure, Fault, TestId};
 
-/// Each test once, in the report's order. The error is a sentence that says what is wrong, and
-/// where.
-pub fn parse(bytes: &[u8]) -> Result<Vec<Case>, String> {
+pub(super) fn parse(text: &str) -> Result<Vec<Case>, String> {
     let mut report = Report::default();
-    xml::walk(&xml::decode(bytes), |node| {
+    xml::walk(text, |node| {
         match node {
             Node::Open(element) => report.open(element)?,
             Node::Text(text) => report.text(text),
@@ -35,18 +36,19 @@ struct Report {
     problem: Option<Problem>,
     is_in_output: bool,
     problems_seen: usize,
-    /// With the host name of their suite.
-    listed: Vec<(Case, String)>,
+    /// Cypress names a spec only on its root suite, which the spec's other suites follow.
+    spec_file: String,
+    listed: Vec<Listed>,
 }
 
 impl Report {
     fn open(&mut self, element: &Element<'_>) -> Result<(), String> {
         match (element.name, &mut self.listing) {
-            ("testsuites", _) => {}
-            ("testsuite", _) => self.suites.push(Suite::new(element, self.problems_seen)),
+            ("testsuites", _) => self.spec_file.clear(),
+            ("testsuite", _) => self.open_suite(element),
             (name, _) if !self.has_root => {
                 return Err(format!(
-                    "the root is <{name}>, but a JUnit report has <testsuites> or <testsuite>"
+                    "the root is <{name}>, so this is no JUnit, TRX, NUnit or xUnit.net report"
                 ));
             }
             ("testcase", Some(_)) => return Err("a <testcase> lies inside another".to_owned()),
@@ -58,6 +60,16 @@ impl Report {
         }
         self.has_root = true;
         Ok(())
+    }
+
+    fn open_suite(&mut self, element: &Element<'_>) {
+        let mut suite = Suite::new(element, self.problems_seen);
+        if suite.is_mocha_root() {
+            self.spec_file.clone_from(&suite.file);
+        } else if suite.file.is_empty() && self.suites.is_empty() {
+            suite.file.clone_from(&self.spec_file);
+        }
+        self.suites.push(suite);
     }
 
     fn text(&mut self, text: &str) {
@@ -108,7 +120,9 @@ impl Report {
     }
 
     fn list(&mut self, case: Case) {
-        let host = self.suites.last().map(|it| it.host.clone()).unwrap_or_default();
-        self.listed.push((case, host));
+        let suite = self.suites.last();
+        let host = suite.map(|suite| suite.host.clone()).unwrap_or_default();
+        let repeats = suite.map(|suite| suite.repeats).unwrap_or_default();
+        self.listed.push(Listed { case, host, repeats });
     }
 }

@@ -6,12 +6,12 @@
 
 use std::{fs, path::PathBuf};
 
-use localdost_domain::Snapshot;
+use localdost_domain::{Snapshot, decode_text};
 use toml::{Table, Value};
 
 use super::Crates;
 use crate::{
-    Access, Command, Download, Machine, Result, Sides, Workspace, formats,
+    Access, Command, Download, Machine, Result, Sides, Workspace,
     suites::{layout, logins::lend_logins},
 };
 
@@ -101,8 +101,8 @@ fn download(crates: &Crates, workspace: &Workspace<'_>, sides: &Sides<'_>) -> Re
 
             let lock = fresh.read(format!("{folder}/Cargo.lock")).unwrap_or_default();
             let printed = fresh.read("config.toml").unwrap_or_default();
-            let mut config: Table = formats::decode(&printed).parse().unwrap_or_default();
-            let registries = named_registries(&[&user, &base], &indexes, &formats::decode(&lock));
+            let mut config: Table = decode_text(&printed).parse().unwrap_or_default();
+            let registries = named_registries(&[&user, &base], &indexes, &decode_text(&lock));
             config.insert("registries".to_owned(), registries.into());
             fresh.write("config.toml", config.to_string().as_bytes())?;
             fresh.write("Cargo.lock", &lock)?;

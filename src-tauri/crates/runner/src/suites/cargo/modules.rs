@@ -2,10 +2,10 @@
 
 use std::{collections::HashMap, sync::LazyLock};
 
-use localdost_domain::file_name;
+use localdost_domain::{decode_text, file_name};
 use regex::Regex;
 
-use crate::{TestId, Workspace, formats, suites::layout};
+use crate::{TestId, Workspace, suites::layout};
 
 pub(super) struct Modules<'a> {
     workspace: &'a Workspace<'a>,
@@ -35,7 +35,7 @@ impl<'a> Modules<'a> {
         let (mut file, mut folder) = (self.root.clone(), layout::parent(&self.root).to_owned());
         for name in modules.iter().map(|it| it.trim_start_matches("r#")) {
             let source = self.workspace.read(&file).unwrap_or_default();
-            let source = formats::decode(&source);
+            let source = decode_text(&source);
             let declared = DECLARATION.captures_iter(&source).find(|it| &it[2] == name);
             let below = layout::join(&folder, name);
             let moved = declared.as_ref().and_then(|it| it.get(1));

@@ -12,7 +12,7 @@ use super::{Pick, Sides, Suite, layout};
 use crate::{
     Access, Case, Command, Ending, Failure, Finished, Line, Result, Results, Status, Stop, TestId,
     Workspace,
-    formats::{coverage, junit, tap},
+    formats::{RepoFiles, coverage, results, tap},
 };
 
 const FRAMEWORK: &str = "test command";
@@ -68,7 +68,7 @@ impl Suite for Custom {
     }
 
     fn run(&self, workspace: &Workspace<'_>, _pick: Pick<'_>, coverage: bool) -> Result<Results> {
-        let reports = Reports::expect(workspace, &self.setup.junit, junit::parse)?;
+        let reports = Reports::expect(workspace, &self.setup.junit, results::parse)?;
         let profiles = Reports::expect(workspace, &self.setup.coverage, coverage::parse)?;
         let mut output = String::new();
         let command = Command::shell(&self.command).access(Access::Tests).with_app();
@@ -81,17 +81,18 @@ impl Suite for Custom {
             }
         })?;
 
+        let files = RepoFiles::new(self.paths.iter().map(String::as_str));
         let (reports, mut gaps) = reports.read();
         let listed = if reports.is_empty() {
             tap::parse(&workspace.relative(&output))
         } else {
-            Some(Results { cases: reports.concat(), ..Results::default() })
+            Some(Results { cases: cases_of(reports, &files, workspace), ..Results::default() })
         };
         let mut results = self.settle(listed, &finished)?;
         gaps.extend(results.cut_short.take());
         results.cut_short = (!gaps.is_empty()).then(|| gaps.join(" "));
         for case in &mut results.cases {
-            case.id.file = self.repo_path(workspace.relative(&case.id.file));
+            case.id.file = repo_path(&case.id.file, "", &files, workspace);
             case.id.title = workspace.relative(&case.id.title);
             case.id.suites.iter_mut().for_each(|it| *it = workspace.relative(it));
             case.failure = case.failure.take().map(|it| it.tidied(workspace));
@@ -100,9 +101,9 @@ impl Suite for Custom {
         if coverage {
             let (profiles, gaps) = profiles.read();
             gaps.iter().for_each(|gap| workspace.log(gap));
-            let paths: Vec<&str> = self.paths.iter().map(String::as_str).collect();
-            for profile in profiles {
-                coverage::merge(&mut results.coverage, coverage::in_repo(&profile, &paths));
+            for (path, profile) in profiles {
+                let own = coverage::in_repo_near(&profile, &files, &path);
+                coverage::merge(&mut results.coverage, own);
             }
         }
         Ok(results)
@@ -138,16 +139,26 @@ impl Custom {
         }
         Ok(results)
     }
+}
 
-    /// A report may name a file from a package's folder, or from the folder of the tests.
-    fn repo_path(&self, file: String) -> String {
-        if file.is_empty() || self.paths.binary_search(&file).is_ok() {
-            return file;
+fn cases_of(
+    reports: Vec<(String, Vec<Case>)>,
+    files: &RepoFiles<'_>,
+    workspace: &Workspace<'_>,
+) -> Vec<Case> {
+    let mut all = Vec::new();
+    for (report, mut cases) in reports {
+        for case in &mut cases {
+            case.id.file = repo_path(&case.id.file, &report, files, workspace);
         }
-        let ending = format!("/{file}");
-        match self.paths.iter().filter(|it| it.ends_with(&ending)).collect::<Vec<_>>()[..] {
-            [only] => only.clone(),
-            _ => file,
-        }
+        all.extend(cases);
     }
+    all
+}
+
+/// A report may name a file from a package's folder, or from the folder of the tests.
+fn repo_path(file: &str, report: &str, files: &RepoFiles<'_>, workspace: &Workspace<'_>) -> String {
+    let from_root = workspace.relative(file);
+    let report = if from_root == file { report } else { "" };
+    files.find(&from_root, report).map_or(from_root, str::to_owned)
 }

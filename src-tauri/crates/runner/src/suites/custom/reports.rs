@@ -44,13 +44,13 @@ impl<'a, T> Reports<'a, T> {
         Ok(reports)
     }
 
-    /// The sound reports, and whole sentences on those that are broken or missing.
-    pub fn read(&self) -> (Vec<T>, Vec<String>) {
+    /// The sound reports with their paths, and whole sentences on those that are broken or missing.
+    pub fn read(&self) -> (Vec<(String, T)>, Vec<String>) {
         let (mut reports, mut gaps) = (Vec::new(), Vec::new());
         for path in self.matches() {
             if self.bystanders.get(&path) != Some(&self.modified(&path)) {
                 match self.parsed(&path) {
-                    Ok(report) => reports.push(report),
+                    Ok(report) => reports.push((path, report)),
                     Err(problem) => gaps.push(format!("{path} could not be read. {problem}")),
                 }
             }

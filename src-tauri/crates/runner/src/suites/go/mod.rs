@@ -8,11 +8,11 @@ mod stream;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use localdost_domain::{Snapshot, file_name};
+use localdost_domain::{Snapshot, decode_text, file_name};
 
 use self::{packages::Package, stream::Stream};
 use super::{Pick, Sides, Suite, layout};
-use crate::{Access, Case, Command, Fault, Line, Result, Results, Stop, Workspace, formats};
+use crate::{Access, Case, Command, Fault, Line, Result, Results, Stop, Workspace};
 
 const FRAMEWORK: &str = "go test";
 const MANIFESTS: [&str; 4] = ["go.mod", "go.sum", "go.work", "go.work.sum"];
@@ -127,7 +127,7 @@ impl Module {
         let machine = workspace.lab.machine;
         let installed = machine.ask(&machine.tool("go")?.program, &["env", "GOVERSION"]);
         let path = layout::join(&self.folder, "go.mod");
-        let wanted = minor(&formats::decode(&workspace.read(&path).unwrap_or_default()), "go 1.");
+        let wanted = minor(&decode_text(&workspace.read(&path).unwrap_or_default()), "go 1.");
         match wanted.zip(minor(&installed.unwrap_or_default(), "go1.")) {
             Some((wanted, installed)) if wanted > installed => Err(Stop::NotRun(format!(
                 "{path} asks for Go 1.{wanted}, and does not build with your Go 1.{installed}. \

@@ -2,11 +2,12 @@
 
 use std::{collections::HashMap, sync::LazyLock};
 
+use localdost_domain::decode_text;
 use regex::Regex;
 use serde::Deserialize;
 
 use super::Module;
-use crate::{Case, Failure, Fault, Line, Result, Stop, TestId, Workspace, formats, suites::layout};
+use crate::{Case, Failure, Fault, Line, Result, Stop, TestId, Workspace, suites::layout};
 
 const FIELDS: &str =
     "-json=ImportPath,Dir,Module,TestGoFiles,XTestGoFiles,InvalidGoFiles,Error,DepsErrors";
@@ -96,7 +97,7 @@ impl Package {
         self.test_files = names.map(|it| layout::join(&folder, it)).collect();
         for file in &self.test_files {
             let source = workspace.read(file).unwrap_or_default();
-            for found in FUNCTION.captures_iter(&formats::decode(&source)) {
+            for found in FUNCTION.captures_iter(&decode_text(&source)) {
                 self.file_of_function.entry(found[1].to_owned()).or_insert_with(|| file.clone());
             }
         }

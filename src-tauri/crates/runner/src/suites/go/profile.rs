@@ -2,11 +2,9 @@
 
 use std::path::Path;
 
-use crate::{
-    Coverage, Workspace,
-    formats::{self, coverage},
-    suites::layout,
-};
+use localdost_domain::decode_text;
+
+use crate::{Coverage, Workspace, formats::coverage, suites::layout};
 
 /// A profile names each file by its module's path. Empty when there is no sound profile.
 pub(super) fn read(
@@ -22,7 +20,7 @@ pub(super) fn read(
         let path = layout::join(folder, inside);
         let Some(source) = workspace.read(&path) else { continue };
         // A block spans its comments, blank lines and closing brackets too.
-        for (number, line) in (1..).zip(formats::decode(&source).lines().map(str::trim)) {
+        for (number, line) in (1..).zip(decode_text(&source).lines().map(str::trim)) {
             if line.starts_with("//") || line.chars().all(|c| "{}(),".contains(c)) {
                 hits.remove(&number);
             }

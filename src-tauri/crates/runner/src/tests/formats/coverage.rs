@@ -5,12 +5,64 @@ use proptest::prelude::*;
 use super::{damaged, fixture};
 use crate::{
     Coverage,
-    formats::coverage::{for_path, in_repo, parse},
+    formats::{
+        RepoFiles,
+        coverage::{in_repo, in_repo_near, parse},
+    },
 };
 
 /// Each entry has one line, numbered by the entry's place.
 fn report<S: ToString>(paths: impl IntoIterator<Item = S>) -> Coverage {
     (0..).zip(paths).map(|(at, path)| (path.to_string(), BTreeMap::from([(at, 1)]))).collect()
+}
+
+fn for_path(report: &Coverage, path: &str, files: &[&str]) -> Option<BTreeMap<u32, u64>> {
+    in_repo(report, &[files, &[path]].concat()).remove(path)
+}
+
+#[test]
+fn reads_jacoco_and_clover() {
+    let lines = |xml: &str, path: &str| {
+        Vec::from_iter(for_path(&parse(xml.as_bytes()).unwrap(), path, &[]).unwrap())
+    };
+    let jacoco = r#"<?xml version="1.0"?><!DOCTYPE report PUBLIC "-//JACOCO//DTD Report 1.1//EN" "report.dtd">
+        <report name="shop"><group name="api"><package name="com/shop">
+        <class name="com/shop/Cart"><method name="total" line="9"/></class>
+        <sourcefile name="Cart.kt"><line nr="4" mi="1" ci="3"/><line nr="5" mi="2" ci="0"/></sourcefile>
+        </package></group></report>"#;
+    assert_eq!(lines(jacoco, "api/src/main/kotlin/com/shop/Cart.kt"), [(4, 1), (5, 0)]);
+    for file in [r#"name="/ci/src/Cart.php""#, r#"name="Cart.php" path="/ci/src/Cart.php""#] {
+        let clover = format!(
+            r#"<coverage><project><package name="Shop"><file {file}><line num="4" type="stmt" count="2"/>
+            <line num="4" type="cond" truecount="0" falsecount="2"/><line num="5" type="stmt" count="0"/>
+            </file></package></project></coverage>"#
+        );
+        assert_eq!(lines(&clover, "src/Cart.php"), [(4, 2), (5, 0)]);
+    }
+}
+
+#[test]
+fn a_report_within_a_package_names_that_package_s_files() {
+    let files = RepoFiles::new([
+        "src/index.js",
+        "apps/cart/src/index.js",
+        "apps/tax/src/index.js",
+        "apps/cart/src/main/java/shop/Fee.java",
+        "apps/tax/src/main/java/shop/Fee.java",
+    ]);
+    for (place, entry, file) in [
+        ("apps/cart/coverage/lcov.info", "src/index.js", "apps/cart/src/index.js"),
+        ("apps/tax/lcov.info", r".\src\index.js", "apps/tax/src/index.js"),
+        ("coverage/lcov.info", "src/index.js", "src/index.js"),
+        ("apps/cart/coverage/lcov.info", "apps/tax/src/index.js", "apps/tax/src/index.js"),
+        ("apps/cart/coverage/lcov.info", "apps/cart/src/index.js", "apps/cart/src/index.js"),
+        ("apps/tax/target/jacoco.xml", "shop/Fee.java", "apps/tax/src/main/java/shop/Fee.java"),
+    ] {
+        let found = in_repo_near(&report([entry]), &files, place);
+        assert_eq!(Vec::from_iter(found.into_keys()), [file], "{entry} in {place}");
+        assert_eq!(files.find(&entry.replace('\\', "/").replace("./", ""), place), Some(file));
+    }
+    assert_eq!(files.find("shop/Fee.java", "junit.xml"), None);
 }
 
 #[test]
@@ -41,8 +93,9 @@ fn says_what_is_wrong_and_where() {
         ("SF:a\nDA:x,1", "Line 2: \"DA:x,1\" is not written as"),
         ("SF:a\nDA:1,1", "Line 1: \"SF:a\" has no end_of_record"),
         ("mode: set\na:1.1,4000000000.1 1 1", "over 20 million lines"),
-        ("<coverage><project/></coverage>", "Clover"),
-        ("<report/>", "the root is <report>"),
+        ("<coverage><project><file name='a'><line num='1'/>", "Line 1: a <line> needs a num"),
+        ("<report><sourcefile name='A.java'>", "cut short"),
+        ("<html/>", "the root is <html>"),
     ] {
         let error = parse(text.as_bytes()).unwrap_err();
         assert!(error.contains(problem), "{error}");
@@ -97,7 +150,7 @@ proptest! {
             let found = for_path(&report, path, &all);
             let has_rival = all.iter().any(|it| it.ends_with(&format!("/{path}")));
             if found.is_some() || !has_rival {
-                prop_assert_eq!(found, report.get(&format!("{root}{path}")));
+                prop_assert_eq!(found.as_ref(), report.get(&format!("{root}{path}")));
             }
         }
     }

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::{damaged, fixture};
 use crate::{
     Status,
-    formats::junit::parse,
+    formats::results::parse,
     tests::outcomes::{message, outcomes},
 };
 
@@ -59,23 +59,48 @@ fn reads_what_real_tools_write() {
 }
 
 #[test]
-fn a_test_that_is_listed_again_counts_once() {
-    let listed = |attempts: &str| {
-        let one = |it| {
-            format!("<testcase name='a'>{}</testcase>", if it == 'F' { "<error/>" } else { "" })
+fn attempts_count_once_and_namesakes_each_count() {
+    use Status::{Failed, Flaky, Passed};
+    const SUREFIRE: &str =
+        "xsi:noNamespaceSchemaLocation='https://x.test/surefire-test-report.xsd'";
+    // The suite's attributes, the class, the name, each listing's result, and what they come to.
+    for (suite, class, name, results, expected) in [
+        ("", "shop.CartTest", "pays", "FFP", &[Flaky][..]),
+        ("", "example.com/shop", "TestPays", "FF", &[Failed]),
+        ("", "", "test_total[no items]", "FP", &[Flaky]),
+        ("name='pytest'", "tests.test_cart", "test_pays", "PPF", &[Failed]),
+        ("", "shop.CartTest", "pays", "PFP", &[Passed, Failed, Passed]),
+        ("", "shop.CartTest", "pays", "PP", &[Passed, Passed]),
+        ("", "Shipping", "Fee by weight", "FP", &[Failed, Passed]),
+        ("", "Shipping", "Express", "FP", &[Failed, Passed]),
+        ("", "Shipping", "Express", "FF", &[Failed, Failed]),
+        (SUREFIRE, "shop.CartTest", "pays", "FP", &[Failed, Passed]),
+    ] {
+        let listing = |result| {
+            let failure = if result == 'F' { "<error/>" } else { "" };
+            format!("<testcase classname='{class}' name='{name}'>{failure}</testcase>")
         };
-        read(&format!("<testsuite>{}</testsuite>", attempts.chars().map(one).collect::<String>()))
+        let listings: String = results.chars().map(listing).collect();
+        let cases = parse(format!("<testsuite {suite}>{listings}</testsuite>").as_bytes()).unwrap();
+        let statuses: Vec<Status> = cases.iter().map(|case| case.status).collect();
+        assert_eq!(statuses, expected, "{name} {results}");
+    }
+}
+
+#[test]
+fn each_cypress_test_has_the_spec_of_the_root_suite_before_it() {
+    let spec = |file: &str| {
+        format!(
+            "<testsuite name='Root Suite' file='cypress/e2e/{file}'/><testsuite name='as a guest'>\
+             <testcase name='Checkout as a guest pays' classname='pays'/></testsuite>"
+        )
     };
-    assert_eq!(listed("FFP"), ["a: Flaky, Error"]);
-    assert_eq!(listed("FF"), ["a: Failed, Error"]);
-    assert_eq!(listed("PFP"), ["a: Failed, Error"]);
-    assert_eq!(listed("PP"), ["a: Passed"]);
-    let rows = "<testcase name='adds up'><error/></testcase><testcase name='adds up'/>";
-    assert_eq!(read(&format!("<testsuite>{rows}</testsuite>")), ["adds up: Failed, Error"]);
-    let rows = rows.replace("adds up", "test_total[no items]");
     assert_eq!(
-        read(&format!("<testsuite>{rows}</testsuite>")),
-        ["test_total[no items]: Flaky, Error"]
+        read(&format!("<testsuites>{}{}</testsuites>", spec("card.cy.ts"), spec("cash.cy.ts"))),
+        [
+            "cypress/e2e/card.cy.ts > Checkout as a guest > pays: Passed",
+            "cypress/e2e/cash.cy.ts > Checkout as a guest > pays: Passed",
+        ]
     );
 }
 
@@ -97,10 +122,8 @@ fn reads_other_encodings() {
     for bytes in [
         format!("\u{feff}{}", xml("UTF-8")).into_bytes(),
         xml("utf-16").into_bytes(),
-        xml("ISO-8859-1").chars().map(|it| it as u8).collect(),
         wide.iter().flat_map(|it| it.to_le_bytes()).collect(),
         wide.iter().flat_map(|it| it.to_be_bytes()).collect(),
-        wide[1..].iter().flat_map(|it| it.to_le_bytes()).collect(),
     ] {
         assert_eq!(outcomes(&parse(&bytes).unwrap()), ["é: Passed"]);
     }

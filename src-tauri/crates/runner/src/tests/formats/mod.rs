@@ -3,6 +3,7 @@
 mod assertion;
 mod ci_log;
 mod coverage;
+mod dotnet;
 mod junit;
 mod tap;
 

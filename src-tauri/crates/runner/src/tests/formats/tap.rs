@@ -1,11 +1,8 @@
+use localdost_domain::decode_text;
 use proptest::prelude::*;
 
 use super::{damaged, fixture};
-use crate::{
-    Status,
-    formats::{decode, tap::parse},
-    tests::outcomes::outcomes,
-};
+use crate::{Status, formats::tap::parse, tests::outcomes::outcomes};
 
 fn read(text: &str) -> (Vec<String>, Option<String>) {
     let results = parse(text).unwrap();
@@ -35,7 +32,7 @@ fn reads_what_real_tools_write() {
             "tax > should be strictly equal: Passed",
         ),
     ] {
-        let (lines, cut_short) = read(&decode(&fixture(name)));
+        let (lines, cut_short) = read(&decode_text(&fixture(name)));
         assert_eq!((lines.len(), cut_short), (count, None), "{name}");
         assert!(lines.contains(&rounds.into()) && lines.contains(&other.into()), "{lines:#?}");
     }
@@ -100,7 +97,7 @@ proptest! {
 
     #[test]
     fn damage_leaves_each_case_a_title(bytes in damaged(&["node.tap", "perl.tap", "tape.tap"])) {
-        let cases = parse(&decode(&bytes)).unwrap_or_default().cases;
+        let cases = parse(&decode_text(&bytes)).unwrap_or_default().cases;
         prop_assert!(cases.iter().all(|it| !it.id.title.is_empty()));
     }
 }
