@@ -247,3 +247,18 @@ fn a_secret_on_the_line_of_a_bug_is_still_shown() {
     assert_eq!(review["bugs"][0]["citations"][0]["line"], 2);
     assert!(shown_risks(&review).iter().any(|risk| risk["kind"] == "security"));
 }
+
+#[test]
+fn a_cause_of_several_lines_is_named_whole() {
+    let world = World::new();
+    let repo = world.cart(&[ADDS], &[]);
+    let three_lines = "const low = Math.min(a, b);\n  const high = low;\n  return low + high;";
+    repo.edit_cart("Sort the terms", &[("return a + b;", three_lines)]);
+    let review = world.tested(&[], 1);
+    let steps = list(&review["bugs"][0]["steps"]);
+    assert_eq!(steps[1], "Undo the edit at src/cart.js:2-4, and the test passes.");
+    let terminal = world.run(&["run", "show", text(&review["runId"])]).exits(0).stdout;
+    for report in [text(&review["comment"]), &terminal] {
+        assert_has(report, "src/cart.js:2-4");
+    }
+}

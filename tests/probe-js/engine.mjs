@@ -31,9 +31,10 @@ function hunksOf(old, now, ids) {
 
 /**
  * `edits` maps a path to pairs of old and new text. Each difference comes back with what its
- * reproducer prints `before` and `after`.
+ * reproducer prints `before` and `after`. `renamed` maps a path to the head's, and `added` holds
+ * the files that only the head has.
  */
-export function probe(files, edits, { links = {}, ...options } = {}) {
+export function probe(files, edits, { links = {}, renamed = {}, added = {}, ...options } = {}) {
   const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "probe-js-")));
   const [baseDir, headDir, workDir] = ["base", "head", "work"].map((name) => join(scratch, name));
   const write = (path, text) => {
@@ -47,10 +48,15 @@ export function probe(files, edits, { links = {}, ...options } = {}) {
     for (const [path, old] of Object.entries(files)) {
       const now = (edits[path] ?? []).reduce((text, [from, to]) => text.replace(from, to), old);
       write(join(baseDir, path), old);
-      write(join(headDir, path), now);
+      const newPath = renamed[path] ?? path;
+      write(join(headDir, newPath), now);
       if (edits[path]) assert.notEqual(now, old);
       if (edits[path] && !path.includes("test"))
-        changed.push({ path, oldPath: path, deleted: false, hunks: hunksOf(old, now, ids) });
+        changed.push({ path: newPath, oldPath: path, deleted: false, hunks: hunksOf(old, now, ids) });
+    }
+    for (const [path, text] of Object.entries(added)) {
+      write(join(headDir, path), text);
+      changed.push({ path, oldPath: null, deleted: false, hunks: hunksOf("", text, ids) });
     }
     for (const dir of [baseDir, headDir])
       for (const [name, target] of Object.entries(links)) {
@@ -61,6 +67,7 @@ export function probe(files, edits, { links = {}, ...options } = {}) {
     const job = {
       ...{ baseDir, headDir, workDir, toolsDir: TOOLS, out: join(scratch, "out.json") },
       ...{ seed: 1, seconds: 240, workers: 1, files: changed, tests: [], suggestions: [] },
+      moves: Object.entries(renamed).map(([oldPath, path]) => ({ oldPath, path })),
       changedTests: Object.keys(edits).filter((path) => path.includes("test")),
       ...options,
     };

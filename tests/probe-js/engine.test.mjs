@@ -41,6 +41,38 @@ test("a refactoring is probed and shows nothing", () => {
   assert.ok(result.probed[0].calls > 100);
 });
 
+test("a renamed module is compared with its old self", () => {
+  const renaming = (edit) =>
+    probe(
+      postage,
+      { "src/postage.js": [edit], "test/postage.test.js": [["src/postage", "src/stamps"]] },
+      { renamed: { "src/postage.js": "src/stamps.js" } },
+    );
+  const tidied = renaming(["parcel.grams >= 500", "500 <= parcel.grams"]);
+  assert.deepEqual([tidied.differences, tidied.notProbed], [[], []]);
+  assert.equal(tidied.probed[0].path, "src/stamps.js");
+  const [broken] = renaming([">=", ">"]).differences;
+  assert.deepEqual([broken.path, broken.input], ["src/stamps.js", "postage({ grams: 500 })"]);
+  assert.match(broken.before, /cents: 900/);
+});
+
+test("a new file beside an edited one is new, and has not failed to load", () => {
+  const added = { "src/tax.js": "export const tax = (cents) => cents / 5;" };
+  const result = probe(postage, { "src/postage.js": [[">=", ">"]] }, { added });
+  assert.equal(result.differences[0].path, "src/postage.js");
+  assert.deepEqual(
+    result.notProbed.map(({ path, reason }) => [path, reason.split(",")[0]]),
+    [["src/tax.js", "The file is new"]],
+  );
+  assert.equal(result.ranOutOfTime, false);
+});
+
+test("with no time to start, it says that the time ran out", () => {
+  const result = probe(postage, { "src/postage.js": [[">=", ">"]] }, { seconds: 0 });
+  assert.deepEqual([result.ranOutOfTime, result.probed], [true, []]);
+  assert.match(result.problem, /time ran out/);
+});
+
 test("reads source with no extensions, not the bundle, and sees a changed argument", () => {
   const files = {
     "package.json": '{ "name": "stats", "main": "dist/index.js" }',

@@ -46,19 +46,27 @@ class Project:
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
 
-    def probe(self, files, edits, seed=1, suggestions=()):
-        """`edits` maps a path to the text of a new file, or to pairs of old and new text."""
+    def probe(self, files, edits, seed=1, suggestions=(), renamed=None, seconds=500):
+        """`edits` maps a path to the text of a new file, to pairs of old and new text, or to None
+        for a deleted file. `renamed` maps the head's path of a file to the base's."""
+        renamed = renamed or {}
         base = {path: textwrap.dedent(text).lstrip() for path, text in files.items()}
         head, changed = dict(base), []
+        for path, old_path in renamed.items():
+            head[path] = head.pop(old_path)
         for path, edit in edits.items():
+            if edit is None:
+                found = hunks(head.pop(path), "", 100 * len(changed))
+                changed.append({"path": path, "oldPath": path, "deleted": True, "hunks": found})
+                continue
             if isinstance(edit, str):
                 head[path] = textwrap.dedent(edit).lstrip()
             for old, new in [] if isinstance(edit, str) else edit:
                 assert old in head[path]
                 head[path] = head[path].replace(old, new)
             if "test" not in path:
-                found = hunks(base.get(path, ""), head[path], 100 * len(changed))
-                old_path = path if path in base else None
+                old_path = path if path in base else renamed.get(path)
+                found = hunks(base.get(old_path, ""), head[path], 100 * len(changed))
                 changed.append(
                     {"path": path, "oldPath": old_path, "deleted": False, "hunks": found}
                 )
@@ -72,8 +80,9 @@ class Project:
         (self.folder / "work").mkdir(exist_ok=True)
         job = {f"{it}Dir": str(self.folder / it) for it in ("base", "head", "work")}
         # The search ends when it is dry, long before the clock has a say.
-        job.update(out=str(self.folder / "out.json"), seed=seed, seconds=500, workers=2)
+        job.update(out=str(self.folder / "out.json"), seed=seed, seconds=seconds, workers=2)
         job.update(patience=100_000)
+        job.update(moves=[{"oldPath": old, "path": new} for new, old in renamed.items()])
         job.update(files=changed, tests=[], changedTests=[], suggestions=list(suggestions))
         (self.folder / "job.json").write_text(json.dumps(job))
         command = [sys.executable, str(ENGINE / "main.py"), str(self.folder / "job.json")]

@@ -131,3 +131,16 @@ fn the_demos_bug_that_its_tests_miss_is_found_with_no_registry() {
     assert_has(text(&review["probes"]["notes"][0]), "without their own tools");
     assert_has(text(&first_shown(&review)["input"]), "5000");
 }
+
+#[test]
+fn a_renamed_module_is_probed_against_its_old_self() {
+    let world = World::with_probes();
+    let cart = |module: &str| format!("import {module}\n\n\nFREE = {module}.fee(9000)\n");
+    let repo = world.repo("cart", &[(FEES, OLD_FEES), ("cart.py", &cart("fees"))]);
+    repo.git(&["mv", FEES, "charges.py"]);
+    let broken = OLD_FEES.replace(BOUNDARY.0, BOUNDARY.1);
+    repo.commit("Rename the fees", &[("charges.py", &broken), ("cart.py", &cart("charges"))]);
+    let review = world.tested(&BUDGET, 0);
+    assert_eq!(each(&review["behaviorChanges"], "after"), ["500"]);
+    assert_eq!(printed(&world, &repo, "main", &first_shown(&review)["reproducer"]), "0");
+}

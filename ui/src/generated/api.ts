@@ -349,6 +349,11 @@ output: string,
  */
 attempts: Attempts | null, citations: Array<Citation>, 
 /**
+ * All the lines to undo for its test to pass, such as `src/total.js:6-8`. `citations` has
+ * only the most telling of them.
+ */
+cause: string | null, 
+/**
  * What became of its bug report, as a whole sentence. Only a dot drafts one.
  */
 report: string | null, 
@@ -565,6 +570,10 @@ export type Defect = { basis: Basis, severity: Severity, labels: Array<string>, 
  * What the test printed.
  */
 output: string, citations: Array<Citation>, 
+/**
+ * As [`crate::Bug::cause`].
+ */
+cause: string | null, 
 /**
  * The diff at the first citation.
  */
@@ -1641,6 +1650,10 @@ probed: Array<Probed>, notProbed: Array<NotProbed>,
  * How many inputs were tried.
  */
 calls: number, 
+/**
+ * The budget ended before they had reached all changed code, or confirmed what they saw.
+ */
+ranOutOfTime: boolean, 
 /**
  * Whole sentences, such as on a fallback.
  */

@@ -180,6 +180,9 @@ pub struct Defect {
     /// What the test printed.
     pub output: String,
     pub citations: Vec<Citation>,
+    /// As [`crate::Bug::cause`].
+    #[serde(default)]
+    pub cause: Option<String>,
     /// The diff at the first citation.
     pub excerpt: Vec<DiffLine>,
     pub reproducer: Option<Reproducer>,

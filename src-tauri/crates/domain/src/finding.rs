@@ -271,6 +271,10 @@ pub struct Bug {
     /// How often it failed, when something ran.
     pub attempts: Option<Attempts>,
     pub citations: Vec<Citation>,
+    /// All the lines to undo for its test to pass, such as `src/total.js:6-8`. `citations` has
+    /// only the most telling of them.
+    #[serde(default)]
+    pub cause: Option<String>,
     /// What became of its bug report, as a whole sentence. Only a dot drafts one.
     pub report: Option<String>,
     /// Of a behavior change with the same cause.

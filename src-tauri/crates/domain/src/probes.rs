@@ -14,6 +14,9 @@ pub struct Probes {
     pub not_probed: Vec<NotProbed>,
     /// How many inputs were tried.
     pub calls: u32,
+    /// The budget ended before they had reached all changed code, or confirmed what they saw.
+    #[serde(default)]
+    pub ran_out_of_time: bool,
     /// Whole sentences, such as on a fallback.
     pub notes: Vec<String>,
 }

@@ -121,6 +121,7 @@ fn bugs<'r>(
             given.id.as_str(),
             Bug {
                 id,
+                cause: given.cause.clone().filter(|_| !citations.is_empty()),
                 title,
                 severity,
                 areas,

@@ -29,10 +29,9 @@ pub(crate) fn of_run(bench: &Bench<'_>, judged: Vec<Judged<'_>>) -> Vec<Bug> {
             let mut code: Vec<&str> = pieces().map(|piece| piece.code.as_str()).collect();
             code.sort_unstable();
             bug.id = steady_id("bug", &[&first.path, &code.concat()]);
-            bug.steps.push(format!(
-                "Undo the edit at {}:{}, and the test passes.",
-                first.path, first.line
-            ));
+            let lines = bench.edits.lines_in_words(&cause);
+            bug.steps.push(format!("Undo the edit at {lines}, and the test passes."));
+            bug.cause = Some(lines);
         }
         let mut areas: Vec<&String> =
             pieces().map(|piece| &bench.request.files[piece.file].area).collect();
@@ -125,6 +124,7 @@ fn bug(group: &[Judged<'_>]) -> Option<Bug> {
         },
         attempts: Some(failure.attempts),
         citations: Vec::new(),
+        cause: None,
     })
 }
 

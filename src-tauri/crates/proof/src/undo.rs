@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, ops::Range};
 
 use localdost_domain::{
-    Citation, Content, DiffLine, FileChange, FileClass, FileStatus, Side, Snapshot,
+    Citation, Content, DiffLine, FileChange, FileClass, FileStatus, Side, Snapshot, words,
 };
 use localdost_runner::{Result, Workspace};
 
@@ -65,6 +65,12 @@ impl<'a> Edits<'a> {
 
     pub fn path(&self, piece: usize) -> &'a str {
         &self.files[self.pieces[piece].file].stat.path
+    }
+
+    /// Every line of these pieces, such as `total.js:6-8 and tax.js:2 (removed line)`.
+    pub fn lines_in_words(&self, pieces: &[usize]) -> String {
+        let spans = pieces.iter().map(|&piece| Span::of(self.path(piece), &self.pieces[piece]));
+        spans_in_words(spans.collect())
     }
 
     pub fn indexes(&self, keep: impl Fn(&Piece) -> bool) -> Vec<usize> {
@@ -142,6 +148,48 @@ impl<'a> Edits<'a> {
         }
         Ok(())
     }
+}
+
+/// The lines of a piece, from 0, on the side that a person would look at. Empty for a whole file.
+struct Span<'a> {
+    path: &'a str,
+    is_removed: bool,
+    lines: Range<usize>,
+}
+
+impl<'a> Span<'a> {
+    fn of(path: &'a str, piece: &Piece) -> Self {
+        match piece.lines.clone() {
+            Some((old, new)) if new.is_empty() => Self { path, is_removed: true, lines: old },
+            Some((_, new)) => Self { path, is_removed: false, lines: new },
+            None => Self { path, is_removed: false, lines: 0..0 },
+        }
+    }
+
+    fn label(&self) -> String {
+        let (path, first, last) = (self.path, self.lines.start + 1, self.lines.end);
+        match (self.lines.len(), self.is_removed) {
+            (0, _) => path.to_owned(),
+            (1, false) => format!("{path}:{first}"),
+            (1, true) => format!("{path}:{first} (removed line)"),
+            (_, false) => format!("{path}:{first}-{last}"),
+            (_, true) => format!("{path}:{first}-{last} (removed lines)"),
+        }
+    }
+}
+
+/// Spans that touch become one.
+fn spans_in_words(mut spans: Vec<Span<'_>>) -> String {
+    spans.sort_by_key(|span| (span.path, span.is_removed, span.lines.start));
+    spans.dedup_by(|next, span| {
+        let touches = (span.path, span.is_removed, span.lines.end)
+            == (next.path, next.is_removed, next.lines.start);
+        if touches {
+            span.lines.end = next.lines.end;
+        }
+        touches
+    });
+    words::list(&spans.iter().map(Span::label).collect::<Vec<_>>())
 }
 
 fn piece(
@@ -236,6 +284,24 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn a_cause_names_each_of_its_lines() {
+        let added = |path, lines| Span { path, is_removed: false, lines };
+        let removed = |path, lines| Span { path, is_removed: true, lines };
+        for (spans, words) in [
+            (vec![added("a.js", 5..6)], "a.js:6"),
+            (vec![added("a.js", 5..14)], "a.js:6-14"),
+            (vec![added("a.js", 7..8), added("a.js", 5..6), added("a.js", 6..7)], "a.js:6-8"),
+            (vec![added("a.js", 5..6), added("a.js", 7..8)], "a.js:6 and a.js:8"),
+            (
+                vec![added("new.js", 0..0), removed("a.js", 1..3)],
+                "a.js:2-3 (removed lines) and new.js",
+            ),
+        ] {
+            assert_eq!(spans_in_words(spans), words);
+        }
+    }
 
     proptest! {
         #![proptest_config(ProptestConfig::with_cases(60))]

@@ -69,11 +69,11 @@ fn basis(defect: &Defect) -> String {
 fn evidence(defect: &Defect) -> String {
     let mut blocks = vec![basis(defect)];
     blocks.extend((!defect.output.trim().is_empty()).then(|| fenced("text", &defect.output)));
-    blocks.extend(defect.citations.first().map(|cited| {
-        let is_proven = defect.basis == Basis::Reproduced && !defect.test_ids.is_empty();
+    blocks.extend(location::of_defect(defect).map(|lines| {
+        let is_proven = defect.cause.is_some();
         let lead =
             if is_proven { "The test passes again when this edit is undone" } else { "The edit" };
-        format!("{lead}: {}", escape::code(&location::label(cited)))
+        format!("{lead}: {}", escape::code(&lines))
     }));
     let diff: Vec<String> = defect.excerpt.iter().map(location::diff_line).collect();
     blocks.extend((!diff.is_empty()).then(|| fenced("diff", &diff.join("\n"))));
@@ -136,7 +136,7 @@ pub fn defects_csv(drafts: &[Draft]) -> String {
             defect.expected.clone(),
             defect.actual.clone(),
             format!("{}\n{}", basis(defect), defect.output).trim().to_owned(),
-            defect.citations.first().map(location::label).unwrap_or_default(),
+            location::of_defect(defect).unwrap_or_default(),
             draft.repo_name.clone(),
             draft.branch.clone().unwrap_or_default(),
             draft.head.clone().unwrap_or_default(),

@@ -1,11 +1,16 @@
 //! Where a finding is: in words, and on the head side, the only one that other tools can mark.
 
-use localdost_domain::{Citation, DiffLine, FileStatus, Review, Side};
+use localdost_domain::{Citation, Defect, DiffLine, FileStatus, Review, Side};
 
 /// `src/cart.ts:12`
 pub fn label(citation: &Citation) -> String {
     let side = if citation.side == Side::Old { " (removed line)" } else { "" };
     format!("{}:{}{side}", citation.path, citation.line)
+}
+
+/// The whole cause where a test has shown it, or else the first cited line.
+pub fn of_defect(defect: &Defect) -> Option<String> {
+    defect.cause.clone().or_else(|| defect.citations.first().map(label))
 }
 
 /// A line of an excerpt, with its `+`, `-` or space.

@@ -1,7 +1,7 @@
 //! What was probed, in words. "Nothing found" must never read like "nothing ran".
 
 use localdost_domain::{
-    BehaviorChange, NotProbed, ProbeState, Review, Risk,
+    BehaviorChange, Evidence, NotProbed, ProbeState, Review, Risk,
     words::{count, told_apart},
 };
 
@@ -9,44 +9,75 @@ use crate::wording::agree;
 
 /// Whole sentences. Empty for a run from before there were probes.
 pub fn summary(review: &Review) -> String {
-    let probes = &review.probes;
-    let (probed, left_out) = (probes.probed.len(), probes.not_probed.len());
-    let found = review.behavior_changes.iter().filter(|it| it.is_probed()).count();
-    let confirmed =
-        if found == 0 { "no difference".to_owned() } else { count(found, "difference") };
-    let opening = match probes.state {
+    match review.probes.state {
         ProbeState::Off => {
-            let why = probes.off_because.as_ref();
-            return why.map(|why| format!("Nothing was probed. {why}")).unwrap_or_default();
+            let why = review.probes.off_because.as_ref();
+            why.map(|why| format!("Nothing was probed. {why}")).unwrap_or_default()
         }
         ProbeState::Running => {
-            return "This is a first report: the old and the new code still run side by side."
-                .into();
+            "This is a first report: the old and the new code still run side by side.".into()
         }
-        ProbeState::Stopped => return "The probes were stopped before their end.".into(),
-        ProbeState::Done if probed + left_out == 0 => {
-            return "Nothing was probed, as no product code changed.".into();
-        }
-        ProbeState::Done if probed + found == 0 => {
-            return "Nothing was probed: no changed code could run side by side with the old."
-                .into();
-        }
-        ProbeState::Done if probed == 0 => {
-            format!("Probes compared the old code with the new, and confirmed {confirmed}.")
-        }
-        ProbeState::Done => format!(
-            "Probes ran the old and the new code of {}, and confirmed {confirmed}.",
-            count(probed, "function")
-        ),
-    };
-    match left_out {
-        0 => opening,
-        _ => format!(
-            "{opening} {} of the change {} not probed.",
-            count(left_out, "part"),
-            agree(left_out, "was", "were")
-        ),
+        ProbeState::Stopped => "The probes were stopped before their end.".into(),
+        ProbeState::Done => summary_at_end(review),
     }
+}
+
+fn summary_at_end(review: &Review) -> String {
+    let probes = &review.probes;
+    let left_out = probes.not_probed.len();
+    let has_found = review.behavior_changes.iter().any(BehaviorChange::is_probed);
+    if probes.probed.is_empty() && !has_found {
+        let sentence = if probes.ran_out_of_time {
+            "Nothing was probed, as the time ran out. Check again with more time for probes."
+        } else if left_out == 0 {
+            "Nothing was probed, as no product code changed."
+        } else {
+            "Nothing was probed: no changed code could run side by side with the old."
+        };
+        return sentence.to_owned();
+    }
+    let mut sentences = vec![outcome(review)];
+    if probes.ran_out_of_time {
+        sentences.push("Their time ran out before they could finish.".to_owned());
+    }
+    if left_out > 0 {
+        let verb = agree(left_out, "was", "were");
+        sentences.push(format!("{} of the change {verb} not probed.", count(left_out, "part")));
+    }
+    sentences.join(" ")
+}
+
+/// Only a difference can be confirmed. That none turned up proves nothing.
+fn outcome(review: &Review) -> String {
+    let opening = match review.probes.probed.len() {
+        0 => "Probes compared the old code with the new".to_owned(),
+        functions => {
+            format!("Probes ran the old and the new code of {}", count(functions, "function"))
+        }
+    };
+    let found: Vec<_> = review.behavior_changes.iter().filter(|it| it.is_probed()).collect();
+    if found.is_empty() {
+        let rest = if has_bug_in_probed_code(review) {
+            "A failed test shows that this code behaves differently. They found nothing more."
+        } else {
+            "They found no repeatable difference, but other inputs may show one."
+        };
+        return format!("{opening}. {rest}");
+    }
+    let confirmed = format!("{opening}, and confirmed {}.", count(found.len(), "difference"));
+    match found.iter().filter(|change| change.bug_id.is_some()).count() {
+        0 => confirmed,
+        _ if found.len() == 1 => format!("{confirmed} It is part of a bug."),
+        folded => {
+            format!("{confirmed} {folded} of them {} part of a bug.", agree(folded, "is", "are"))
+        }
+    }
+}
+
+fn has_bug_in_probed_code(review: &Review) -> bool {
+    let by_tests = review.bugs.iter().filter(|bug| bug.evidence == Evidence::Test);
+    let mut causes = by_tests.flat_map(|bug| &bug.citations);
+    causes.any(|cause| review.probes.probed.iter().any(|probed| probed.path == cause.path))
 }
 
 /// Otherwise the summary is only in Details.

@@ -69,6 +69,7 @@ pub(super) fn of_bug(bug: &Bug, review: &Review, diffs: &[FileDiff]) -> Defect {
         attempts: bug.attempts,
         output: bug.output.clone(),
         citations: bug.citations.clone(),
+        cause: bug.cause.clone(),
         excerpt: excerpt(bug.citations.first(), diffs),
         reproducer: bug.reproducer.clone(),
         screenshot: None,

@@ -126,6 +126,7 @@ impl<'a> Finding<'a> {
         let risks = self.risks(run);
         let said = mark.note.clone().unwrap_or_else(|| "It did not work as expected.".to_owned());
         let mut defect = Defect {
+            cause: None,
             basis: Basis::ByHand,
             severity: risks.iter().map(|risk| risk.severity).max().unwrap_or(Severity::Medium),
             labels: Vec::new(),

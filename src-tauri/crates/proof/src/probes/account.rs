@@ -31,6 +31,7 @@ pub(super) fn note(probes: &mut Probes, text: &str) {
 
 pub(super) fn add(probes: &mut Probes, group: &Group, findings: &Findings) {
     probes.calls = probes.calls.saturating_add(findings.calls);
+    probes.ran_out_of_time |= findings.ran_out_of_time;
     findings.cut_short.iter().for_each(|it| note(probes, it));
     for file in &group.files {
         let listed = probes.probed.len() + probes.not_probed.len();
@@ -47,12 +48,12 @@ pub(super) fn add(probes: &mut Probes, group: &Group, findings: &Findings) {
         }));
         if probes.probed.len() + probes.not_probed.len() == listed {
             let cause = findings.problem.as_deref().or(findings.cut_short.as_deref());
-            let usual = if file.old_path.is_none() {
+            let reason = if file.old_path.is_none() {
                 IS_NEW
             } else {
-                "No input reached its changed lines."
+                cause.unwrap_or("No input reached its changed lines.")
             };
-            probes.not_probed.push(whole_file(&file.path, cause.unwrap_or(usual)));
+            probes.not_probed.push(whole_file(&file.path, reason));
         }
     }
 }

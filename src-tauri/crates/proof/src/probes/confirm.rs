@@ -89,6 +89,7 @@ pub(super) fn each(
         dropped += usize::from(confirmed.is_none());
         found.extend(confirmed);
     }
+    probes.ran_out_of_time |= untried > 0 && found.len() < MOST_SHOWN;
     for (number, what) in [
         (dropped, "did not hold in fresh processes"),
         (untried, "could not be confirmed within the budget"),

@@ -6,7 +6,7 @@ use localdost_domain::{
     Citation, Content, DiffLine, FileChange, FileClass, FileStatus, NotProbed, Probes, Side,
     Snapshot, extension,
 };
-use localdost_runner::{Engine, Job, ProbedFile, ProbedHunk};
+use localdost_runner::{Engine, Job, MovedFile, ProbedFile, ProbedHunk};
 
 use super::account;
 use crate::{ChangedFile, Request, first_run::Ran};
@@ -139,6 +139,7 @@ impl Group {
         let tests = near.iter().map(|it| it.0).filter(is_test).chain(others);
         Job {
             files: self.files.iter().map(Target::for_engine).collect(),
+            moves: self.moves(request),
             tests: tests
                 .filter(|it| seen.insert(*it))
                 .take(MOST_TESTS)
@@ -147,6 +148,17 @@ impl Group {
             changed_tests: changed.filter(is_test).map(str::to_owned).collect(),
             suggestions: Vec::new(),
         }
+    }
+
+    fn moves(&self, request: &Request<'_>) -> Vec<MovedFile> {
+        let stats = request.scope.change.files.iter().map(|file| &file.stat);
+        stats
+            .filter(|stat| stat.status == FileStatus::Renamed && self.engine.reads(&stat.path))
+            .map(|stat| MovedFile {
+                old_path: stat.base_path().to_owned(),
+                path: stat.path.clone(),
+            })
+            .collect()
     }
 }
 

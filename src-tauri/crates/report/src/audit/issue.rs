@@ -33,6 +33,7 @@ pub fn issue_of(findings: &[&AuditFinding], is_mock: bool) -> (String, Defect) {
             .map(|it| Citation { path: it.path.clone(), line: it.line, side: Side::New })
             .collect(),
         excerpt: Vec::new(),
+        cause: None,
         reproducer: None,
         screenshot: None,
         test_ids: Vec::new(),

@@ -36,7 +36,7 @@ pub fn bugs(review: &Review) -> Option<Part> {
         };
         let fields = fields([
             ("Severity", bug.severity.to_string()),
-            ("Where", few(&bug.citations, cited)),
+            ("Where", bug.cause.as_deref().map_or_else(|| few(&bug.citations, cited), code)),
             ("Steps", steps(&bug.steps)),
             ("Expected", prose(&bug.expected)),
             ("What happened", prose(&bug.actual)),

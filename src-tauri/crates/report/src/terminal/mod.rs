@@ -166,7 +166,15 @@ impl Page {
         self.section(sections::BUGS, review.counted_bugs(), |page, bug| {
             page.gap();
             page.wrap(RED.bold(), "  ✗ ", &format!("{} ({})", bug.title, bug.severity));
-            bug.citations.iter().take(3).for_each(|cited| page.place(&location::label(cited)));
+            match &bug.cause {
+                Some(lines) => page.place(lines),
+                None => {
+                    bug.citations
+                        .iter()
+                        .take(3)
+                        .for_each(|cited| page.place(&location::label(cited)));
+                }
+            }
             page.wrap(PLAIN, "    ", &format!("Expected: {}", bug.expected));
             page.wrap(PLAIN, "    ", &format!("What happened: {}", bug.actual));
             sections::proof(bug).iter().for_each(|proof| page.wrap(DIM, "    ", proof));

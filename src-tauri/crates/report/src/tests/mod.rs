@@ -5,6 +5,7 @@ mod consistency;
 mod escape;
 mod fitting;
 mod outputs;
+mod probes;
 mod readability;
 mod samples;
 mod ste;

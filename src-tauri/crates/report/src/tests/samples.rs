@@ -101,6 +101,7 @@ pub fn bug(id: &str, evidence: Evidence) -> Bug {
         report: None,
         evidence,
         output: "expected 9000\nreceived 8100".into(),
+        cause: None,
         attempts: (evidence != Evidence::Reading).then_some(Attempts { failed: 3, total: 3 }),
         citations: vec![cite("src/checkout/total.ts", 12)],
     }

@@ -9,7 +9,7 @@ use serde_json::json;
 
 pub use self::protocol::*;
 use crate::{
-    Command, Ending, Result, Sides, Stop, Workspace,
+    Command, Ending, Result, Sides, Workspace,
     suites::{node, python},
 };
 
@@ -95,6 +95,7 @@ impl Engine {
             "seconds": time.as_secs_f64(),
             "workers": std::thread::available_parallelism().map_or(1, usize::from),
             "files": job.files,
+            "moves": job.moves,
             "tests": job.tests,
             "changedTests": job.changed_tests,
             "suggestions": job.suggestions,
@@ -111,17 +112,17 @@ impl Engine {
             let text = base.relative(&head.relative(&String::from_utf8_lossy(&it)));
             serde_json::from_str::<Findings>(&text).ok()
         });
-        let cut_short = || match finished.ending {
-            Ending::TimedOut(_) => {
-                "The search ran out of time. To give it more, raise --budget.".into()
-            }
-            _ => finished.explain(&format!("The search in {}", self.language())),
-        };
-        match found {
-            Some(found) if found.finished => Ok(found),
-            Some(found) => Ok(Findings { cut_short: Some(cut_short()), ..found }),
-            None => Err(Stop::NotRun(cut_short())),
+        let found = found.unwrap_or_default();
+        if found.finished {
+            return Ok(found);
         }
+        let ran_out_of_time = matches!(finished.ending, Ending::TimedOut(_));
+        let cut_short = if ran_out_of_time {
+            "The time ran out before the search ended.".to_owned()
+        } else {
+            finished.explain(&format!("The search in {}", self.language()))
+        };
+        Ok(Findings { ran_out_of_time, cut_short: Some(cut_short), ..found })
     }
 
     /// What a reproducer prints in a fresh process. `None` when it does not end well.

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Default)]
 pub struct Job {
     pub files: Vec<ProbedFile>,
+    /// Each renamed file in the engine's language, edited or not.
+    pub moves: Vec<MovedFile>,
     /// Test files that reach them, the nearest first.
     pub tests: Vec<String>,
     pub changed_tests: Vec<String>,
@@ -20,6 +22,13 @@ pub struct ProbedFile {
     pub old_path: Option<String>,
     pub deleted: bool,
     pub hunks: Vec<ProbedHunk>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct MovedFile {
+    pub old_path: String,
+    pub path: String,
 }
 
 /// One run of changed lines that is more than formatting or comments.
@@ -50,6 +59,8 @@ pub struct Findings {
     pub not_probed: Vec<NotProbed>,
     pub calls: u32,
     pub(super) finished: bool,
+    /// Some changed code went unprobed, or a difference unconfirmed, for lack of time.
+    pub ran_out_of_time: bool,
     /// Why nothing could run, in whole sentences.
     pub problem: Option<String>,
     /// Why the search did not come to its end.

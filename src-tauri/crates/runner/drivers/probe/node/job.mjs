@@ -16,6 +16,7 @@ import { join } from "node:path";
  * @property {number} seconds
  * @property {number} workers
  * @property {ChangedFile[]} files
+ * @property {{ oldPath: string, path: string }[]} moves each renamed file, edited or not
  * @property {string[]} generated changed files that are left out, as their source is probed
  * @property {string[]} tests
  * @property {string[]} changedTests
@@ -36,6 +37,7 @@ export function readJob(file) {
   const files = written.length ? written : all;
   const generated = all.filter((one) => !files.includes(one)).map(({ path }) => path);
   return {
+    moves: [],
     tests: [],
     changedTests: [],
     suggestions: [],

@@ -22,7 +22,7 @@ const job = readJob(jobFile);
 const deadline = (/** @type {number} */ share) => job.seconds * 1000 * share;
 const result = {
   differences: /** @type {ReturnType<typeof describe>[]} */ ([]),
-  ...coverageOf({ ...job, files: [] }, []),
+  ...coverageOf({ ...job, files: [] }, [], false),
   finished: false,
   problem: /** @type {string | null} */ (null),
 };
@@ -47,6 +47,7 @@ async function confirmBest(findings) {
     } else if (verdict !== "unsteady") {
       const { path = "" } = describe(job, next.finding, 0, {});
       const reason = UNCONFIRMED[verdict];
+      result.ranOutOfTime ||= verdict === "late" && differences.length === 0;
       const covered = differences.some((shown) => shown.path === path);
       if (!covered && !notProbed.some((entry) => entry.path === path && entry.reason === reason))
         notProbed.push({ path, function: null, reason });
@@ -61,11 +62,16 @@ const isTyped = job.files.some(({ path }) => /\.([cm]?tsx?|jsx)$/.test(path));
 const seeds = await workers.record(deadline(RECORDED));
 const searches = await workers.search(seeds, deadline(isTyped ? SEARCHED_TYPED : SEARCHED));
 if (searches.length) {
-  Object.assign(result, coverageOf(job, searches));
+  const wasEndedByClock = !workers.lastError && !searches.some(({ done }) => done);
+  const isLate = wasEndedByClock || searches.some((search) => search.isLate);
+  Object.assign(result, coverageOf(job, searches, isLate));
   replaceJson(job.out, result);
   await confirmBest(searches.flatMap((search) => search.findings));
-} else {
-  const cause = workers.lastError.replace(/\.$/, "") || "time ran out";
+} else if (workers.lastError) {
+  const cause = workers.lastError.replace(/\.$/, "");
   result.problem = `The probes for JavaScript could not start: ${cause}.`;
+} else {
+  result.ranOutOfTime = true;
+  result.problem = "The time ran out before the code was loaded.";
 }
 replaceJson(job.out, { ...result, finished: true });

@@ -73,7 +73,7 @@ function looseModules(loading) {
 /** @param {Loading} loading @param {string} tool @param {string} call @param {string} file
  * @returns {Loader} */
 function transpiled(loading, tool, call, file) {
-  const beside = `createRequire(require.resolve(${JSON.stringify(`./${file}`)}))`;
+  const beside = `createRequire(new URL(${JSON.stringify(`./${file}`)}, import.meta.url))`;
   const preamble = [
     'import { readFileSync } from "node:fs";',
     'import Module, { createRequire } from "node:module";',

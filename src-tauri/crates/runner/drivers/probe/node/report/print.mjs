@@ -7,7 +7,7 @@ import { IDENTIFIER, member } from "../run/observe.mjs";
 /** @typedef {{ file: string, key?: string, name?: string }} Import no name: only for its effect */
 
 const TAKEN = `actual await break calls case catch class console const continue createRequire Date default
-  delete do else enum export extends false finally for function if import in inspect instanceof
+  delete do eitherPath else enum export extends false fileExists finally for function if import in inspect instanceof
   interface let load Module new null outcome package private process public register require result
   return root shown spy static super switch this throw true try typeof var void while with yield`;
 

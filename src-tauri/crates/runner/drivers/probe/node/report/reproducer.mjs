@@ -23,14 +23,30 @@ const LOAD_MAIN = [
   "}",
 ];
 
+const EITHER_PATH = [
+  'import { existsSync as fileExists } from "node:fs";',
+  "",
+  "// The change renames a file, so each side has it under one of two names.",
+  "const eitherPath = (one, other) => (fileExists(new URL(one, import.meta.url)) ? one : other);",
+];
+
+/** @param {Script["imports"][number]} entry */
+const isRenamed = ({ file, otherFile }) => file !== otherFile;
+
+/** @param {Script["imports"][number]} entry @returns {string} code that gives its path */
+function pathOf(entry) {
+  const path = quote(`./${entry.file}`);
+  return isRenamed(entry) ? `eitherPath(${path}, ${quote(`./${entry.otherFile}`)})` : path;
+}
+
 /** @param {Script["imports"][number]} entry @param {import("./loaders.mjs").Loader} loader */
 const outlives = ({ isMain, file }, { preamble }) =>
   isMain && !preamble.length && /\.js$/.test(file);
 
 /** @param {Script["imports"][number]} entry @param {import("./loaders.mjs").Loader} loader */
 function importLine(entry, loader) {
-  const [{ file, key, name, isModule }, { style }] = [entry, loader];
-  const path = quote(`./${file}`);
+  const [{ key, name, isModule }, { style }] = [entry, loader];
+  const path = pathOf(entry);
   const isLasting = outlives(entry, loader);
   const load =
     style === "import" ? `await ${isLasting ? "load" : "import"}(${path})` : `require(${path})`;
@@ -87,6 +103,7 @@ export function reproducerFor({ imports, lines, expression, needs }, loader) {
     'import { inspect } from "node:util";',
     ...(needs.timeout ? ['import { runInNewContext } from "node:vm";'] : []),
     ...(imports.some((entry) => outlives(entry, loader)) ? LOAD_MAIN : loader.preamble),
+    ...(imports.some(isRenamed) ? EITHER_PATH : []),
     "",
     ...surroundings(needs),
     ...imports.map((entry) => importLine(entry, loader)),

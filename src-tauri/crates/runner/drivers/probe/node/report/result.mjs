@@ -15,6 +15,9 @@ const TITLES = {
 
 const GENERATED = "It says that it is generated, so the other changed files were probed instead.";
 
+const UNREACHED = "No call that runs on both versions reached its changed lines.";
+const UNREACHED_IN_TIME = "The time ran out before a call reached its changed lines.";
+
 /** @param {Finding} finding */
 function titleOf({ kind, subject, script }) {
   if (subject === "spied") return `${script.name} calls what it is given differently`;
@@ -35,8 +38,8 @@ export function describe(job, finding, score, reproducer) {
 }
 
 /** What was probed and what was not. @param {import("../job.mjs").Job} job
- * @param {Progress[]} searches */
-export function coverageOf(job, searches) {
+ * @param {Progress[]} searches @param {boolean} isLate the clock cut the search short */
+export function coverageOf(job, searches, isLate) {
   const failures = Object.assign({}, ...searches.map((search) => search.failures));
   /** @type {{ path: string, function: string, calls: number }[]} */
   const probed = [];
@@ -55,7 +58,8 @@ export function coverageOf(job, searches) {
       if (count) probed.push({ path, function: name, calls: count });
     const missed = [...calls].flatMap(([name, count]) => (count ? [] : name));
     let reason;
-    if (failures[path]) reason = `It could not be loaded: ${failures[path].replace(/\.$/, "")}.`;
+    const failure = failures[path] ?? failures[oldPath ?? path];
+    if (failure) reason = `It could not be loaded: ${failure.replace(/\.$/, "")}.`;
     else if (deleted)
       reason = "The file was deleted, and no call to its old code could be compared.";
     else if (!oldPath) reason = "The file is new, and no call that both versions have reached it.";
@@ -63,15 +67,12 @@ export function coverageOf(job, searches) {
     if (reason && missed.length === calls.size) notProbed.push({ path, function: null, reason });
     else
       for (const name of missed)
-        notProbed.push({
-          path,
-          function: name,
-          reason: "No call that runs on both versions reached its changed lines.",
-        });
+        notProbed.push({ path, function: name, reason: isLate ? UNREACHED_IN_TIME : UNREACHED });
   }
   return {
     probed,
     notProbed,
+    ranOutOfTime: notProbed.some(({ reason }) => reason === UNREACHED_IN_TIME),
     reachedLines,
     calls: searches.reduce((sum, { calls }) => sum + calls, 0),
   };

@@ -11,7 +11,8 @@ import { Printer, quote } from "./print.mjs";
  * @typedef {object} Script
  * @property {string} name of the function that is called
  * @property {string} input all of it on one line
- * @property {(import("./print.mjs").Import & { isModule: boolean, isMain: boolean })[]} imports
+ * @property {(import("./print.mjs").Import &
+ *   { otherFile: string, isModule: boolean, isMain: boolean })[]} imports a renamed file has two paths
  * @property {string[]} lines
  * @property {string} expression what to print
  * @property {{ zone?: string, clock?: boolean, random?: boolean, console?: boolean,
@@ -41,11 +42,16 @@ function loadingOf(printer, sides) {
     assets: [...new Set(sides.flatMap((side) => [...side.assets]))],
   };
   const root = sides[0]?.root ?? "";
-  const imports = printer.imports.map((entry) => ({
-    ...entry,
-    isModule: Boolean(sides[0]?.loaded.get(entry.file)?.exports?.__esModule),
-    isMain: join(root, entry.file) === sides[0]?.loading.resolver.entry(root),
-  }));
+  const imports = printer.imports.map((entry) => {
+    const [file = entry.file, otherFile = file] = sides.map((side) => side.ownPath(entry.file));
+    return {
+      ...entry,
+      file,
+      otherFile,
+      isModule: Boolean(sides[0]?.loaded.get(file)?.exports?.__esModule),
+      isMain: join(root, file) === sides[0]?.loading.resolver.entry(root),
+    };
+  });
   return { imports, loading };
 }
 

@@ -1,5 +1,5 @@
 // One version of the code, instrumented, with as many loaded copies as the probes' set-ups need.
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { compile, Modules } from "../source/modules.mjs";
 import { changedConstants, instrument, markChanged } from "../source/points.mjs";
@@ -72,6 +72,9 @@ export class Side {
   constructor(job, name, tools) {
     this.tools = tools;
     this.root = name === "head" ? job.headDir : job.baseDir;
+    this.renamed = new Map(
+      job.moves.map(({ oldPath, path }) => (name === "head" ? [oldPath, path] : [path, oldPath])),
+    );
     /** @type {Map<string, { path: string, hunkOfLine: Map<number, number> }>} */
     this.changed = new Map();
     for (const { path, oldPath, deleted, hunks } of job.files) {
@@ -112,7 +115,8 @@ export class Side {
 
   /** @param {string} path @returns {any} its exports, or undefined if it does not load */
   exportsOf(path) {
-    return this.modulesOf(path).loaded.get(path)?.exports;
+    const modules = this.modulesOf(path);
+    return modules.loaded.get(modules.ownPath(path))?.exports;
   }
 
   /** @param {string} path @returns a copy that has it loaded, if it loads */
@@ -175,8 +179,9 @@ export class Side {
   }
 
   /** What a module does as it loads is no part of the call that first needs it.
-   * @param {Modules} modules @param {string} path */
-  #load(modules, path) {
+   * @param {Modules} modules @param {string} named */
+  #load(modules, named) {
+    const path = modules.ownPath(named);
     const known = modules.loaded.get(path);
     if (known) return known.exports;
     const [steps, { outside }] = [this.#steps, uses];
@@ -198,6 +203,8 @@ export class Side {
 
   /** @param {string} path @param {unknown} error */
   #noteFailure(path, error) {
+    // A file that only the other side has is new or deleted, and not broken.
+    if (!existsSync(join(this.root, path))) return;
     const [line = ""] = String(Object(error).message ?? error).split("\n");
     this.failures.set(path, line.replaceAll(`${this.root}/`, ""));
   }
@@ -243,7 +250,8 @@ export class Side {
         ? orThrow(this.#compile(path, edit.key, edit.source))
         : this.#original(path);
     const compiled = edit ? edited : own ? apart : this.#original;
-    return new Modules({ resolver: this.resolver, compiled, hooks: this.#hit });
+    const { resolver, renamed } = this;
+    return new Modules({ resolver, renamed, compiled, hooks: this.#hit });
   }
 
   /** @param {string} path @param {string} variant @param {string} [text] */

@@ -13,6 +13,7 @@ import { Search } from "./search.mjs";
  * @property {Record<string, number[]>} reachedLines
  * @property {Record<string, string>} failures why a file did not load
  * @property {boolean} done
+ * @property {boolean} isLate the clock has cut a stage short
  */
 
 const SAVE_MS = 1000;
@@ -23,6 +24,7 @@ const { exit } = isolate();
 // Most mutants throw, and nobody reads their stacks.
 Error.stackTraceLimit = 2;
 let saved = 0;
+let isLate = false;
 
 /** @param {Search} search @param {boolean} done */
 function save({ pair, findings }, done) {
@@ -42,7 +44,7 @@ function save({ pair, findings }, done) {
   /** @type {Progress} */
   const progress = {
     ...{ findings: [...findings.all.values()], functions: [...functions.values()] },
-    ...{ calls: pair.calls, reachedLines, failures, done },
+    ...{ calls: pair.calls, reachedLines, failures, done, isLate },
   };
   replaceJson(task.out, progress);
   saved = now();
@@ -50,8 +52,10 @@ function save({ pair, findings }, done) {
 
 try {
   const search = new Search(readJob(task.job), task.seed, (share) => {
+    const hasTime = now() < task.ms * share;
+    isLate ||= !hasTime;
     if (now() - saved > SAVE_MS) save(search, false);
-    return now() < task.ms * share;
+    return hasTime;
   });
   await search.run(JSON.parse(readFileSync(task.seeds, "utf8")));
   save(search, true);

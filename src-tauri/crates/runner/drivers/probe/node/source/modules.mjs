@@ -11,6 +11,7 @@ import { CODE } from "./layout.mjs";
  * @typedef {object} Loading
  * @property {import("./resolve.mjs").Resolver} resolver
  * @property {(path: string) => Function} compiled
+ * @property {Map<string, string>} [renamed] its own path of each file that the other side names differently
  * @property {unknown} hooks what instrumented code knows as `__probe`
  * @property {(specifier: string, from: string, load: () => unknown) => unknown} [intercept]
  */
@@ -47,6 +48,12 @@ export class Modules {
   constructor(loading) {
     this.loading = loading;
     this.root = loading.resolver.root;
+  }
+
+  /** A probe may name a renamed file as the other side does. The code's own imports may not.
+   * @param {string} path */
+  ownPath(path) {
+    return this.loading.renamed?.get(path) ?? path;
   }
 
   /** @param {string} path from the root @returns {any} */

@@ -10,7 +10,7 @@ from .findings import Publisher
 from .job import ChangedFile, Hunk, Job
 from .mutation import Mutator
 from .pool import NoAnswer, Pool
-from .report import Report
+from .report import UNLOADED, Report
 from .search import Search
 from .seeds import Seeds
 from .sowing import Family, families, sow_guesses, sow_recorded, sow_written
@@ -55,7 +55,8 @@ def is_loaded(job: Job, pool: Pool, report: Report) -> bool:
     try:
         pool.await_loading(job.deadline(0.7))
     except NoAnswer:
-        report.problem = "Importing the changed files crashed Python or did not end in time."
+        has_crashed = not job.is_past(0.7)
+        report.problem = "Importing the changed files crashed Python." if has_crashed else UNLOADED
         return False
     report.failures = [it.failures for it in pool.loaded]
     failures, modules = report.failures[0], pool.setups[0].modules

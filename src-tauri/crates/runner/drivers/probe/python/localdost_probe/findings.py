@@ -115,7 +115,7 @@ class Publisher:
         return next((it for it in options if it.kind == found.kind), found)
 
     def show(self, found: Difference, hunk_id: int, score: float) -> bool:
-        source = reproducer(found, self.folders, self.stand_ins, self.django)
+        source = reproducer(found, self.folders, self.stand_ins, self.django, self.pool.renames)
         hunk, given = self.job.hunks[hunk_id], input_line(found.example.source)
         subject = self.subjects.get(found.example.source)
         name = subject[0].replace(".__init__", "") if subject else called_name(found)

@@ -50,6 +50,8 @@ class Job:
         self.ends: float = self.started + self.seconds
         self.workers: int = job["workers"]
         self.files = [changed_file(it) for it in job["files"]]
+        # The old and the new path of each renamed file, edited or not.
+        self.moves = [(move["oldPath"], move["path"]) for move in job.get("moves", [])]
         self.tests: list[str] = job.get("tests", [])
         self.changed_tests: list[str] = job.get("changedTests", [])
         self.suggestions: list[dict[str, Any]] = job.get("suggestions", [])

@@ -8,6 +8,7 @@ import sys
 from importlib.machinery import SourceFileLoader
 from types import CodeType
 
+from .aliases import AliasFinder
 from .django_site import start_django
 from .observe import SURROUNDINGS
 from .outcome import Loaded, Setup
@@ -25,6 +26,8 @@ def enter_checkout(setup: Setup) -> None:
     sys.path[:] = own + [it for it in sys.path if it and not is_other_side(it)]
     sys.argv[:] = ["example.py"]
     os.chdir(setup.root)
+    if setup.renames:
+        AliasFinder(setup.renames)
     overlay = {os.path.join(setup.root, path): it for path, it in setup.overlay.items()}
     plain = SourceFileLoader.get_code
 

@@ -18,6 +18,8 @@ class Setup:
     watched: dict[str, Watched]
     # The module that holds a Django project's settings, or empty.
     django: str
+    # The old name, the new name and the new path of each renamed module.
+    renames: list[tuple[str, str, str]]
     # Source to load in place of a file's own, by path.
     overlay: dict[str, str] = field(default_factory=dict)
 

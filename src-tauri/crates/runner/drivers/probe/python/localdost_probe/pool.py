@@ -15,6 +15,7 @@ from typing import Any, Callable
 from .change import Side
 from .job import Job
 from .outcome import Loaded, Outcome, Setup
+from .renames import Rename, completed_renames
 from .worker import Batch
 
 ENGINE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
@@ -33,13 +34,15 @@ class NoAnswer(Exception):
     """A worker ended, or the time ran out."""
 
 
-def setup_of(job: Job, side: Side) -> Setup:
+def setup_of(job: Job, side: Side, renames: list[Rename]) -> Setup:
     checkout = side.checkout
     other = job.base_dir if checkout.root == job.head_dir else job.head_dir
     names = {path: checkout.module(path) for path in checkout.changed}
     modules = {path: it for path, it in names.items() if it and not it.endswith("__main__")}
     django = checkout.django_settings()
-    return Setup(checkout.root, other, checkout.roots, job.work_dir, modules, side.watched, django)
+    return Setup(
+        checkout.root, other, checkout.roots, job.work_dir, modules, side.watched, django, renames
+    )
 
 
 def environment() -> dict[str, str]:
@@ -91,7 +94,8 @@ class Pool:
 
     def __init__(self, job: Job, base: Side, head: Side) -> None:
         self.job = job
-        self.setups = setup_of(job, base), setup_of(job, head)
+        self.renames = completed_renames(job, base.checkout, head.checkout)
+        self.setups = setup_of(job, base, self.renames), setup_of(job, head, self.renames)
         self.pairs: list[list[Worker]] = []
         self.loaded: list[Loaded] = []
         self.calls = 0

@@ -19,6 +19,9 @@ OBSTACLES = {
     "slow": "Each call that reached it took too long.",
     "refused": "It writes files, starts programs or uses the network, which a probe may not do.",
 }
+IS_NEW = "It is new, so there is no old behavior to compare with."
+UNLOADED = "The time ran out before the changed files were imported."
+UNREACHED = "The time ran out before an input reached its changed lines."
 
 
 class Report:
@@ -46,6 +49,7 @@ class Report:
         if self.has_unconfirmed:
             reason = "The time ran out before a possible difference could be confirmed."
             not_probed.append({"path": self.job.files[0].path, "function": None, "reason": reason})
+        is_late = self.problem == UNLOADED or any(it["reason"] == UNREACHED for it in not_probed)
         answer = {
             "differences": self.differences,
             "probed": probed,
@@ -54,6 +58,7 @@ class Report:
             "calls": self.pool.calls,
             "finished": is_finished,
             "problem": self.problem,
+            "ranOutOfTime": is_late or self.has_unconfirmed,
         }
         with open(self.job.out + ".part", "w", encoding="utf-8") as out:
             json.dump(answer, out)
@@ -83,18 +88,22 @@ class Report:
                 return f"The {side} version of the file does not load ({failures[path]})."
         hunks = {it.id for it in file.hunks}
         if not functions and not (self.search and self.search.reached_hunks & hunks):
+            if not file.old_path:
+                return IS_NEW
             return "The change is outside any function, so only its public names were checked."
         return None
 
     def function_reason(self, file: ChangedFile, function: Function) -> str:
         if not file.old_path or not self.base.index.find(file.old_path, function.name):
-            return "It is new, so there is no old behavior to compare with."
+            return IS_NEW
         obstacles = self.search.obstacles if self.search else {}
         for line in lines_of(function.node):
             obstacle = obstacles.get((function.path, line))
             if obstacle:
                 package = obstacle.partition(" ")[2]
                 return OBSTACLES.get(obstacle, f"It needs {package}, which is not installed.")
+        if self.problem:
+            return self.problem
         if not self.search or self.search.is_cut_short:
-            return "The time ran out before an input reached its changed lines."
+            return UNREACHED
         return "No input was found that reaches its changed lines and that the old code accepts."

@@ -11,6 +11,7 @@ import time
 from .difference import Difference
 from .job import Job
 from .pool import end, environment
+from .renames import Rename
 
 FILE_NAME = "reproduce_change.py"
 HEADER = '''"""Prints what this checkout does with the example. Run it in the checkout's root."""
@@ -35,13 +36,17 @@ def copy_of(module: str) -> str:
         return file.read().partition("from __future__ import annotations\n")[2]
 
 
-def reproducer(found: Difference, folders: list[str], stand_ins: list[str], django: str) -> str:
+def reproducer(
+    found: Difference, folders: list[str], stand_ins: list[str], django: str, renames: list[Rename]
+) -> str:
     example = found.example.source
     is_plain = "'''" not in example and not re.search(r"[\0\r]", example)
     parts = [HEADER.format(f"r'''\n{example}'''" if is_plain else repr(example))]
     parts.append(copy_of("observe.py"))
     if stand_ins:
         parts += [copy_of("stand_ins.py"), f"\n\nStandInFinder({stand_ins!r})"]
+    if renames:
+        parts += [copy_of("aliases.py"), f"\n\nAliasFinder({renames!r})"]
     if found.kind == "hang":
         parts += ["\n\nimport signal\n\n", WATCHDOG]
     if django:
