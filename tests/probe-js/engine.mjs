@@ -52,7 +52,12 @@ export function probe(files, edits, { links = {}, renamed = {}, added = {}, ...o
       write(join(headDir, newPath), now);
       if (edits[path]) assert.notEqual(now, old);
       if (edits[path] && !path.includes("test"))
-        changed.push({ path: newPath, oldPath: path, deleted: false, hunks: hunksOf(old, now, ids) });
+        changed.push({
+          path: newPath,
+          oldPath: path,
+          deleted: false,
+          hunks: hunksOf(old, now, ids),
+        });
     }
     for (const [path, text] of Object.entries(added)) {
       write(join(headDir, path), text);

@@ -51,12 +51,15 @@ function save({ pair, findings }, done) {
 }
 
 try {
+  // However long the start takes on a busy machine, each stage gets its share of what is left.
+  let started = 0;
   const search = new Search(readJob(task.job), task.seed, (share) => {
-    const hasTime = now() < task.ms * share;
+    const hasTime = now() < started + (task.ms - started) * share;
     isLate ||= !hasTime;
     if (now() - saved > SAVE_MS) save(search, false);
     return hasTime;
   });
+  started = Math.min(now(), task.ms);
   await search.run(JSON.parse(readFileSync(task.seeds, "utf8")));
   save(search, true);
   exit(0);
