@@ -26,6 +26,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 use localdost_app::App;
 use localdost_domain::Result;
+use localdost_secrets::Masked;
 
 use self::args::{Cli, Command, DotCommand};
 
@@ -49,7 +50,8 @@ fn run(command: Command) -> Result<ExitCode> {
     if let Command::Completions { shell } = command {
         let mut script = Vec::new();
         clap_complete::generate(shell, &mut Cli::command(), "localdost", &mut script);
-        return output::print_file(&String::from_utf8_lossy(&script)).map(|()| ExitCode::SUCCESS);
+        let script = Masked::exempt(String::from_utf8_lossy(&script).into_owned());
+        return output::print_masked_file(&script).map(|()| ExitCode::SUCCESS);
     }
     let app = App::open()?;
     app.log_panics();

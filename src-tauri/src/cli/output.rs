@@ -1,4 +1,4 @@
-//! Everything that the command prints.
+//! Everything that the command prints. All of it is masked on its way out.
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
 
@@ -8,6 +8,7 @@ use localdost_report::{
     audit::{audit_markdown, audit_sarif},
     terminal_safe,
 };
+use localdost_secrets::{Masked, mask, mask_json};
 
 use crate::args::{Format, ListFormat, Printing};
 
@@ -36,10 +37,7 @@ pub fn print_finding(finding: &AuditFinding) -> Result<()> {
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    let json = serde_json::to_string_pretty(value).map_err(|error| {
-        Error::system(format!("The result could not be encoded: {error}."), "Please report this.")
-    })?;
-    print(&json)
+    print_masked(&mask_json(value)?.pretty())
 }
 
 impl Printing {
@@ -75,15 +73,27 @@ pub fn safe_lines(text: &str) -> String {
 
 /// Byte for byte, unless it goes to a terminal.
 pub fn print_file(text: &str) -> Result<()> {
+    print_masked_file(&mask(text))
+}
+
+pub fn print_masked_file(text: &Masked<String>) -> Result<()> {
     let mut stdout = io::stdout();
     if stdout.is_terminal() {
-        return print(&safe_lines(text));
+        return print_line(&safe_lines(text));
     }
     written(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
 }
 
-/// Colours are dropped when the output is no terminal, or `NO_COLOR` is set.
 pub fn print(text: &str) -> Result<()> {
+    print_masked(&mask(text))
+}
+
+pub fn print_masked(text: &Masked<String>) -> Result<()> {
+    print_line(text)
+}
+
+/// Colours are dropped when the output is no terminal, or `NO_COLOR` is set.
+fn print_line(text: &str) -> Result<()> {
     written(writeln!(anstream::stdout(), "{}", text.trim_end()))
 }
 
@@ -100,13 +110,13 @@ fn written(result: io::Result<()>) -> Result<()> {
 
 pub fn print_error(error: &Error) {
     let red = Style::new().bold().fg_color(Some(AnsiColor::Red.into()));
-    let (message, hint) = (terminal_safe(&error.message), terminal_safe(&error.hint));
+    let (message, hint) = (terminal_safe(&mask(&error.message)), terminal_safe(&mask(&error.hint)));
     anstream::eprintln!("{red}error:{red:#} {message}\n{hint}");
 }
 
 pub fn print_log_line(line: &str) {
     // The review goes on when nobody reads its log.
-    let _ = writeln!(anstream::stderr(), "{}", terminal_safe(line));
+    let _ = writeln!(anstream::stderr(), "{}", terminal_safe(&mask(line)));
 }
 
 fn width() -> usize {

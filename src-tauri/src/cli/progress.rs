@@ -16,6 +16,7 @@ use indicatif::{ProgressBar, ProgressFinish};
 use localdost_app::Console;
 use localdost_domain::{Error, Outcome, Result, Run, TestResult, Watcher};
 use localdost_report::terminal_safe;
+use localdost_secrets::mask;
 use signal_hook::{consts::TERM_SIGNALS, flag};
 
 use crate::{COULD_NOT_DO_ITS_JOB, output};
@@ -69,7 +70,7 @@ impl Terminal {
         if !self.spinner.is_hidden() {
             let mut status = self.status.lock().unwrap_or_else(PoisonError::into_inner);
             change(&mut status);
-            self.spinner.set_message(status.to_line());
+            self.spinner.set_message(mask(&status.to_line()).into_inner());
         }
     }
 
@@ -89,7 +90,7 @@ pub fn prompt(question: &str) -> Result<Option<String>> {
         return Ok(None);
     }
     let signalled = catch_signals()?;
-    anstream::eprint!("{} ", output::safe_lines(question));
+    anstream::eprint!("{} ", output::safe_lines(&mask(question)));
     // A signal does not interrupt a read, so another thread waits for the line.
     let (sender, answers) = mpsc::channel();
     thread::spawn(move || sender.send(io::stdin().lines().next()));

@@ -5,6 +5,7 @@ use localdost_app::{
     http::{Options, Server, UiFiles},
 };
 use localdost_domain::Result;
+use localdost_secrets::Masked;
 
 use crate::{args::ServeArgs, output, progress};
 
@@ -19,11 +20,12 @@ pub fn serve(app: &App, args: &ServeArgs) -> Result<()> {
         ui: UI,
     };
     let server = Server::bind(app, &options)?;
-    output::print(&format!(
+    // The links are of no use without their tokens.
+    output::print_masked(&Masked::exempt(format!(
         "localdost is listening on {}\nOwner: {}\nPhone: {}\n\
          Keep both links secret. The phone's can only read, and decide drafts. Ctrl-C stops.",
         server.url, server.owner_link, server.phone_link
-    ))?;
+    )))?;
     if !server.address.ip().is_loopback() {
         output::print_log_line(
             "Other machines can reach this port. It speaks plain HTTP, so put HTTPS in front of \

@@ -4,6 +4,7 @@ use std::{fs, path::Path, sync::OnceLock};
 
 use localdost_app::{App, api::ArtifactRef};
 use localdost_domain::{Actor, Error, Result};
+use localdost_secrets::Masked;
 use serde_json::Value;
 use tauri::{WebviewWindow, async_runtime::spawn_blocking};
 use tauri_plugin_dialog::DialogExt;
@@ -40,7 +41,7 @@ pub fn close() {
 
 /// Carries every command of the app.
 #[tauri::command]
-pub async fn dispatch(name: String, input: Value) -> Result<Value> {
+pub async fn dispatch(name: String, input: Value) -> Result<Masked<Value>> {
     crate::watchdog::page_has_started();
     off_the_ui_thread(move || app()?.dispatch(&name, input)).await?
 }

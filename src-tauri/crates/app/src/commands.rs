@@ -6,6 +6,7 @@ use localdost_domain::{
     Result, ReviewOptions, TrackerChoices,
 };
 use localdost_eval::{EvalChanges, EvalResult};
+use localdost_secrets::{Masked, mask_value};
 use localdost_store::LiveRun;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
@@ -23,7 +24,7 @@ enum For {
 macro_rules! commands {
     ($($caller:ident $name:literal => $method:ident($input:ty) -> $output:ty;)*) => {
         impl App {
-            pub fn dispatch(&self, name: &str, input: Value) -> Result<Value> {
+            fn call(&self, name: &str, input: Value) -> Result<Value> {
                 match name {
                     $($name if For::$caller == For::Owner && self.actor == Actor::Phone => {
                         Err(Error::forbidden())
@@ -139,6 +140,19 @@ commands! {
     Owner "removeKey" => remove_key(KeyRef) -> KeyStatus;
 }
 
+impl App {
+    /// The exit to the window and to HTTP.
+    pub fn dispatch(&self, name: &str, input: Value) -> Result<Masked<Value>> {
+        let is_patch = name == "exportAudit" && input["format"] == "patch";
+        match self.call(name, input) {
+            // A masked patch would not apply.
+            Ok(output) if is_patch => Ok(Masked::exempt(output)),
+            Ok(output) => Ok(mask_value(output)?),
+            Err(error) => Err(mask_value(error)?.into_inner()),
+        }
+    }
+}
+
 /// An error names the field.
 pub(crate) fn decode<T: DeserializeOwned>(input: Value) -> Result<T> {
     serde_path_to_error::deserialize(input).map_err(|error| {
@@ -170,7 +184,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let app = App::open_at(folder.path()).unwrap();
         let listed = app.dispatch("listRuns", json!({ "offset": 0, "limit": 5 }));
-        assert_eq!(listed, Ok(json!({ "runs": [], "total": 0 })));
+        assert_eq!(*listed.unwrap(), json!({ "runs": [], "total": 0 }));
 
         let unknown = app.dispatch("listRun", json!({})).unwrap_err();
         assert_eq!(unknown.kind, ErrorKind::NotFound);

@@ -63,7 +63,7 @@ fn append(folder: &Path, text: &str) -> io::Result<()> {
             fs::rename(path(age), path(age + 1))?;
         }
     }
-    let text = terminal_safe(&shorten(&localdost_repo::mask(text), LONGEST_ENTRY));
+    let text = terminal_safe(&shorten(&localdost_secrets::mask(text), LONGEST_ENTRY));
     let line = format!("{} [{}] {text}\n", crate::now(), std::process::id());
     File::options().create(true).append(true).open(path(0))?.write_all(line.as_bytes())
 }

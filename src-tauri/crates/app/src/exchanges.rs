@@ -8,6 +8,7 @@ use std::{
 };
 
 use localdost_domain::{Error, Exchange, Result};
+use localdost_secrets::Masked;
 
 use crate::{
     App,
@@ -29,14 +30,15 @@ impl Transcript {
         Self(Mutex::new((1..).take_while(is_there).last().unwrap_or(0)))
     }
 
-    pub fn add(&self, folder: &RunFolder, exchange: &Exchange) -> io::Result<()> {
+    pub fn add(&self, folder: &RunFolder, exchange: &Masked<Exchange>) -> io::Result<()> {
         let mut count = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         *count += 1;
         let folder = folder.exchanges();
         fs::create_dir_all(&folder)?;
         // Before its row, so that no reader is led to half a file.
         fs::write(file(&folder, *count), serde_json::to_vec(exchange)?)?;
-        let Exchange { role, label, attempt, fault, tokens, ms, cached, .. } = exchange.clone();
+        let Exchange { role, label, attempt, fault, tokens, ms, cached, .. } =
+            Exchange::clone(exchange);
         let row = ExchangeRow { number: *count, role, label, attempt, fault, tokens, ms, cached };
         log::append(&folder.join(LIST), &(serde_json::to_string(&row)? + "\n"))
     }

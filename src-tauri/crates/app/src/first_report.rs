@@ -1,13 +1,18 @@
 //! The report that a run gives before its probes end. Nothing that follows can lose it.
 
 use localdost_domain::{FileDiff, ProbeState, Result, Run};
+use localdost_secrets::{Masked, mask_value};
 use localdost_store::QueueEntry;
 
 use crate::{App, inbox, run_folder::RunFolder};
 
 impl App {
     /// The run stays active, and a dot drafts what the report already calls for.
-    pub(crate) fn publish_first_report(&self, run: &Run, diffs: &[FileDiff]) -> Result<()> {
+    pub(crate) fn publish_first_report(
+        &self,
+        run: &Masked<Run>,
+        diffs: &Masked<Vec<FileDiff>>,
+    ) -> Result<()> {
         self.store.save_first_report(run, diffs)?;
         let is_a_dots = self.store.change(|ledger| {
             let is_wanted = |it: &&QueueEntry| it.run_id == run.run_id && it.dropped.is_none();
@@ -31,7 +36,8 @@ impl App {
             );
             run.readability = localdost_report::readability(&run.report.comment);
             let paths: Vec<_> = run.review.files.iter().map(|it| it.stat.path.clone()).collect();
-            self.store.save_run(&run, &self.store.diffs(run_id, &paths)?)?;
+            let diffs = mask_value(self.store.diffs(run_id, &paths)?)?;
+            self.store.save_run(&mask_value(run)?, &diffs)?;
             RunFolder::of(&self.data_dir, run_id).drop_lock();
         }
         Ok(true)

@@ -36,7 +36,7 @@ pub(crate) fn checkup(model: Option<&Model>, watcher: &dyn Watcher) -> Checkup {
         return Checkup::missing(CHECK, "None is chosen, so reviews use rules alone.", fix);
     };
     let Fitness { fit, verdict, .. } = localdost_review::fitness(model, watcher);
-    let detail = format!("{}: {verdict}", localdost_repo::mask(&model.name()));
+    let detail = format!("{}: {verdict}", localdost_secrets::mask(&model.name()));
     if fit {
         Checkup::ok(CHECK, detail)
     } else {

@@ -95,7 +95,7 @@ impl<'a> Job<'a> {
             Source::Patch { name, bytes } => localdost_repo::from_patch(name, bytes),
         }?;
         if let Some(description) = self.description.map(str::trim).filter(|it| !it.is_empty()) {
-            scope.change.subject.description = localdost_repo::mask(description).into_owned();
+            scope.change.subject.description = description.to_owned();
             scope.change.subject.described_by_user = true;
         }
         if let Some(Queued { entry, .. }) = self.queued {

@@ -33,6 +33,7 @@ mod recorder;
 mod reviews;
 mod run_folder;
 mod runs;
+mod secret_settings;
 mod settings_patch;
 mod starting;
 mod storage;
@@ -51,6 +52,7 @@ use std::{
 };
 
 use localdost_domain::{Actor, Error, Result};
+use localdost_secrets::Masked;
 use localdost_store::{DiskCache, Store};
 
 use self::background::Background;
@@ -98,6 +100,7 @@ impl App {
 
     pub fn open_at(data_dir: &Path) -> Result<Self> {
         let data_dir = std::path::absolute(data_dir).unwrap_or_else(|_| data_dir.to_owned());
+        localdost_secrets::remember_environment();
         let (store, cache) = (Store::open(&data_dir)?.into(), DiskCache::open(&data_dir).into());
         Ok(Self {
             data_dir,
@@ -135,19 +138,18 @@ fn short_id() -> String {
 }
 
 /// Nobody ever sees half of the file.
-fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn write_whole(path: &Path, content: &Masked<impl AsRef<[u8]>>) -> io::Result<()> {
     let part = path.with_extension("part");
     let mut file = File::create(&part)?;
-    file.write_all(bytes)?;
+    file.write_all(content.as_ref())?;
     file.sync_all()?;
     fs::rename(part, path)
 }
 
 /// Also makes the file's folder.
-fn keep(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+fn keep(path: &Path, content: &Masked<impl AsRef<[u8]>>) -> Result<()> {
     let made = path.parent().map_or(Ok(()), fs::create_dir_all);
-    made.and_then(|()| write_whole(path, content.as_ref()))
-        .map_err(|error| unwritable(path, &error))
+    made.and_then(|()| write_whole(path, content)).map_err(|error| unwritable(path, &error))
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> Error {
@@ -157,7 +159,6 @@ fn unwritable(path: &Path, error: &io::Error) -> Error {
     )
 }
 
-/// Masked before it is cut, as half of a secret has no shape to know it by.
 fn fit_to_store(text: &str, longest: usize) -> String {
-    localdost_domain::words::shorten(&localdost_repo::mask(text), longest)
+    localdost_domain::words::shorten(&localdost_secrets::mask(text), longest)
 }

@@ -9,6 +9,7 @@ use std::{
 };
 
 use localdost_domain::words::count;
+use localdost_secrets::Masked;
 
 use crate::api::LogPart;
 
@@ -27,7 +28,7 @@ pub(crate) struct LogBuffer {
 }
 
 impl LogBuffer {
-    pub fn push(&mut self, line: &str) {
+    pub fn push(&mut self, line: &Masked<String>) {
         let end = line.floor_char_boundary(LONGEST_LINE);
         let line = format!("{}{}\n", &line[..end], if end < line.len() { "…" } else { "" });
         if self.accepted_bytes < HEAD_BYTES {
@@ -66,7 +67,7 @@ pub(crate) fn append(path: &Path, text: &str) -> io::Result<()> {
 }
 
 /// For a log that several processes write in turn. A full one takes no more.
-pub(crate) fn append_within_limit(path: &Path, line: &str) -> io::Result<()> {
+pub(crate) fn append_within_limit(path: &Path, line: &Masked<String>) -> io::Result<()> {
     if fs::metadata(path).is_ok_and(|it| it.len() >= HEAD_BYTES as u64) {
         return Ok(());
     }
@@ -98,7 +99,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let (path, mut buffer) = (folder.path().join("log"), LogBuffer::default());
         for number in 0..5000 {
-            buffer.push(&format!("{number} {}", "é".repeat(LONGEST_LINE)));
+            buffer
+                .push(&localdost_secrets::mask(&format!("{number} {}", "é".repeat(LONGEST_LINE))));
         }
         buffer.close();
         append(&path, &buffer.take()).unwrap();

@@ -6,7 +6,7 @@ use localdost_domain::{Change, Result, Review, ReviewOptions};
 use localdost_model::{Model, Setup, Spec};
 use localdost_runner::Machine;
 
-use crate::{App, api::ModelChoice, filled, keys};
+use crate::{App, api::ModelChoice, filled, keys, secret_settings};
 
 const SPEC_VARIABLE: &str = "LOCALDOST_LLM";
 const URL_VARIABLE: &str = "LOCALDOST_LLM_URL";
@@ -15,7 +15,8 @@ impl App {
     /// `None` for a review by rules alone. A missing key or program shows when the model is asked.
     pub fn open_model(&self, options: &ReviewOptions) -> Result<Option<Model>> {
         let options = with_defaults(options.clone())?;
-        let spec = options.model.as_deref().map_or(Ok(Spec::None), str::parse)?;
+        let spec = secret_settings::MODEL.whole(options.model)?;
+        let spec = spec.as_deref().map_or(Ok(Spec::None), str::parse)?;
         let is_program = matches!(spec, Spec::ClaudeCli(_) | Spec::CodexCli(_) | Spec::Command(_));
         let path = (is_program && self.ask_login_shell)
             .then(|| self.machine().variable("PATH").map(str::to_owned));

@@ -40,7 +40,7 @@ impl OldData {
     #[track_caller]
     fn call(&self, command: &str, input: Value) -> Value {
         match self.app.dispatch(command, input.clone()) {
-            Ok(output) => output,
+            Ok(output) => output.into_inner(),
             Err(error) => panic!("{command} {input}: {error}"),
         }
     }

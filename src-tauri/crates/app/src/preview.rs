@@ -38,7 +38,7 @@ impl App {
             },
             None => run.report.comment,
         };
-        let html = self.github_html(&pull.repo, &localdost_repo::mask(&markdown));
+        let html = self.github_html(&pull.repo, &markdown);
         Ok(html.map(|html| safe_github_html(&String::from_utf8_lossy(&html))))
     }
 

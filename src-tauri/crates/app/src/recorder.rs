@@ -18,6 +18,7 @@ use std::{
 use localdost_domain::{
     Error, ErrorKind, Exchange, Result, Run, RunState, RunSummary, Step, TestResult, Watcher,
 };
+use localdost_secrets::{Masker, mask_value};
 use localdost_store::{Order, Progress};
 
 use crate::{
@@ -40,6 +41,8 @@ pub(crate) struct Recorder {
     pub summary: RunSummary,
     pub order: Order,
     pub folder: RunFolder,
+    /// One for the whole run, so that a value has the same label in its diffs, its log and its report.
+    pub masker: Masker,
     /// Set once the run is in the list.
     lock: OnceLock<File>,
     publishing: Mutex<()>,
@@ -65,6 +68,7 @@ impl Recorder {
         Self {
             app: app.clone(),
             folder: RunFolder::of(&app.data_dir, &summary.run_id),
+            masker: Masker::default(),
             summary,
             order,
             lock: OnceLock::new(),
@@ -202,22 +206,25 @@ impl Watcher for Watch<'_> {
     }
 
     fn log(&self, line: &str) {
-        self.console.inspect(|console| console.log(line));
+        let line = self.recorder.masker.text(line);
+        self.console.inspect(|console| console.log(&line));
         let mut notes = self.recorder.notes();
         if let Some(heading) = notes.heading.take() {
-            notes.log.push(&heading);
+            notes.log.push(&self.recorder.masker.text(&heading));
         }
-        notes.log.push(line);
+        notes.log.push(&line);
     }
 
     fn test_ended(&self, test: &TestResult) {
-        self.console.inspect(|console| console.test_ended(test));
-        self.recorder.notes().tests.push(test.clone());
+        let Ok(test) = self.recorder.masker.value(test.clone()) else { return };
+        self.console.inspect(|console| console.test_ended(&test));
+        self.recorder.notes().tests.push(test.into_inner());
     }
 
     fn exchanged(&self, exchange: &Exchange) {
-        self.console.inspect(|console| console.exchanged(exchange));
-        if let Err(error) = self.recorder.transcript.add(&self.recorder.folder, exchange) {
+        let Ok(exchange) = mask_value(exchange.clone()) else { return };
+        self.console.inspect(|console| console.exchanged(&exchange));
+        if let Err(error) = self.recorder.transcript.add(&self.recorder.folder, &exchange) {
             self.log(&format!("A request to the model could not be recorded: {error}."));
         }
     }

@@ -11,9 +11,14 @@ use localdost_domain::{
     RunSummary, Scope, Snapshot, Step, Steps, TestScope, Testing, Unwatched, Watcher, words,
 };
 use localdost_review::{Early, Inputs, Memory};
+use localdost_secrets::Masked;
 use localdost_store::Order;
+use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{App, Console, Job, capped_budget, github, lens_files, marks, recorder::Recorder};
+use crate::{
+    App, Console, Job, capped_budget, github, lens_files, marks, recorder::Recorder,
+    secret_settings,
+};
 
 pub const FIRST_STEP: &str = "Scope";
 
@@ -37,6 +42,17 @@ impl Prepared {
     pub fn run_id(&self) -> String {
         self.recorder.summary.run_id.clone()
     }
+
+    fn masked<T: Serialize + DeserializeOwned>(&self, value: T) -> Result<Masked<T>> {
+        Ok(self.recorder.masker.value(value)?)
+    }
+
+    fn masked_diffs(&self) -> Result<Masked<Vec<FileDiff>>> {
+        let files = self.scope.change.files.iter();
+        let diffs =
+            files.map(|file| FileDiff { path: file.stat.path.clone(), hunks: file.hunks.clone() });
+        diffs.map(|diff| self.masked(diff)).collect()
+    }
 }
 
 impl App {
@@ -51,12 +67,17 @@ impl App {
         console: Option<&dyn Console>,
     ) -> Result<Prepared> {
         job.options = crate::models::with_defaults(job.options)?;
+        job.options.model = secret_settings::MODEL.whole(job.options.model)?;
+        job.tests.app_url = secret_settings::APP_URL.whole(job.tests.app_url)?;
         job.validate()?;
         job.tests.budget_seconds = capped_budget(job.tests.budget_seconds)?;
         let outside = job.outside_tests()?;
         let (started_at, clock) = (crate::now(), Instant::now());
         let mut steps = Steps::new(console.map_or(&Unwatched as &dyn Watcher, |console| console));
-        let mut scope = steps.run(FIRST_STEP, || job.scope(), describe_scope)?;
+        let mut scope = steps.run(FIRST_STEP, || self.read_scope(&job), describe_scope)?;
+        if let Some((_, files)) = &outside {
+            localdost_repo::remember_secrets(&**files, &*self.cache)?;
+        }
         let notes = self.link_tickets(&mut scope.change.subject, &mut steps)?;
         let (subject, steps) = (scope.change.subject.clone(), steps.done().to_vec());
         let (run_id, started_at) = match job.queued {
@@ -83,17 +104,23 @@ impl App {
         })
     }
 
+    fn read_scope(&self, job: &Job<'_>) -> Result<Scope> {
+        let scope = job.scope()?;
+        localdost_repo::remember_secrets_of_change(&scope, &*self.cache)?;
+        Ok(scope)
+    }
+
     pub(crate) fn carry_out(
         &self,
         prepared: Prepared,
         console: Option<&dyn Console>,
     ) -> Result<Run> {
-        let files = prepared.scope.change.files.iter();
-        let diffs: Vec<_> = files
-            .map(|it| FileDiff { path: it.stat.path.clone(), hunks: it.hunks.clone() })
-            .collect();
-        let run = prepared.recorder.record(console, |it| self.make_run(&prepared, &diffs, it));
-        let saved = run.and_then(|run| self.store.save_run(&run, &diffs).map(|()| run));
+        let saved = prepared.masked_diffs().and_then(|diffs| {
+            let run =
+                prepared.recorder.record(console, |it| self.make_run(&prepared, &diffs, it))?;
+            self.store.save_run(&run, &diffs)?;
+            Ok(run.into_inner())
+        });
         let has_result = saved.is_ok() || self.keep_first_report(&prepared.run_id()) == Ok(true);
         self.log_failure("A review", saved.as_ref().err());
         prepared.recorder.close(saved.as_ref().err().filter(|_| !has_result));
@@ -103,9 +130,9 @@ impl App {
     fn make_run(
         &self,
         prepared: &Prepared,
-        diffs: &[FileDiff],
+        diffs: &Masked<Vec<FileDiff>>,
         watcher: &dyn Watcher,
-    ) -> Result<Run> {
+    ) -> Result<Masked<Run>> {
         if watcher.is_cancelled() {
             return Err(Error::cancelled());
         }
@@ -116,6 +143,7 @@ impl App {
             let published = self.report(prepared, review, &mut steps, clock).and_then(|run| {
                 let run =
                     Run { first_report_ms: Some(*first_ms.get_or_init(|| run.took_ms)), ..run };
+                let run = prepared.masked(run)?;
                 prepared.recorder.publish()?;
                 self.publish_first_report(&run, diffs).map(|()| watcher.reported(&run))
             });
@@ -129,7 +157,8 @@ impl App {
         if watcher.is_cancelled() && first_report_ms.is_none() {
             return Err(Error::cancelled());
         }
-        Ok(Run { first_report_ms, ..self.report(prepared, review, &mut steps, clock)? })
+        prepared
+            .masked(Run { first_report_ms, ..self.report(prepared, review, &mut steps, clock)? })
     }
 
     fn report(
@@ -139,6 +168,8 @@ impl App {
         steps: &mut Steps<'_>,
         clock: Instant,
     ) -> Result<Run> {
+        // Before the report is worded, which escapes and cuts its text.
+        let review = prepared.masked(review)?.into_inner();
         let mut review =
             Review { tests_repo: prepared.recorder.order.tests_repo.clone(), ..review };
         review.notes.extend_from_slice(&prepared.notes);

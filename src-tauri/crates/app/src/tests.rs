@@ -7,6 +7,7 @@ use localdost_domain::{
     TestsRepo,
 };
 use localdost_repo::NewRepo;
+use localdost_secrets::Masked;
 use tempfile::TempDir;
 
 use crate::{App, Job, Source, api::*, reviews::Prepared, run_folder::RunFolder};
@@ -140,7 +141,7 @@ fn only_a_listed_picture_is_served() {
         bytes: 3,
     };
     run.review.artifacts = vec![listed("a.jpg"), listed("b.png")];
-    world.owner.store.save_run(&run, &[]).unwrap();
+    world.owner.store.save_run(&Masked::exempt(run.clone()), &Masked::exempt(Vec::new())).unwrap();
     let folder = world.run_folder(&id);
     fs::create_dir_all(folder.path()).unwrap();
     for (name, bytes) in [("a.jpg", b"\xff\xd8\xff"), ("b.png", b"<p>"), ("c.jpg", b"\xff\xd8\xff")]

@@ -18,7 +18,7 @@ pub(crate) fn clean(text: &str) -> String {
 }
 
 fn masked(text: &str) -> String {
-    localdost_repo::mask(text).into_owned()
+    localdost_secrets::mask(text).into_inner()
 }
 
 /// Refuses a text that is too long to store. `field` is its name in a sentence, such as `The note`.

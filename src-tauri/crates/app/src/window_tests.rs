@@ -33,7 +33,7 @@ impl Window {
     }
 
     fn call(&self, command: &str, input: Value) -> Value {
-        self.app.dispatch(command, input).unwrap()
+        self.app.dispatch(command, input).unwrap().into_inner()
     }
 
     fn refusal(&self, command: &str, input: Value) -> Error {

@@ -7,6 +7,7 @@ use std::{
 };
 
 use localdost_domain::{Error, Result};
+use localdost_secrets::{Masked, mask, mask_json};
 use serde::{Serialize, de::DeserializeOwned};
 
 #[derive(Clone)]
@@ -25,7 +26,11 @@ impl Folder {
         localdost_repo::decode(&fs::read(self.path(name)).ok()?)
     }
 
-    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> Result<()> {
+    pub fn write(&self, name: &str, text: impl AsRef<str>) -> Result<()> {
+        self.write_masked(name, &mask(text.as_ref()))
+    }
+
+    pub fn write_masked(&self, name: &str, content: &Masked<impl AsRef<[u8]>>) -> Result<()> {
         let (path, part) = (self.path(name), self.path(&format!("{name}.part")));
         self.writing(name, || {
             // The folder may be a clone, with a symlink of this name.
@@ -38,17 +43,17 @@ impl Folder {
     }
 
     pub fn write_json(&self, name: &str, value: &impl Serialize) -> Result<()> {
-        let json = serde_json::to_string_pretty(value).map_err(|it| self.failure(name, &it.into()));
-        self.write(name, json? + "\n")
+        self.write_masked(name, &mask_json(value)?.pretty())
     }
 
     /// A line that a crash cut short is ended first, so that it spoils no other.
     pub fn append_line(&self, name: &str, value: &impl Serialize) -> Result<()> {
+        let line = mask_json(value)?.compact();
         self.writing(name, || {
             let old = fs::read(self.path(name)).unwrap_or_default();
             let gap = if old.last().is_some_and(|it| *it != b'\n') { "\n" } else { "" };
             let mut file = File::options().create(true).append(true).open(self.path(name))?;
-            file.write_all(format!("{gap}{}\n", serde_json::to_string(value)?).as_bytes())?;
+            file.write_all(format!("{gap}{line}\n").as_bytes())?;
             file.sync_data()
         })
     }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use localdost_domain::Error;
+use localdost_secrets::mask_value;
 use serde::{Serialize, de::DeserializeOwned};
 use sha2::{Digest, Sha256};
 
@@ -29,9 +30,10 @@ impl Journal {
         if let Some(kept) = self.0.read(&name).and_then(|it| serde_json::from_str(&it).ok()) {
             return Ok(kept);
         }
-        let value = work()?;
+        // Masked at once, so that the first pass goes on with what a resumed one would read.
+        let value = mask_value(work()?).map_err(Error::from)?;
         self.0.write_json(&name, &value)?;
-        Ok(value)
+        Ok(value.into_inner())
     }
 }
 

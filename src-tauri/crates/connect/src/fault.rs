@@ -4,6 +4,8 @@ use std::fmt;
 
 use jiff::{SignedDuration, Timestamp};
 use localdost_domain::{Error, words::shorten};
+use localdost_secrets::{Masked, mask_json};
+use serde_json::Value;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fault {
@@ -88,6 +90,11 @@ impl Fault {
             _ => None,
         }
     }
+}
+
+/// The body of a request, fit to leave the machine.
+pub(crate) fn masked_body(service: &'static str, body: &Value) -> Result<Masked<Value>, Fault> {
+    mask_json(body).map_err(|_| Fault::refused(service, 0, "its text could not be masked"))
 }
 
 impl From<Fault> for Error {

@@ -35,9 +35,18 @@ impl Slot {
 
     /// `None` when it was never saved, or the machine has no keyring.
     pub fn read(&self) -> Result<Option<SecretString>> {
-        if let Some(value) = self.in_environment() {
-            return Ok(Some(value));
+        let secret = match self.in_environment() {
+            Some(secret) => Some(secret),
+            None => self.read_saved()?,
+        };
+        if let Some(secret) = &secret {
+            localdost_secrets::remember(secret.expose_secret());
         }
+        Ok(secret)
+    }
+
+    /// Only what the keyring has. The caller has its secrets remembered.
+    pub fn read_saved(&self) -> Result<Option<SecretString>> {
         self.with_entry("be read", |entry| match entry.and_then(|it| it.get_password()) {
             Ok(value) => Ok(Some(value.into())),
             Err(keyring::Error::NoEntry | keyring::Error::NoDefaultStore) => Ok(None),

@@ -1,12 +1,9 @@
-//! A change as it was read. All its text has its secrets masked.
+//! A change as it was read. Its lines are the real ones, secrets included.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{Pull, Snapshot};
-
-/// Stands where a secret was. The masking keeps line numbers.
-pub const MASK: &str = "[masked]";
 
 /// A change, with the files on each side of it where they are known.
 pub struct Scope {

@@ -108,3 +108,13 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl From<localdost_secrets::Unmaskable> for Error {
+    fn from(_: localdost_secrets::Unmaskable) -> Self {
+        // The cause may quote the text.
+        Self::system(
+            "A result could not be encoded with its secrets masked.",
+            "Please report this.",
+        )
+    }
+}

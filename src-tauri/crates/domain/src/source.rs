@@ -24,7 +24,7 @@ pub trait Snapshot: Send + Sync {
     /// The blob id of one regular file, without listing the others.
     fn blob_id(&self, path: &str) -> Option<BlobId>;
 
-    /// One file's text: decoded, with no BOM, `\n` line ends and its secrets masked.
+    /// One file's text: decoded, with no BOM and with `\n` line ends.
     /// `None` when the file is absent, binary, no regular file or too large.
     fn read(&self, path: &str) -> Result<Option<String>>;
 

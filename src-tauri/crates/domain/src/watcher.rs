@@ -2,7 +2,7 @@
 
 use crate::{Exchange, Run, Step, TestResult};
 
-/// All text is masked. Calls come often, so each must be quick.
+/// A watcher masks what it stores or shows. Calls come often, so each must be quick.
 pub trait Watcher: Sync {
     fn step_started(&self, _name: &str) {}
 

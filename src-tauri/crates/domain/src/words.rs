@@ -1,5 +1,7 @@
 //! Identifiers as words, and counts as words.
 
+use localdost_secrets::conceal;
+
 /// The parts of every identifier in `text`: `authToken` and `AUTH_TOKEN` each have two,
 /// `author` has one, and `parseURLPath` has three. Digits are parts of their own.
 pub fn parts(text: &str) -> impl Iterator<Item = &str> {
@@ -57,8 +59,16 @@ pub fn capitalize(text: &str) -> String {
     chars.next().map(|first| first.to_uppercase().chain(chars).collect()).unwrap_or_default()
 }
 
-/// At most `limit` characters, ending in `…` when some were cut.
+/// At most `limit` characters, ending in `…` when some were cut. Secrets are masked before a
+/// cut, as no exit could know half of one.
 pub fn shorten(text: &str, limit: usize) -> String {
+    if text.chars().nth(limit).is_none() {
+        return text.to_owned();
+    }
+    cut(&conceal(text), limit)
+}
+
+fn cut(text: &str, limit: usize) -> String {
     if text.chars().nth(limit).is_none() {
         return text.to_owned();
     }
@@ -70,19 +80,19 @@ pub fn shorten(text: &str, limit: usize) -> String {
 /// still shows.
 pub fn told_apart(first: &str, second: &str, limit: usize) -> (String, String) {
     const KEPT_BEFORE_A_DIFFERENCE: usize = 24;
-    let values = [first, second];
-    let mut lines = values.map(|it| it.split_whitespace().collect::<Vec<_>>().join(" "));
+    let values = [first, second].map(conceal);
+    let mut lines = values.each_ref().map(|it| it.split_whitespace().collect::<Vec<_>>().join(" "));
     if lines[0] == lines[1] || lines.iter().any(String::is_empty) {
         lines = values.map(|it| format!("{it:?}").replace("  ", " \u{b7}"));
     }
     let same = lines[0].chars().zip(lines[1].chars()).take_while(|(a, b)| a == b).count();
     let is_long = lines.iter().any(|it| it.chars().count() > limit);
     let start = if is_long { same.saturating_sub(KEPT_BEFORE_A_DIFFERENCE) } else { 0 };
-    let cut = |line: String| {
+    let shown = |line: String| {
         let rest = (start > 0).then_some('…').into_iter().chain(line.chars().skip(start));
-        shorten(&rest.collect::<String>(), limit)
+        cut(&rest.collect::<String>(), limit)
     };
-    lines.map(cut).into()
+    lines.map(shown).into()
 }
 
 #[cfg(test)]
@@ -116,6 +126,14 @@ mod tests {
         assert_eq!(first.chars().count(), 80);
         assert_eq!(told_apart("a b", "a\nb", 80), ("\"a b\"".into(), "\"a\\nb\"".into()));
         assert_eq!(told_apart("5", "7", 80), ("5".into(), "7".into()));
+    }
+
+    #[test]
+    fn a_cut_leaves_no_part_of_a_secret_and_two_secrets_stay_apart() {
+        let line = |end: &str| format!("Got ghp_{}{end} back", "Zq7".repeat(30));
+        assert!(!shorten(&line("a"), 15).contains("Zq7"));
+        let (first, second) = told_apart(&line("a"), &line("b"), 40);
+        assert!(first != second && !first.contains("Zq7"), "{first} {second}");
     }
 
     proptest! {

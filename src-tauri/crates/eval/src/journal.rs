@@ -8,6 +8,7 @@ use std::{
 };
 
 use localdost_domain::{Error, Result};
+use localdost_secrets::mask_json;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::json;
 
@@ -54,7 +55,7 @@ impl<T: Serialize + DeserializeOwned + Clone> Journal<T> {
     }
 
     pub fn keep(&self, key: &str, value: &T) -> Result<()> {
-        self.append(&format!("{}\n", json!([key, value])))
+        self.append(&format!("{}\n", mask_json(&json!([key, value]))?.compact()))
     }
 
     fn append(&self, text: &str) -> Result<()> {

@@ -60,7 +60,7 @@ fn read_text(path: &Path, what: &str) -> Result<String> {
 /// A file that localdost wrote.
 pub fn read_json<T: DeserializeOwned>(path: &Path, what: &str) -> Result<T> {
     serde_json::from_str(&read_text(path, what)?).map_err(|error| {
-        let fault = localdost_repo::mask(&error.to_string()).into_owned();
+        let fault = localdost_secrets::mask(&error.to_string()).into_inner();
         Error::bad_input(
             format!("{} is no {what}: {fault}.", path.display()),
             "Use a file that localdost wrote, and do not edit it.",

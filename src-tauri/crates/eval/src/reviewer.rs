@@ -78,6 +78,7 @@ impl Reviewer<'_> {
     }
 
     pub(crate) fn review(&self, scope: &Scope, tests: &TestOptions) -> Result<Review> {
+        localdost_repo::remember_secrets_of_change(scope, &NoCache)?;
         self.with_testing(tests, |testing| {
             let inputs = Inputs {
                 scope,

@@ -5,10 +5,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use localdost_domain::{Exchange, MASK, Tokens, Watcher};
-use localdost_repo::mask;
+use localdost_domain::{Error, Exchange, Tokens, Watcher};
+use localdost_secrets::{Masked, mask, mask_json, mask_value};
 use schemars::JsonSchema;
-use secrecy::ExposeSecret;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -23,8 +22,6 @@ use crate::{
 
 const MOST_CORRECTIONS: u32 = 2;
 const MOST_PROBLEMS_SENT: usize = 12;
-/// Anything shorter is a stand-in for a key, such as `ollama`, and may be a word of the code.
-const SHORTEST_KEY: usize = 12;
 
 /// An answer, and the JSON that it was read from.
 type Found<T> = (Answer<T>, Value);
@@ -36,20 +33,24 @@ impl Model {
         around: &Around<'_>,
     ) -> Result<Answer<T>, Fault> {
         let schema = schema::of::<T>();
-        let request = Request {
+        let request = masked(Request {
             role: question.role.to_owned(),
-            system: self.masked(question.system) + &schema::describe(&schema),
-            prompt: self.masked(question.prompt),
+            system: question.system.to_owned() + &schema::describe(&schema),
+            // Alone, as the system text names labels that would count as taken.
+            prompt: mask(question.prompt).into_inner(),
             schema,
-        };
+        })?;
         let key = self.cache_key(&request);
         let asking = Asking { model: self, question, watcher: around.watcher };
         let kept = key.clone().and_then(|key| around.cache.get(&[key]).pop().flatten());
         if let Some(answer) = kept.and_then(|bytes| asking.recall(&request, &bytes)) {
             return Ok(answer);
         }
-        let (answer, json) = asking.converse(request)?;
-        if let Some(key) = key {
+        let (answer, json) = asking.converse(request.into_inner())?;
+        // The cache may hold no secret, and a masked answer would give another result next time.
+        if let Some(key) = key
+            && mask_json(&json).is_ok_and(|masked| *masked == json)
+        {
             around.cache.put(vec![(key, json.to_string().into_bytes())]);
         }
         Ok(answer)
@@ -60,17 +61,11 @@ impl Model {
         let content = json!([self.name, identity, request]).to_string();
         Some([b"model/1/".as_slice(), &Sha256::digest(content)].concat())
     }
+}
 
-    fn masked(&self, text: &str) -> String {
-        mask(&self.without_key(text)).into_owned()
-    }
-
-    /// Our own key may have a shape that no mask knows, and a server may repeat it.
-    fn without_key(&self, text: &str) -> String {
-        let key = self.key.as_ref().map(ExposeSecret::expose_secret);
-        key.filter(|key| key.len() >= SHORTEST_KEY)
-            .map_or_else(|| text.to_owned(), |key| text.replace(key, MASK))
-    }
+fn masked(request: Request) -> Result<Masked<Request>, Fault> {
+    mask_value(request)
+        .map_err(|cause| Fault::new(FaultKind::Other, Error::from(cause).to_string()))
 }
 
 struct Asking<'a, T> {
@@ -103,7 +98,7 @@ impl<T: DeserializeOwned> Asking<'_, T> {
         let (mut retries, mut corrections) = (Retries::default(), 0);
         let mut best: Option<Found<T>> = None;
         for number in 1.. {
-            let Attempt { result, retry_after } = self.attempt(&request, number);
+            let Attempt { result, retry_after } = self.attempt(&masked(request.clone())?, number);
             let is_last = number == MOST_REQUESTS;
             match result {
                 Ok(found) => {
@@ -142,7 +137,7 @@ impl<T: DeserializeOwned> Asking<'_, T> {
         unreachable!("the last request returns")
     }
 
-    fn attempt(&self, request: &Request, number: u32) -> Attempt<T> {
+    fn attempt(&self, request: &Masked<Request>, number: u32) -> Attempt<T> {
         let model = self.model;
         let unsent = |fault| Attempt { result: Err(fault), retry_after: None };
         let input = tokens::estimate(request.system.len() + request.prompt.len());
@@ -170,17 +165,16 @@ impl<T: DeserializeOwned> Asking<'_, T> {
         let tokens = spent(&reply, input);
         model.meter.count_request(tokens);
         drop(allowance);
-        let text = model.without_key(&reply.text);
         let result = match reply.fault {
-            Some(fault) => Err(Fault::new(fault.kind, model.without_key(&fault.reason))),
-            None => self.read(&text, request),
+            Some(fault) => Err(fault),
+            None => self.read(&reply.text, request),
         };
         let fault = result.as_ref().err().map(|fault| fault.reason.clone());
         self.watcher.exchanged(&Exchange {
             fault,
             tokens,
             ms,
-            ..self.exchange(request, number, &text)
+            ..self.exchange(request, number, &reply.text)
         });
         Attempt { result, retry_after: reply.retry_after }
     }
@@ -193,8 +187,8 @@ impl<T: DeserializeOwned> Asking<'_, T> {
     fn exchange(&self, request: &Request, attempt: u32, reply: &str) -> Exchange {
         Exchange {
             role: request.role.clone(),
-            label: mask(self.question.label).into_owned(),
-            model: mask(&self.model.name).into_owned(),
+            label: mask(self.question.label).into_inner(),
+            model: mask(&self.model.name).into_inner(),
             attempt,
             system: request.system.clone(),
             prompt: request.prompt.clone(),
@@ -211,8 +205,7 @@ impl<T: DeserializeOwned> Asking<'_, T> {
         let json = json.to_string();
         let quoted = &json[..json.floor_char_boundary(tokens::quote_room(self.model.context()))];
         let problems = answer.problems.iter().take(MOST_PROBLEMS_SENT);
-        let problems: String =
-            problems.map(|it| format!("- {}\n", self.model.masked(it))).collect();
+        let problems: String = problems.map(|problem| format!("- {problem}\n")).collect();
         format!(
             "\n\n# Correct your answer\n\nYou answered:\n\n{quoted}\n\nA script found these \
              problems:\n\n{problems}\nGive the whole answer again. Mend these problems, and keep \

@@ -1,6 +1,6 @@
 use std::{fmt, time::Duration};
 
-use localdost_repo::mask;
+use localdost_secrets::mask;
 
 /// Why a model gave no answer that can be used.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -31,7 +31,7 @@ pub enum FaultKind {
 
 impl Fault {
     pub fn new(kind: FaultKind, reason: impl Into<String>) -> Self {
-        Self { kind, reason: mask(&reason.into()).into_owned() }
+        Self { kind, reason: mask(&reason.into()).into_inner() }
     }
 
     pub(crate) fn cancelled() -> Self {

@@ -1,6 +1,7 @@
 //! Asks a model, on any back end, and checks its answer.
 //!
-//! [`Model::ask`] is the one gate to the outside: it masks what leaves and what returns.
+//! [`Model::ask`] is the one gate to the outside: it masks what leaves, and what is
+//! recorded of a reply. The answer itself stays as the model wrote it.
 
 mod ask;
 mod backend;
@@ -23,8 +24,9 @@ use std::{
 
 use localdost_domain::{Cache, Error, Result, Watcher};
 use schemars::JsonSchema;
+use secrecy::ExposeSecret;
 pub use secrecy::SecretString;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use self::{backend::Backend, tokens::Meter};
@@ -62,7 +64,7 @@ pub struct Model {
 }
 
 /// As it is sent.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Request {
     pub role: String,
     /// It ends with the schema's description.
@@ -101,6 +103,10 @@ impl Model {
     pub fn open(setup: Setup) -> Result<Option<Self>> {
         if setup.spec == Spec::None {
             return Ok(None);
+        }
+        // A key may have a shape that no rule knows, and a server may repeat it.
+        if let Some(key) = &setup.key {
+            localdost_secrets::remember(key.expose_secret());
         }
         let backend = backend::of(&setup.spec, setup.url.as_deref())?;
         Ok(Some(Self {

@@ -1,6 +1,6 @@
-//! From the text that a model wrote to a masked value of the right shape.
+//! From the text that a model wrote to a value of the right shape.
 
-use localdost_repo::mask;
+use localdost_secrets::{mask, mask_json};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -15,7 +15,6 @@ pub(crate) fn read<T: DeserializeOwned>(text: &str, schema: &Value) -> Result<(T
         return Err(Fault::malformed("it has none of the fields"));
     }
     settle_words(&mut json, schema);
-    mask_strings(&mut json);
     match serde_path_to_error::deserialize(&json) {
         Ok(value) => Ok((value, json)),
         Err(error) => Err(Fault::malformed(&error.to_string())),
@@ -77,21 +76,12 @@ fn settle_words(value: &mut Value, schema: &Value) {
     }
 }
 
-/// One at a time, as JSON's escapes can hide a secret and a mask can break its quotes.
-fn mask_strings(value: &mut Value) {
-    match value {
-        Value::Object(fields) => fields.values_mut().for_each(mask_strings),
-        Value::Array(items) => items.iter_mut().for_each(mask_strings),
-        Value::String(text) => *text = mask(text).into_owned(),
-        _ => {}
-    }
-}
-
 /// The reply as it came, less its secrets. One that only decoding shows makes it JSON anew.
 pub(crate) fn shown(text: &str) -> String {
-    let masked = mask(text).into_owned();
-    let Ok(mut json) = json_in(&masked) else { return masked };
-    let before = json.clone();
-    mask_strings(&mut json);
-    if json == before { masked } else { json.to_string() }
+    let masked = mask(text).into_inner();
+    let Ok(json) = json_in(&masked) else { return masked };
+    match mask_json(&json) {
+        Ok(decoded) if *decoded != json => decoded.compact().into_inner(),
+        _ => masked,
+    }
 }

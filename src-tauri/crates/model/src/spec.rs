@@ -1,7 +1,7 @@
 use std::{fmt, str::FromStr};
 
 use localdost_domain::{Error, RefusedSetting};
-use localdost_repo::mask;
+use localdost_secrets::mask;
 
 /// Which back end to ask, and which of its models.
 #[derive(Debug, Clone, PartialEq, Eq)]

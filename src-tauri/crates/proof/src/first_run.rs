@@ -8,7 +8,7 @@ use localdost_runner::{Failure, Fault, Result, Results, Stop};
 use crate::{
     Evidence, artifacts,
     bench::Bench,
-    naming::{self, masked},
+    naming,
     observed::{Choice, Key, Observed},
     relay::Relay,
     select::Plan,
@@ -117,9 +117,6 @@ impl Ran<'_> {
         if self.tests.is_empty() && summary.not_run.is_none() && !summary.left_out.is_empty() {
             summary.not_run = Some(summary.left_out.remove(0));
         }
-        let texts =
-            summary.not_run.iter_mut().chain(&mut summary.left_out).chain(&mut summary.notes);
-        texts.for_each(|text| *text = masked(text));
         evidence.suites.push(self.summary.clone());
         for mut test in self.tests.iter().map(|(_, test)| test.clone()) {
             test.history = history.get(&test.id).copied();

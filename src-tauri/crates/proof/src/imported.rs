@@ -140,9 +140,9 @@ fn parsed<T>(
     let named = |problem: String| {
         let (name, problem) =
             (path.file_name().unwrap_or_default().display(), problem.trim_end_matches('.'));
-        evidence.incomplete.push(naming::masked(&format!(
+        evidence.incomplete.push(format!(
             "The {kind} report {name} could not be read, so it does not count: {problem}. Make it again."
-        )));
+        ));
     };
     result.map_err(named).ok()
 }

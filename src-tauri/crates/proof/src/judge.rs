@@ -319,7 +319,7 @@ pub(crate) fn record(test: &mut TestResult, verdict: &Verdict, attempts: Attempt
     }
     let Some(failure) = &mut test.failure else { return };
     (failure.blame, failure.attempts) = (verdict.blame, attempts);
-    failure.verdict = crate::naming::masked(&verdict.why);
+    failure.verdict = verdict.why.clone();
     if verdict.blame == Blame::OldFailure && raw.fault == Fault::Setup {
         failure.blame = Blame::TestFault;
         failure.verdict += " Its set-up fails before the test starts.";

@@ -1,6 +1,5 @@
 //! Evidence from running code. [`test`] runs the repo's tests, and then answers "is it this
-//! change?" for each failure by running more. Probes then look for what the tests miss. All text
-//! that leaves this crate is masked.
+//! change?" for each failure by running more. Probes then look for what the tests miss.
 
 mod adopted;
 mod adviser;
@@ -145,7 +144,7 @@ pub fn test(request: &Request<'_>, steps: &mut Steps<'_>, so_far: SoFar<'_>) -> 
         let result = bench.and_then(|it| run_plans(it, plans, &relay, steps, &mut evidence));
         // A report's results must not hide that these have none.
         if let Err(Stop::NotRun(reason)) = &result {
-            let not_run = Some(naming::masked(reason));
+            let not_run = Some(reason.to_string());
             let summary = |plan: &Plan| SuiteRun { not_run: not_run.clone(), ..plan.summary() };
             evidence.suites.extend(plans.iter().map(summary));
         }
@@ -190,7 +189,7 @@ fn close_tests(
 ) -> Result<()> {
     match tested {
         Err(Stop::Cancelled) => return Err(Error::cancelled()),
-        Err(Stop::NotRun(reason)) => evidence.not_run = Some(naming::masked(&reason)),
+        Err(Stop::NotRun(reason)) => evidence.not_run = Some(reason),
         Ok(()) => {}
     }
     imported::read(request, evidence);
@@ -235,9 +234,9 @@ fn run_plans<'a>(
     let mut ran = steps.run("Tests", first, |ran| outcome(ran, |ran| describe_results(ran)))?;
     // The results stand, whatever stops the questions about them.
     match look_closer(bench, &mut ran, steps, evidence) {
-        Err(Stop::NotRun(reason)) => evidence
-            .incomplete
-            .push(naming::masked(&format!("The tests' results are not all judged. {reason}"))),
+        Err(Stop::NotRun(reason)) => {
+            evidence.incomplete.push(format!("The tests' results are not all judged. {reason}"))
+        }
         other => other?,
     }
     let history = (bench.request.testing.flaky_before)();

@@ -1,4 +1,4 @@
-//! From the runner's raw results to the review's: masked, and named in plain words.
+//! From the runner's raw results to the review's, named in plain words.
 
 use localdost_domain::{
     Attempts, Blame, Outcome, TestFailure, TestResult, file_name, steady_id,
@@ -10,10 +10,6 @@ use crate::observed::Key;
 
 const LONGEST_PATH: usize = 1_000;
 const TOOL_WORDS: [&str; 8] = ["test", "tests", "spec", "specs", "e2e", "smoke", "case", "index"];
-
-pub(crate) fn masked(text: &str) -> String {
-    localdost_repo::mask(text).into_owned()
-}
 
 /// The suite run or the report that a result comes from.
 #[derive(Clone, Copy)]
@@ -44,25 +40,20 @@ pub(crate) fn result(key: &Key, case: &Case, source: Source<'_>) -> TestResult {
             blame: if is_flaky { Blame::Flaky } else { Blame::Unknown },
             verdict: if is_flaky { "It failed, then passed on a retry." } else { "" }.to_owned(),
             attempts: Attempts { failed: 1, total },
-            message: masked(message.trim()),
-            expected: expected.as_deref().map(masked),
-            actual: actual.as_deref().map(masked),
-            output: masked(&without_runtime_frames(&detail)),
+            message: message.trim().to_owned(),
+            expected,
+            actual,
+            output: without_runtime_frames(&detail),
             bug_id: None,
         }
     });
     TestResult {
         id: test_id(key, source),
         // A test can report any text as its file.
-        file: shorten(&masked(&key.id.file), LONGEST_PATH),
-        title: masked(&title(&key.id)),
-        suites: key.id.suites.iter().map(|it| masked(it)).collect(),
-        // Before it is put in words too, which would take a token apart.
-        label: masked(&label(&TestId {
-            title: masked(&key.id.title),
-            suites: key.id.suites.iter().map(|it| masked(it)).collect(),
-            ..key.id.clone()
-        })),
+        file: shorten(&key.id.file, LONGEST_PATH),
+        title: title(&key.id),
+        suites: key.id.suites.clone(),
+        label: label(&key.id),
         source: source.name.to_owned(),
         tests_repo: source.tests_repo.map(str::to_owned),
         outcome,
@@ -109,6 +100,8 @@ pub(crate) fn label(id: &TestId) -> String {
 
 /// A name in code becomes words. A sentence stays as it is.
 fn in_words(name: &str) -> String {
+    // Words would take a token apart.
+    let name = &*localdost_secrets::conceal(name);
     let (stem, parameters) = name.split_at(name.find('[').unwrap_or(name.len()));
     if !stem.chars().all(|it| it.is_alphanumeric() || "_-:/".contains(it)) {
         return name.trim().to_owned();

@@ -1,12 +1,13 @@
-//! Passes the runner's live output to the watcher, masked.
+//! Passes the runner's live output to the watcher.
 
 use std::sync::{
     Mutex, PoisonError,
     atomic::{AtomicBool, Ordering},
 };
 
-use localdost_domain::{MASK, Watcher, words::shorten};
+use localdost_domain::{Watcher, words::shorten};
 use localdost_runner::{Case, Observer};
+use localdost_secrets::MASK;
 
 use crate::{naming, observed::Keys, select::Plan};
 
@@ -39,8 +40,8 @@ impl Observer for Relay<'_> {
         let is_body = self.in_key.load(Ordering::Relaxed) && !text.trim().contains(' ');
         let opens = text.contains("-----BEGIN") && text.trim_end().ends_with("PRIVATE KEY-----");
         self.in_key.store(is_body || opens, Ordering::Relaxed);
-        let text = if is_body { MASK.into() } else { localdost_repo::mask(text) };
-        self.watcher.log(&shorten(&text, LONGEST_LOG_LINE));
+        let text = if is_body { MASK } else { text };
+        self.watcher.log(&shorten(text, LONGEST_LOG_LINE));
     }
 
     fn case(&self, case: &Case) {

@@ -5,10 +5,7 @@ use std::time::Duration;
 use localdost_domain::{BehaviorChange, Error, Result, Snapshot, TestSetup, Testing, Watcher};
 use localdost_runner::{Engine, Lab, Sides, Stop};
 
-use crate::{
-    checkout::Checkout, environment::lacks_a_package, machine, naming::masked, open_lab,
-    relay::Relay,
-};
+use crate::{checkout::Checkout, environment::lacks_a_package, machine, open_lab, relay::Relay};
 
 const LONGEST_RUN: Duration = Duration::from_secs(60);
 
@@ -39,7 +36,7 @@ pub fn replay(
     });
     printed.map_err(|stop| match stop {
         Stop::Cancelled => Error::cancelled(),
-        Stop::NotRun(reason) => Error::system(masked(&reason), "Mend that, and run it again."),
+        Stop::NotRun(reason) => Error::system(reason, "Mend that, and run it again."),
     })
 }
 
@@ -60,7 +57,7 @@ fn print_all(
             return Ok(None);
         };
         engine.prepare(&mut workspace, &sides, std::slice::from_ref(&change.path))?;
-        Ok(engine.reproduce(&workspace, reproducer, LONGEST_RUN)?.as_deref().map(masked))
+        engine.reproduce(&workspace, reproducer, LONGEST_RUN)
     };
     changes.iter().zip(Engine::for_each(&paths, *files)).map(print).collect()
 }

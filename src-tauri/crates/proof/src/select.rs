@@ -10,10 +10,7 @@ use localdost_domain::{
 };
 use localdost_runner::{Pick, Result, Stop, Suite};
 
-use crate::{
-    ChangedFile, Request,
-    naming::{Source, masked},
-};
+use crate::{ChangedFile, Request, naming::Source};
 
 const ANY_DEPTH: u32 = 64;
 
@@ -73,7 +70,7 @@ pub(crate) fn plans(
 ) -> Result<Vec<Plan>> {
     let own = own_plans(request, suites);
     let Some(tests_repo) = request.testing.tests_repo else { return own };
-    let name = masked(tests_repo.name);
+    let name = tests_repo.name.to_owned();
     match outside_suites(request, tests_repo.files) {
         Ok(suites) => {
             let plan = |suite: Box<dyn Suite>| Plan {
@@ -87,7 +84,7 @@ pub(crate) fn plans(
             Ok(own.into_iter().flatten().chain(suites.into_iter().map(plan)).collect())
         }
         Err(reason) => {
-            skipped.push(SuiteRun { name, not_run: Some(masked(&reason)), ..SuiteRun::default() });
+            skipped.push(SuiteRun { name, not_run: Some(reason.clone()), ..SuiteRun::default() });
             own.map_err(|_| Stop::NotRun(reason))
         }
     }

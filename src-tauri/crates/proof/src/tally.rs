@@ -3,7 +3,7 @@
 use localdost_domain::{Error, Result, Snapshot, TestSetup, TestTally, Testing, Watcher};
 use localdost_runner::{Case, Lab, Pick, Sides, Status, Stop};
 
-use crate::{checkout::Checkout, machine, naming::masked, open_lab, relay::Relay};
+use crate::{checkout::Checkout, machine, open_lab, relay::Relay};
 
 pub struct WholeRun<'a> {
     pub files: &'a dyn Snapshot,
@@ -21,7 +21,7 @@ pub fn tally(run: &WholeRun<'_>, setup: &TestSetup, watcher: &dyn Watcher) -> Re
     let lab = open_lab(run.testing, &machine, watcher, &relay);
     match lab.and_then(|lab| run_suites(run, &lab, setup, &mut tally)) {
         Err(Stop::Cancelled) => return Err(Error::cancelled()),
-        Err(Stop::NotRun(reason)) => tally.problems.push(masked(&reason)),
+        Err(Stop::NotRun(reason)) => tally.problems.push(reason),
         Ok(()) => {}
     }
     // Of two tests with one name, the failed one counts.
@@ -56,12 +56,12 @@ fn run_suites(
     for (suite, prepared) in suites.iter().zip(prepared) {
         let results = match prepared.and_then(|_| suite.run(&workspace, Pick::All, false)) {
             Err(Stop::NotRun(reason)) => {
-                tally.problems.push(masked(&reason));
+                tally.problems.push(reason);
                 continue;
             }
             results => results?,
         };
-        tally.problems.extend(results.cut_short.as_deref().map(masked));
+        tally.problems.extend(results.cut_short.clone());
         for case in &results.cases {
             match case.status {
                 Status::Passed | Status::Flaky => tally.passed.insert(name(case)),
@@ -75,5 +75,5 @@ fn run_suites(
 
 fn name(Case { id, .. }: &Case) -> String {
     let parts = [&id.file].into_iter().chain(&id.suites).chain([&id.title]);
-    masked(&parts.filter(|it| !it.is_empty()).cloned().collect::<Vec<_>>().join(" > "))
+    parts.filter(|it| !it.is_empty()).cloned().collect::<Vec<_>>().join(" > ")
 }

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use git2::{BranchType, Oid, Repository};
 use localdost_domain::{BranchTip, Result, words::shorten};
+use localdost_secrets::mask;
 
-use crate::{Repo, errors::unreadable_clone, mask};
+use crate::{Repo, errors::unreadable_clone};
 
 impl Repo {
     /// The newest first. A local branch and a remote one with its name are one branch, at the

@@ -8,10 +8,10 @@ use localdost_domain::{BlobId, Error, Hunk, Lack, Result, Snapshot, SourceFile};
 use crate::{
     decode,
     errors::{cause, system},
-    hunks, mask,
+    hunks,
 };
 
-/// Each file's whole new content, unmasked, by its path.
+/// Each file's whole new content, by its path.
 pub type NewContents = BTreeMap<String, String>;
 
 #[derive(Clone)]
@@ -25,14 +25,14 @@ impl<'a> Edited<'a> {
         Self { under, contents: NewContents::new() }
     }
 
-    /// Masked, from `old` to here.
+    /// From `old` to here.
     pub fn hunks_since(&self, old: &dyn Snapshot, old_path: &str, path: &str) -> Result<Vec<Hunk>> {
         let [old, new] =
             [old.unmasked(old_path), self.unmasked(path)].map(Option::unwrap_or_default);
         Ok(hunks::to_text(hunks::diff(&old, &new)?))
     }
 
-    /// For `git apply`, and so not masked.
+    /// For `git apply`.
     pub fn patch(&self) -> Result<Vec<u8>> {
         let mut whole = Vec::new();
         for (name, new) in &self.contents {
@@ -98,7 +98,7 @@ impl Snapshot for Edited<'_> {
 
     fn read(&self, path: &str) -> Result<Option<String>> {
         match self.contents.get(path) {
-            Some(text) => Ok(decode(text.as_bytes()).map(|text| mask(&text).into_owned())),
+            Some(text) => Ok(decode(text.as_bytes())),
             None => self.under.read(path),
         }
     }

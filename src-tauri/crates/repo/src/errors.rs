@@ -1,18 +1,16 @@
-//! Errors of this crate. Their text may quote the user's input, so it is masked.
+//! Errors of this crate.
 
 use std::{fmt::Display, io, path::Path};
 
 use git2::ErrorCode;
 use localdost_domain::{Error, FETCH_WHOLE_CLONE};
 
-use crate::mask;
-
 pub(crate) fn bad_input(message: impl AsRef<str>, hint: impl AsRef<str>) -> Error {
-    Error::bad_input(mask(message.as_ref()), mask(hint.as_ref()))
+    Error::bad_input(message.as_ref(), hint.as_ref())
 }
 
 pub(crate) fn system(message: impl AsRef<str>, hint: &str) -> Error {
-    Error::system(mask(message.as_ref()), hint)
+    Error::system(message.as_ref(), hint)
 }
 
 /// libgit2's own words, as the end of a sentence.

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use git2::{BlameOptions, Oid, Repository, Sort};
 use localdost_domain::Result;
+use localdost_secrets::mask;
 
-use crate::{Repo, decode, errors::unreadable_clone, mask, revisions};
+use crate::{Repo, decode, errors::unreadable_clone, revisions};
 
 pub struct LoggedCommit {
     pub id: String,
@@ -40,7 +41,7 @@ impl Repo {
                     let commit = git.find_commit(id?)?;
                     if commit.parent_count() == 1 {
                         let message = decode(commit.message_bytes()).unwrap_or_default();
-                        let message = mask(&message).into_owned();
+                        let message = mask(&message).into_inner();
                         commits.push(LoggedCommit { id: commit.id().to_string(), message });
                     }
                 }

@@ -1,14 +1,11 @@
-//! Line differences: first as bytes, then as decoded and masked text.
+//! Line differences: first as bytes, then as decoded text.
 
 use std::borrow::Cow;
 
 use git2::{DiffLineType, DiffOptions, Patch};
 use localdost_domain::{DiffLine, Hunk, Result, decode_text};
 
-use crate::{
-    errors::{cause, system},
-    mask,
-};
+use crate::errors::{cause, system};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct RawHunk {
@@ -88,20 +85,16 @@ fn read_hunk(patch: &Patch, at: usize) -> Result<RawHunk, git2::Error> {
     Ok(RawHunk { old_start: hunk.old_start(), new_start: hunk.new_start(), heading, lines })
 }
 
-/// Decodes each line, and masks secrets.
+/// Decodes each line.
 pub(crate) fn to_text(hunks: Vec<RawHunk>) -> Vec<Hunk> {
     let hunk_to_text = |hunk: RawHunk| {
-        // Masked as one text, since a private key spans lines.
-        let mut text = decode_text(hunk.heading.trim_ascii()).into_owned();
-        for line in &hunk.lines {
-            text.push('\n');
-            text.push_str(&line_text(line));
-        }
-        let text = mask(&text);
-        let mut texts = text.split('\n').map(str::to_owned);
-        let heading = texts.next().unwrap_or_default();
-        let lines = hunk.lines.iter().zip(texts);
-        let lines = lines.map(|(it, text)| DiffLine { old: it.old, new: it.new, text }).collect();
+        let heading = decode_text(hunk.heading.trim_ascii()).into_owned();
+        let to_line = |line: &RawLine| DiffLine {
+            old: line.old,
+            new: line.new,
+            text: line_text(line).into_owned(),
+        };
+        let lines = hunk.lines.iter().map(to_line).collect();
         Hunk { old_start: hunk.old_start, new_start: hunk.new_start, heading, lines }
     };
     hunks.into_iter().map(hunk_to_text).collect()

@@ -1,6 +1,6 @@
 //! Reads a change from a clone, a work tree or a saved patch.
 //!
-//! A clone is only read, but for the branch of an audit's fixes, and all text leaves this crate decoded and with its secrets masked.
+//! A clone is only read, but for the branch of an audit's fixes, and all text leaves this crate decoded.
 //! libgit2 supplies objects, refs, the index and the line diff. Trees are compared, renames paired
 //! and the work tree walked here, because libgit2's own versions visit unchanged folders, score
 //! renames unlike git, obey personal settings and open whatever file they meet.
@@ -20,11 +20,11 @@ mod globs;
 mod history;
 mod home;
 mod hunks;
-mod mask;
 mod new_branch;
 mod new_repo;
 mod objects;
 mod patch;
+mod remembering;
 mod renames;
 mod repo;
 mod revisions;
@@ -42,10 +42,10 @@ pub use fixes::{LineOrigin, LoggedCommit};
 pub use globs::Globs;
 pub use history::Touch;
 pub use home::expand_home;
-pub use mask::mask;
 pub use new_repo::NewRepo;
 pub use objects::MAX_FILE_BYTES;
 pub use patch::from_patch;
+pub use remembering::{remember_secrets, remember_secrets_of_change};
 pub use repo::Repo;
 pub use text::decode;
 

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use git2::{BranchType, ErrorClass, ErrorCode, Oid, Reference, Repository};
 use localdost_domain::{Error, Result};
+use localdost_secrets::mask;
 
 use crate::{
     checkout::Head,
     errors::{bad_input, unreadable_clone},
-    mask,
 };
 
 const USUAL_DEFAULTS: [&str; 5] = ["main", "master", "trunk", "develop", "development"];
@@ -58,7 +58,7 @@ pub(crate) fn resolve(git: &Repository, given: &str) -> Result<Revision> {
     };
     let is_branch = branch.is_some() && !name.contains(['@', '~', '^']);
     let local_branch = branch.as_ref().filter(|_| is_branch).map(local_name);
-    Ok(Revision { commit, name: mask(&name).into_owned(), is_branch, local_branch })
+    Ok(Revision { commit, name: mask(&name).into_inner(), is_branch, local_branch })
 }
 
 /// `origin/main` is `main`.

@@ -10,7 +10,7 @@ use localdost_domain::{BlobId, Error, Lack, Result, Snapshot, SourceFile};
 
 use crate::{
     checkout::{Checkout, Head, Uncommitted},
-    decode, mask,
+    decode,
     objects::{Blob, Blobs, Entry, Listing, MAX_FILE_BYTES, Mode, Objects},
     text::path_text,
 };
@@ -119,5 +119,5 @@ pub(crate) fn source_files(listing: &Listing) -> Vec<SourceFile> {
 pub(crate) fn read_text(entry: Option<Entry>, blobs: &dyn Blobs) -> Result<Option<String>> {
     let Some(entry) = entry.filter(|it| it.mode.is_regular()) else { return Ok(None) };
     let Blob::Bytes(bytes) = blobs.blob(entry.id, MAX_FILE_BYTES)? else { return Ok(None) };
-    Ok(decode(&bytes).map(|text| mask(&text).into_owned()))
+    Ok(decode(&bytes))
 }

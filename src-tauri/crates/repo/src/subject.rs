@@ -5,8 +5,9 @@ use localdost_domain::{
     Result,
     words::{capitalize, shorten},
 };
+use localdost_secrets::mask;
 
-use crate::{decode, errors::unreadable_clone, mask};
+use crate::{decode, errors::unreadable_clone};
 
 const MAX_TITLE_CHARS: usize = 200;
 const MAX_DESCRIPTION_CHARS: usize = 8000;
@@ -40,14 +41,13 @@ pub(crate) fn messages(git: &Repository, base: Oid, head: Oid) -> Result<Vec<Str
 pub(crate) fn title(messages: &[String], branch: Option<&str>) -> Option<String> {
     let from_branch = branch.filter(|_| messages.len() > 1).and_then(in_words);
     let subjects = messages.iter().filter_map(|message| message.trim().lines().next());
-    let title = from_branch.or_else(|| subjects.map(|it| mask(it).into_owned()).next())?;
+    let title = from_branch.or_else(|| subjects.map(|it| mask(it).into_inner()).next())?;
     Some(shorten(title.trim(), MAX_TITLE_CHARS))
 }
 
 pub(crate) fn description(messages: &[String]) -> String {
     let messages: Vec<&str> = messages.iter().map(|message| message.trim()).collect();
-    // Masked before it is cut, or half a secret would stay.
-    shorten(mask(&messages.join("\n\n")).trim(), MAX_DESCRIPTION_CHARS)
+    shorten(messages.join("\n\n").trim(), MAX_DESCRIPTION_CHARS)
 }
 
 /// `feature/SHOP-12-saved_cards` is `SHOP-12 saved cards`.

@@ -2,7 +2,7 @@
 //!
 //! A [`Lab`] is one run's scratch space. Each [`Workspace`] in it holds one checkout and starts
 //! every command inside the sandbox. A [`Suite`] knows one test framework in one folder.
-//! No text that leaves this crate is masked yet.
+//! Text leaves this crate as it was printed, secrets included.
 
 mod command;
 mod events;

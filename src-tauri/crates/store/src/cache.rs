@@ -6,6 +6,7 @@ use std::{
 };
 
 use localdost_domain::Cache;
+use localdost_secrets::holds_remembered_value;
 use rusqlite::{OptionalExtension, Transaction};
 
 use crate::{database::Database, fault::Fault};
@@ -75,7 +76,9 @@ impl Cache for DiskCache {
         self.attempt(|database| database.read(look_up)).unwrap_or_else(|| vec![None; keys.len()])
     }
 
-    fn put(&self, entries: Vec<(Vec<u8>, Vec<u8>)>) {
+    /// An entry cannot be masked, so one that holds a secret is not kept.
+    fn put(&self, mut entries: Vec<(Vec<u8>, Vec<u8>)>) {
+        entries.retain(|(_, value)| !holds_remembered_value(value));
         let insert_all = |sql: &Transaction| {
             let mut insert = sql.prepare("REPLACE INTO entries (key, value) VALUES (?1, ?2)")?;
             for (key, value) in &entries {

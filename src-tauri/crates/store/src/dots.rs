@@ -24,7 +24,7 @@ impl Ledger<'_> {
     pub fn put_dot(&self, dot: &Dot) -> Result<()> {
         let upsert =
             "INSERT INTO dots (id, body) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET body = ?2";
-        self.execute(upsert, [&dot.id, &self.json(dot)?])
+        self.execute(upsert, [&dot.id, &self.exact_json(dot)?])
     }
 
     pub fn delete_dot(&self, id: &str) -> Result<()> {

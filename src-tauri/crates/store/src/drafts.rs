@@ -1,6 +1,7 @@
 //! Drafts, and the log of decisions.
 
 use localdost_domain::{Decision, Draft, Error, Result};
+use localdost_secrets::mask;
 use rusqlite::params;
 
 use crate::{
@@ -81,7 +82,7 @@ impl Ledger<'_> {
                 draft.dot_id,
                 self.word(&draft.kind)?,
                 draft.state.as_str(),
-                words.join("\n").to_lowercase(),
+                mask(&words.join("\n")).to_lowercase(),
                 self.json(draft)?,
             ],
         )

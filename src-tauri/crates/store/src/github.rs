@@ -30,7 +30,7 @@ impl Ledger<'_> {
     pub fn put_record<T: Record>(&self, key: &str, record: &T) -> Result<()> {
         let upsert = "INSERT INTO github (kind, key, body, at) VALUES (?1, ?2, ?3, unixepoch())
                       ON CONFLICT DO UPDATE SET body = ?3, at = unixepoch()";
-        self.execute(upsert, [T::KIND, key, &self.json(record)?])
+        self.execute(upsert, [T::KIND, key, &self.exact_json(record)?])
     }
 
     pub fn delete_record<T: Record>(&self, key: &str) -> Result<()> {

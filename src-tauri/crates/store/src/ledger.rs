@@ -4,6 +4,7 @@
 use std::path::Path;
 
 use localdost_domain::Result;
+use localdost_secrets::mask_json;
 use rusqlite::{Params, Transaction};
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -23,6 +24,12 @@ impl Store {
     pub fn view<T>(&self, work: impl FnOnce(&Ledger<'_>) -> Result<T>) -> Result<T> {
         self.read(|sql| work(&Ledger { sql, path: &self.path }).map_err(Fault::Explained))
     }
+}
+
+/// How all text from a repo, a test, a model or a person is written to the database.
+pub(crate) fn masked_json(value: &impl Serialize) -> Result<String, Fault> {
+    let masked = mask_json(value).map_err(|cause| Fault::Explained(cause.into()))?;
+    Ok(masked.compact().into_inner())
 }
 
 impl Ledger<'_> {
@@ -51,12 +58,18 @@ impl Ledger<'_> {
         self.with(|sql| Ok(sql.query_row(query, params, |row| row.get(0))?))
     }
 
+    /// With its secrets masked.
     pub(crate) fn json(&self, value: &impl Serialize) -> Result<String> {
+        self.with(|_| masked_json(value))
+    }
+
+    /// For settings, cursors and filters, which quote no repo and must read back as they were.
+    pub(crate) fn exact_json(&self, value: &impl Serialize) -> Result<String> {
         self.with(|_| Ok(serde_json::to_string(value)?))
     }
 
     /// The name of an enum's variant, as JSON has it.
     pub(crate) fn word(&self, value: &impl Serialize) -> Result<String> {
-        Ok(self.json(value)?.trim_matches('"').to_owned())
+        Ok(self.exact_json(value)?.trim_matches('"').to_owned())
     }
 }

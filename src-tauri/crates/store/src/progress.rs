@@ -11,6 +11,7 @@ use ts_rs::TS;
 use crate::{
     Store,
     fault::Fault,
+    ledger::masked_json,
     runs::{insert_run, summary_of, with_run},
 };
 
@@ -80,11 +81,11 @@ impl Store {
             set_state(sql, number, state)?;
             sql.execute(
                 "UPDATE live_runs SET progress = ?2 WHERE run = ?1",
-                params![number, serde_json::to_string(progress)?],
+                params![number, masked_json(progress)?],
             )?;
             let mut insert = sql.prepare("INSERT INTO live_tests (run, result) VALUES (?1, ?2)")?;
             for test in tests {
-                insert.execute(params![number, serde_json::to_string(test)?])?;
+                insert.execute(params![number, masked_json(test)?])?;
             }
             Ok(())
         })?;
@@ -169,8 +170,7 @@ pub(crate) fn begin_run(
     let query = "SELECT cancel FROM live_runs JOIN runs ON number = run WHERE id = ?1";
     let cancel =
         sql.query_row(query, [&summary.run_id], |row| row.get(0)).optional()?.unwrap_or(false);
-    let (order, progress) =
-        (serde_json::to_string(order)?, serde_json::to_string(&Progress::default())?);
+    let (order, progress) = (masked_json(order)?, masked_json(&Progress::default())?);
     sql.execute(
         "INSERT INTO live_runs (run, run_order, progress, cancel) VALUES (?1, ?2, ?3, ?4)",
         params![insert_run(sql, summary)?, order, progress, cancel],
@@ -190,7 +190,7 @@ fn set_state(sql: &Transaction, number: i64, state: RunState) -> Result<(), Faul
     let summary = RunSummary { state, result: state.label().into(), ..summary_of(sql, number)? };
     sql.execute(
         "UPDATE runs SET summary = ?2 WHERE number = ?1",
-        params![number, serde_json::to_string(&summary)?],
+        params![number, masked_json(&summary)?],
     )?;
     Ok(())
 }

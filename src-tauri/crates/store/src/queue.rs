@@ -49,14 +49,14 @@ impl Ledger<'_> {
         self.with(|sql| begin_run(sql, summary, order))?;
         self.execute(
             "INSERT INTO queue (run, body) VALUES (?1, ?2)",
-            [&entry.run_id, &self.json(entry)?],
+            [&entry.run_id, &self.exact_json(entry)?],
         )
     }
 
     pub fn update_entry(&self, entry: &QueueEntry) -> Result<()> {
         self.execute(
             "UPDATE queue SET body = ?2 WHERE run = ?1",
-            [&entry.run_id, &self.json(entry)?],
+            [&entry.run_id, &self.exact_json(entry)?],
         )
     }
 

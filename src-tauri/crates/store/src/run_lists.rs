@@ -34,7 +34,7 @@ fn patterns(search: &str) -> Vec<(String, String)> {
 impl Ledger<'_> {
     /// A page of those that match, the newest first, and how many match in all.
     pub fn runs(&self, query: &RunQuery) -> Result<(Vec<RunSummary>, u32)> {
-        let words = self.json(&patterns(query.search.as_deref().unwrap_or_default()))?;
+        let words = self.exact_json(&patterns(query.search.as_deref().unwrap_or_default()))?;
         // Left out when unused, so that the plain list is read from an index.
         let dot = if query.dot_id.is_some() { "dot = ?1" } else { "?1 IS NULL" };
         let matches = format!(

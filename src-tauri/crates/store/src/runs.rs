@@ -6,9 +6,10 @@ use std::{
 };
 
 use localdost_domain::{Error, FileDiff, Result, Run, RunSummary};
+use localdost_secrets::Masked;
 use rusqlite::{OptionalExtension, Transaction, params};
 
-use crate::{database::Database, fault::Fault, history};
+use crate::{database::Database, fault::Fault, history, ledger::masked_json};
 
 pub(crate) const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/store/001_runs.sql"),
@@ -35,7 +36,7 @@ impl Store {
     }
 
     /// Saves a run with its diffs, in place of any run that has its id.
-    pub fn save_run(&self, run: &Run, diffs: &[FileDiff]) -> Result<()> {
+    pub fn save_run(&self, run: &Masked<Run>, diffs: &Masked<Vec<FileDiff>>) -> Result<()> {
         self.write(|sql| {
             put_body(sql, insert_run(sql, &run.summary())?, run, diffs)?;
             history::record(sql, &run.review)
@@ -43,7 +44,11 @@ impl Store {
     }
 
     /// Gives a listed run a report. It stays active until [`Self::save_run`].
-    pub fn save_first_report(&self, run: &Run, diffs: &[FileDiff]) -> Result<()> {
+    pub fn save_first_report(
+        &self,
+        run: &Masked<Run>,
+        diffs: &Masked<Vec<FileDiff>>,
+    ) -> Result<()> {
         self.write(|sql| with_run(sql, &run.run_id, |number| put_body(sql, number, run, diffs)))?
     }
 
@@ -142,7 +147,7 @@ pub(crate) fn insert_run(sql: &Transaction, run: &RunSummary) -> Result<i64, Fau
     sql.execute(
         "INSERT INTO runs (id, started, summary)
          VALUES (?1, coalesce(unixepoch(?2, 'subsec'), unixepoch('subsec')), ?3)",
-        [&run.run_id, &run.started_at, &serde_json::to_string(run)?],
+        [&run.run_id, &run.started_at, &masked_json(run)?],
     )?;
     Ok(sql.last_insert_rowid())
 }

@@ -13,7 +13,7 @@ impl Ledger<'_> {
     pub fn set_setting(&self, name: &str, value: &impl Serialize) -> Result<()> {
         self.execute(
             "REPLACE INTO settings (name, body) VALUES (?1, ?2)",
-            [name, &self.json(value)?],
+            [name, &self.exact_json(value)?],
         )
     }
 }

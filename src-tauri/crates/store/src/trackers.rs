@@ -14,7 +14,7 @@ impl Ledger<'_> {
     pub fn put_tracker_connection(&self, connection: &TrackerConnection) -> Result<()> {
         let upsert = "INSERT INTO tracker_connections (url, body) VALUES (?1, ?2)
                       ON CONFLICT DO UPDATE SET body = ?2";
-        self.execute(upsert, [&connection.url, &self.json(connection)?])
+        self.execute(upsert, [&connection.url, &self.exact_json(connection)?])
     }
 
     pub fn delete_tracker_connection(&self, url: &str) -> Result<()> {

@@ -13,6 +13,7 @@ use localdost_app::{
     },
 };
 use localdost_domain::{Audit, Error, FindingStanding, Result, Severity, words::shorten};
+use localdost_secrets::Masked;
 
 pub use self::running::wait_for;
 use crate::{
@@ -49,7 +50,8 @@ pub fn run(app: &App, command: AuditCommand) -> Result<ExitCode> {
         }
         Patch { id: run_id } => {
             let export = app.export_audit(AuditExport { run_id, format: AuditFormat::Patch })?;
-            output::print_file(&export.text)
+            // A masked patch would not apply.
+            output::print_masked_file(&Masked::exempt(export.text))
         }
         Branch { id: run_id, name } => {
             let name = app.branch_audit(AuditBranch { run_id, name })?;

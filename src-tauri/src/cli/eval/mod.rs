@@ -11,6 +11,7 @@ use localdost_eval::{
     BrokenFixture, EvalChanges, EvalProgress, EvalResult, Judge, KeptReviews, Readability,
     Reviewer, Sample, Variant, cases, read_json,
 };
+use localdost_secrets::{Masked, mask_json};
 use serde::{Deserialize, Serialize};
 
 use crate::{COULD_NOT_DO_ITS_JOB, args::EvalArgs, output, progress::Terminal};
@@ -66,7 +67,7 @@ pub fn run(app: &App, mut args: EvalArgs) -> Result<ExitCode> {
         })
     })?;
     args.printing.print(&ended.json, || ended.text)?;
-    args.out.iter().try_for_each(|file| write(file, &format!("{:#}\n", ended.json)))?;
+    args.out.iter().try_for_each(|file| write(file, &mask_json(&ended.json)?.pretty()))?;
     for BrokenFixture { file, problem, .. } in &ended.broken {
         let hint = "It was not scored. docs/evals.md describes the format.";
         output::print_error(&Error::bad_input(format!("{file} is malformed. {problem}"), hint));
@@ -182,9 +183,9 @@ fn history(reviewer: &Reviewer<'_>, file: &Path, clones: &Path, args: &EvalArgs)
     Ok(Ended { json, text, missed_target: false, broken: Vec::new() })
 }
 
-fn write(file: &Path, text: &str) -> Result<()> {
+fn write(file: &Path, text: &Masked<String>) -> Result<()> {
     let made = file.parent().map_or(Ok(()), fs::create_dir_all);
-    made.and_then(|()| fs::write(file, text)).map_err(|error| {
+    made.and_then(|()| fs::write(file, text.as_bytes())).map_err(|error| {
         Error::bad_input(
             format!("{} could not be written: {error}.", file.display()),
             "Give --out a file in a folder that you can write to.",

@@ -10,6 +10,7 @@ use localdost_domain::{
 use localdost_repo::Repo;
 use localdost_review::WholeRun;
 use localdost_runner::Sandbox;
+use localdost_secrets::{Masker, mask_value};
 
 use crate::{App, api::FilingOutcome, exchanges::Transcript, log, run_folder::RunFolder};
 
@@ -18,6 +19,7 @@ pub(super) struct Host<'a> {
     console: Option<&'a dyn Watcher>,
     folder: RunFolder,
     transcript: Transcript,
+    masker: Masker,
     tests: TestOptions,
     committed_at: Option<i64>,
 }
@@ -29,6 +31,7 @@ impl<'a> Host<'a> {
             app,
             console,
             transcript: Transcript::after(&folder),
+            masker: Masker::default(),
             folder,
             tests: TestOptions {
                 allow_unsandboxed: may_run_unsandboxed(audit),
@@ -45,13 +48,15 @@ impl Watcher for Host<'_> {
     }
 
     fn log(&self, line: &str) {
-        self.console.inspect(|console| console.log(line));
+        let line = self.masker.text(line);
+        self.console.inspect(|console| console.log(&line));
         // An audit is worth finishing without its log.
-        let _ = log::append_within_limit(&self.folder.log(), line);
+        let _ = log::append_within_limit(&self.folder.log(), &line);
     }
 
     fn exchanged(&self, exchange: &Exchange) {
-        if let Err(error) = self.transcript.add(&self.folder, exchange) {
+        let Ok(exchange) = mask_value(exchange.clone()) else { return };
+        if let Err(error) = self.transcript.add(&self.folder, &exchange) {
             self.log(&format!("A request to the model could not be recorded: {error}."));
         }
     }

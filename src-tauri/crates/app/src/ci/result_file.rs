@@ -50,7 +50,7 @@ pub(super) fn read(source: impl Read) -> Result<RanElsewhere> {
     if json["subject"]["pull"]["fork"] == true {
         return Err(guard::from_fork());
     }
-    mask(&mut json);
+    fit_texts(&mut json);
     let ran: RanElsewhere =
         serde_path_to_error::deserialize(json).map_err(|it| unusable(it.to_string()))?;
     let is_commit = |id: &String| id.len() == 40 && id.bytes().all(|it| it.is_ascii_hexdigit());
@@ -78,11 +78,11 @@ fn bounded(source: impl Read) -> Result<Vec<u8>> {
     }
 }
 
-fn mask(json: &mut Value) {
+fn fit_texts(json: &mut Value) {
     match json {
-        Value::String(text) => *text = fit_to_store(text, LONGEST_TEXT),
-        Value::Array(items) => items.iter_mut().for_each(mask),
-        Value::Object(fields) => fields.values_mut().for_each(mask),
+        Value::String(text) => *text = localdost_domain::words::shorten(text, LONGEST_TEXT),
+        Value::Array(items) => items.iter_mut().for_each(fit_texts),
+        Value::Object(fields) => fields.values_mut().for_each(fit_texts),
         _ => {}
     }
 }

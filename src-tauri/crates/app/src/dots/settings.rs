@@ -6,6 +6,7 @@ use localdost_domain::{Dot, DotRepo, DotSettings, Error, RefusedSetting, Result}
 use localdost_repo::Repo;
 
 use super::watch::Branches;
+use crate::secret_settings;
 
 const LONGEST_NAME: usize = 80;
 
@@ -64,6 +65,10 @@ pub(super) fn checked(
         settings.tracker = crate::trackers::checked(settings.tracker)
             .map_err(|error| error.about(RefusedSetting::Tracker))?;
     }
+    let old_url = before.and_then(|before| before.tests.app_url.as_deref());
+    settings.tests.app_url = secret_settings::APP_URL.put_away(settings.tests.app_url, old_url)?;
+    let old_model = before.and_then(|before| before.review.model.as_deref());
+    settings.review.model = secret_settings::MODEL.put_away(settings.review.model, old_model)?;
     Ok(settings)
 }
 

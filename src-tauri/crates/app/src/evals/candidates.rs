@@ -6,8 +6,8 @@ use localdost_domain::{
     Citation, Error, FileDiff, Result, Risk, Run, Subject, steady_id, words::shorten,
 };
 use localdost_eval::read_json;
+use localdost_secrets::mask_json;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::{json_file, json_names, keep, remove};
 use crate::{App, api::*, inbox};
@@ -89,10 +89,7 @@ impl App {
     ) -> Result<()> {
         let kept =
             Kept { risk: Some(risk.clone()), ..Kept::new(run, reason, diffs, &risk.citations) };
-        keep(
-            &self.candidate_file(&id_of(FALSE_ALARM, run, &risk.id)),
-            format!("{:#}\n", json!(kept)),
-        )
+        keep(&self.candidate_file(&id_of(FALSE_ALARM, run, &risk.id)), &mask_json(&kept)?.pretty())
     }
 
     pub(crate) fn drop_false_alarm(&self, run: &Run, risk_id: &str) -> Result<()> {
@@ -113,7 +110,7 @@ impl App {
             return Ok(None);
         }
         let (id, kept) = (id_of(MISS, run, finding_id), Kept { bug: Some(bug), ..kept });
-        keep(&self.candidate_file(&id), format!("{:#}\n", json!(kept))).map(|()| Some(id))
+        keep(&self.candidate_file(&id), &mask_json(&kept)?.pretty()).map(|()| Some(id))
     }
 
     pub(crate) fn drop_miss(&self, run: &Run, finding_id: &str) -> Result<()> {

@@ -9,6 +9,7 @@ use std::{
 use localdost_domain::{Error, FileDiff, Result, words};
 use localdost_eval::{Library, NewFixture, Place};
 use localdost_repo::Repo;
+use localdost_secrets::mask;
 
 use super::{candidates::Kept, keep, remove};
 use crate::{App, api::*};
@@ -88,7 +89,7 @@ impl App {
             let message = format!("This candidate makes no sound fixture. {problem}");
             Error::bad_input(message, "Choose lines that its change edits, or dismiss it.")
         })?;
-        keep(&self.fixtures_folder().join(format!("{stem}.yml")), &fixture.text)?;
+        keep(&self.fixtures_folder().join(format!("{stem}.yml")), &mask(&fixture.text))?;
         Ok(FixtureRef { name })
     }
 
@@ -126,14 +127,15 @@ impl App {
         for fixture in own.fixtures {
             let name = format!("{}.yml", &fixture.facts.name[OWN.len() + 1..]);
             let file = folder.join(&name);
-            if fs::read(&file)
-                .is_ok_and(|old| localdost_repo::decode(&old).as_ref() != Some(&fixture.text))
-            {
+            if fs::read(&file).is_ok_and(|old| {
+                localdost_repo::decode(&old).as_ref() != Some(&mask(&fixture.text))
+            }) {
                 kept.push(name);
                 continue;
             }
             let hint = "Choose a folder that you can write to.";
-            keep(&file, &fixture.text).map_err(|error| Error::bad_input(error.message, hint))?;
+            keep(&file, &mask(&fixture.text))
+                .map_err(|error| Error::bad_input(error.message, hint))?;
             written.push(name);
         }
         Ok(ExportedFixtures { folder: folder.display().to_string(), written, kept })

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use localdost_domain::{Error, Result};
 use localdost_eval::{EvalChanges, EvalResult, EvalSummary, read_json};
-use serde_json::json;
+use localdost_secrets::mask_json;
 
 use super::{json_file, json_names, keep, remove};
 use crate::{App, api::*};
@@ -19,7 +19,7 @@ impl App {
 
     pub(super) fn save_eval(&self, result: &EvalResult) -> Result<()> {
         let path = self.results_folder().join(format!("{}.json", result.summary.id));
-        keep(&path, format!("{:#}\n", json!(result)))
+        keep(&path, &mask_json(result)?.pretty())
     }
 
     pub(super) fn result_ids(&self) -> Vec<String> {

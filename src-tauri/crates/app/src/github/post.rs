@@ -1,10 +1,7 @@
 //! Sends an approved report: the PR's comment, and the result on its commit.
 
 use localdost_connect::github::{CheckState, CommitCheck, Github};
-use localdost_domain::{
-    Annotation, CheckText, Conclusion, Draft, Error, Pull, Result, Run, Subject,
-};
-use localdost_repo::mask;
+use localdost_domain::{CheckText, Conclusion, Draft, Error, Pull, Result, Run, Subject};
 use localdost_report::{COMMENT_MARKER, CheckAgain, Delivery};
 use localdost_store::Record;
 use serde::{Deserialize, Serialize};
@@ -145,7 +142,6 @@ impl App {
 
 /// What a person took out of a report must not go out in its check.
 fn check_text(draft: &Draft, run: &Run) -> CheckText {
-    let (check, clean) = (&run.report.check, |text: &str| mask(text).into_owned());
     if draft.edited {
         let title = match run.review.conclusion {
             Conclusion::Failure => "Failed",
@@ -159,15 +155,5 @@ fn check_text(draft: &Draft, run: &Run) -> CheckText {
             "A tester edited this report. Read it in the PR's comment.",
         );
     }
-    let annotation = |it: &Annotation| Annotation {
-        title: clean(&it.title),
-        message: clean(&it.message),
-        ..it.clone()
-    };
-    CheckText {
-        title: clean(&check.title),
-        summary: clean(&check.summary),
-        text: clean(&check.text),
-        annotations: check.annotations.iter().map(annotation).collect(),
-    }
+    run.report.check.clone()
 }

@@ -10,6 +10,7 @@ use axum::{
     response::Response,
 };
 use localdost_domain::{Actor, Error, Result};
+use localdost_secrets::Masked;
 use serde_json::{Map, Value};
 
 use super::reply;
@@ -78,6 +79,6 @@ impl Call {
     }
 
     pub fn command(&self, name: &str, input: Value) -> Result<Value> {
-        self.app.dispatch(name, input)
+        self.app.dispatch(name, input).map(Masked::into_inner)
     }
 }

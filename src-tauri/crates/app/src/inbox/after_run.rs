@@ -1,11 +1,11 @@
 //! What a dot's run puts in the Inbox, and what it takes out. Doing it twice changes nothing.
 
 use localdost_domain::{
-    ActionKind, Actor, Basis, Bug, Conclusion, Dot, Draft, DraftState, FileDiff, MASK, ProbeState,
+    ActionKind, Actor, Basis, Bug, Conclusion, Dot, Draft, DraftState, FileDiff, ProbeState,
     Result, Rule, Run, words::count,
 };
-use localdost_repo::mask;
 use localdost_report::{escape, wrong_counts_of};
+use localdost_secrets::{holds_secret, mask};
 use localdost_store::Ledger;
 
 use super::{
@@ -190,11 +190,7 @@ fn outdate(ledger: &Ledger<'_>, draft: &mut Draft, run: &Run) -> Result<()> {
 /// The safety review: why the report must not go out unseen.
 fn objections(run: &Run) -> Vec<String> {
     let report = &run.report;
-    // Markdown escapes the brackets.
-    let masks = |text: &str| text.matches(MASK.trim_matches(['[', ']'])).count();
-    let has_secret = [&report.comment, &report.check.summary]
-        .iter()
-        .any(|text| masks(&mask(text)) > masks(text));
+    let has_secret = holds_secret(&report.comment) || holds_secret(&report.check.summary);
     let secret = has_secret.then(|| "The report holds text that looks like a secret.".to_owned());
     wrong_counts_of(&report.comment, &run.review).into_iter().chain(secret).collect()
 }
@@ -214,7 +210,7 @@ pub(crate) fn report_draft(dot: Option<&Dot>, run: &Run) -> Draft {
     let (subject, head) = (&run.review.subject, run.review.head.as_deref().unwrap_or_default());
     let title = format!("Report on {}: {}", subject.title, run.report.check.title);
     let draft = new_draft(ActionKind::PostReport, title, &format!("report-{head}"), run, dot);
-    Draft { body: Some(mask(&run.report.comment).into_owned()), note: held, ..draft }
+    Draft { body: Some(mask(&run.report.comment).into_inner()), note: held, ..draft }
 }
 
 fn consent(dot: &Dot, run: &Run, reason: &str) -> Draft {

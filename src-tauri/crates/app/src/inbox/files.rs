@@ -4,6 +4,7 @@ use std::{fs, path::Path};
 
 use localdost_domain::{ActionKind, Error, Result, steady_id, words};
 use localdost_report::draft_document;
+use localdost_secrets::{Masked, mask};
 
 use super::send::Parcel;
 use crate::{App, write_whole};
@@ -30,10 +31,10 @@ impl App {
             for screenshot in draft.defect.iter().flat_map(|defect| &defect.screenshot) {
                 write_whole(
                     &folder.join(screenshot),
-                    &fs::read(self.screenshots().join(screenshot))?,
+                    &Masked::exempt(fs::read(self.screenshots().join(screenshot))?),
                 )?;
             }
-            write_whole(&path, draft_document(draft).as_bytes())
+            write_whole(&path, &mask(&draft_document(draft)))
         };
         write().map_err(|error| {
             Error::system(

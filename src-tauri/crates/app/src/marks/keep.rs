@@ -4,6 +4,7 @@ use std::{fs, path::PathBuf};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use localdost_domain::{Error, Result};
+use localdost_secrets::Masked;
 
 use crate::{App, api::ScreenshotRef, artifacts::picture_type, keep};
 
@@ -25,7 +26,7 @@ impl App {
             Error::bad_input("The screenshot is no picture that can be kept.", hint)
         })?;
         let id = format!("screenshot-{}.{}", crate::short_id(), kind.trim_start_matches("image/"));
-        keep(&self.screenshots().join(&id), bytes)?;
+        keep(&self.screenshots().join(&id), &Masked::exempt(bytes))?;
         Ok(id)
     }
 

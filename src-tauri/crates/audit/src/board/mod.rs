@@ -24,6 +24,7 @@ pub(crate) fn audit(session: &Session<'_>) -> Result<Ending, Halt> {
     let (Some(base), Some(head)) = (scope.base.as_deref(), scope.head.as_deref()) else {
         unreachable!("two commits have files")
     };
+    localdost_repo::remember_secrets_of_change(&scope, session.cache)?;
     Facts::of_scope(session)?.show(session);
     let panel = Panel::read(scope.ruling_files().unwrap_or(base), session.order.production)?;
     let mut diffs = Vec::new();

@@ -1,7 +1,7 @@
 //! Which commit is audited, and what a person must confirm first.
 
 use localdost_domain::{Error, ErrorKind, words::count};
-use localdost_repo::{Fetch, Repo, mask};
+use localdost_repo::{Fetch, Repo};
 
 use crate::session::{ABORT, Ask, Halt, Session};
 
@@ -49,7 +49,7 @@ pub(super) fn check(session: &Session<'_>) -> Result<(Option<Repo>, String), Hal
             let own = session.repo.commit(name).or_else(|_| session.repo.commit(&default))?.0;
             match fetch(session, name, &own) {
                 Err(error) if error.kind == ErrorKind::Cancelled => Err(error),
-                fetched => Ok((own, fetched.map_err(|it| mask(&it.message).into_owned()))),
+                fetched => Ok((own, fetched.map_err(|it| it.message))),
             }
         })?;
     let (repo, commit) = match fetched {

@@ -136,9 +136,11 @@ impl Facts {
         commit: &str,
         is_wanted: &(dyn Fn(&str) -> bool + Sync),
     ) -> Result<Self> {
+        let snapshot = repo.files_at(Some(commit))?;
+        // Outside the journal, as a resumed audit runs in a new process.
+        localdost_repo::remember_secrets(&*snapshot, session.cache)?;
         let facts = session.journal.once(&["facts", commit], || {
             session.host.step_started("Mapping the code");
-            let snapshot = repo.files_at(Some(commit))?;
             let map = CodeMap::build(&*snapshot, session.cache)?;
             session.check_cancelled()?;
             let mut paths: Vec<String> = snapshot.files()?.into_iter().map(|it| it.path).collect();

@@ -4,6 +4,7 @@ use std::{collections::BTreeSet, sync::LazyLock};
 
 use localdost_codemap::Route;
 use localdost_domain::{FileClass, file_name, words};
+use localdost_secrets::secrets_in_file;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
@@ -83,7 +84,7 @@ const SIGNS: [(Trait, &str, &str); 16] = [
     (
         Trait::Secrets,
         "secret secrets credentials crypto keys token tokens",
-        r"(?i)\[masked\]|api_?key|secret|private_?key|createCipher|hashlib|hmac|crypto[./]",
+        r"(?i)api_?key|secret|private_?key|createCipher|hashlib|hmac|crypto[./]",
     ),
     (
         Trait::Serialization,
@@ -135,7 +136,7 @@ pub(super) fn of(path: &str, class: FileClass, text: &str, routes: &[&Route]) ->
             name.starts_with(".env")
                 || class == FileClass::Config && is_named("config settings application"),
         ),
-        (Trait::Secrets, class != FileClass::Docs && text.contains(localdost_domain::MASK)),
+        (Trait::Secrets, class != FileClass::Docs && !secrets_in_file(path, text).is_empty()),
         (Trait::Api, class == FileClass::Config && is_named("openapi swagger")),
         (Trait::Migration, class == FileClass::Migration),
         (Trait::Database, class == FileClass::Migration),

@@ -1,8 +1,9 @@
 //! A model's edits, and the rules on what they may touch.
 
-use localdost_domain::{FileClass, MASK, Snapshot};
+use localdost_domain::{FileClass, Snapshot};
 use localdost_model::quote;
 use localdost_repo::NewContents;
+use localdost_secrets::holds_mask;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -45,7 +46,7 @@ impl Edit {
         so_far: Option<&String>,
     ) -> Result<String, &'static str> {
         let Self { path, find, replace } = self;
-        if find.contains(MASK) || replace.contains(MASK) {
+        if holds_mask(find) || holds_mask(replace) {
             return Err("an edit cannot hold a masked secret. Edit the text around it.");
         }
         if path != own {

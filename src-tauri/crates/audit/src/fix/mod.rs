@@ -12,6 +12,7 @@ use localdost_domain::{
 };
 use localdost_model::{Question, quote};
 use localdost_repo::{Edited, NewContents, Repo};
+use localdost_secrets::Masked;
 use serde_json::json;
 
 pub use self::consent::may_run_unsandboxed;
@@ -119,11 +120,13 @@ impl<'a> Workbench<'a> {
     }
 
     fn keep(&mut self, trial: Edited<'a>, tests: TestTally) -> Result<String> {
-        self.session.private.write_json(CONTENTS, &trial.contents)?;
+        // A masked file or patch would damage the code that it is applied to.
+        let contents = Masked::exempt(serde_json::json!(trial.contents)).compact();
+        self.session.private.write_masked(CONTENTS, &contents)?;
         // Several audits may share the out folder.
-        let patch = trial.patch()?;
-        self.session.private.write(PATCH, &patch)?;
-        self.session.out.write(PATCH, patch)?;
+        let patch = Masked::exempt(trial.patch()?);
+        self.session.private.write_masked(PATCH, &patch)?;
+        self.session.out.write_masked(PATCH, &patch)?;
         let passed = count(tests.passed.len(), "test");
         let old = match tests.failed.len() {
             0 => String::new(),

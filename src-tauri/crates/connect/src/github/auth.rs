@@ -14,7 +14,7 @@ use serde_json::json;
 
 use super::{Github, Result, SERVICE, needs, transport::Request};
 use crate::{
-    fault::Fault,
+    fault::{Fault, masked_body},
     secrets::{ExposeSecret, SecretString},
 };
 
@@ -91,8 +91,10 @@ impl Github {
         }
         let path = format!("/app/installations/{}/access_tokens", self.installation()?.id);
         let body = json!({});
-        let request =
-            Request { body: Some(&body), ..self.request(Method::POST, &path, needs::METADATA) };
+        let request = Request {
+            body: Some(masked_body(SERVICE, &body)?),
+            ..self.request(Method::POST, &path, needs::METADATA)
+        };
         let bought: Bought = self.send(&request, self.credentials.jwt()?.as_ref())?.json()?;
         let token = SecretString::from(bought.token);
         tokens().insert(key, (token.clone(), Timestamp::now() + TOKEN_USE));

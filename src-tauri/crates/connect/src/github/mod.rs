@@ -29,7 +29,7 @@ pub use self::{
     pulls::{Changed, PullRequest},
     reply::Reply,
 };
-use crate::fault::{Fault, FaultKind};
+use crate::fault::{Fault, FaultKind, masked_body};
 
 const SERVICE: &str = "GitHub";
 const MOST_PAGES: usize = 100;
@@ -132,7 +132,10 @@ impl Github {
 
     /// A POST that changes nothing, such as `/markdown`.
     pub fn ask(&self, path: &str, body: &Value, needs: &str) -> Result<Reply> {
-        self.call(&Request { body: Some(body), ..self.request(Method::POST, path, needs) })
+        self.call(&Request {
+            body: Some(masked_body(SERVICE, body)?),
+            ..self.request(Method::POST, path, needs)
+        })
     }
 
     /// For queries only. Returns the reply's `data`.
@@ -144,7 +147,11 @@ impl Github {
     ) -> Result<T> {
         let url = format!("{}/graphql", self.api_url.trim_end_matches("/v3"));
         let body = json!({ "query": query, "variables": variables });
-        let request = Request { url, body: Some(&body), ..self.request(Method::POST, "", needs) };
+        let request = Request {
+            url,
+            body: Some(masked_body(SERVICE, &body)?),
+            ..self.request(Method::POST, "", needs)
+        };
         self.call(&request)?.graphql_data(needs)
     }
 
@@ -155,8 +162,11 @@ impl Github {
         body: &Value,
         needs: &str,
     ) -> Result<T> {
-        let request =
-            Request { body: Some(body), is_write: true, ..self.request(method, path, needs) };
+        let request = Request {
+            body: Some(masked_body(SERVICE, body)?),
+            is_write: true,
+            ..self.request(method, path, needs)
+        };
         // It was written, but a reply that cannot be read does not say where.
         self.call(&request)?.json().map_err(|fault| match fault.kind {
             FaultKind::Offline(cause) => Fault::cut_off(SERVICE, true, cause),

@@ -4,6 +4,7 @@ use std::{sync::LazyLock, time::Duration};
 
 use http::{Method, header};
 use http_body_util::BodyExt;
+use localdost_secrets::Masked;
 use octocrab::Octocrab;
 use reqwest::{Client, ClientBuilder, Url, redirect::Policy};
 use serde_json::Value;
@@ -38,7 +39,7 @@ fn octocrab(builder: ClientBuilder) -> std::result::Result<Octocrab, String> {
 pub(super) struct Request<'a> {
     pub method: Method,
     pub url: String,
-    pub body: Option<&'a Value>,
+    pub body: Option<Masked<Value>>,
     pub etag: Option<&'a str>,
     pub is_write: bool,
     pub needs: &'a str,
@@ -91,7 +92,7 @@ fn exchange(request: &Request<'_>, url: &Url, token: Option<&SecretString>) -> R
         builder = builder.header(header::IF_NONE_MATCH, etag);
     }
     let built = octocrab
-        .build_request(builder, request.body)
+        .build_request(builder, request.body.as_ref())
         .map_err(|_| Fault::refused(SERVICE, 0, "the token has a character that no token has"))?;
     block_on(async {
         let (head, mut rest) = octocrab.execute(built).await?.into_parts();

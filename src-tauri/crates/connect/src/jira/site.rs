@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{SERVICE, adf, wiki};
 use crate::{
-    fault::Fault,
+    fault::{Fault, masked_body},
     tracker::{
         Result,
         http::{Effect, Http},
@@ -83,7 +83,10 @@ impl Site {
     }
 
     pub(super) fn write(&self, path: &str, body: &Value) -> Result<Value> {
-        self.call(self.request(Method::POST, path).json(body), Effect::Write)
+        self.call(
+            self.request(Method::POST, path).json(&masked_body(self.http.service, body)?),
+            Effect::Write,
+        )
     }
 
     /// A page holds its rows under one of `names`, which differ between editions.

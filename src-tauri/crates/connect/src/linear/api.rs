@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::SERVICE;
 use crate::{
-    fault::Fault,
+    fault::{Fault, masked_body},
     tracker::{
         Result, checked_url,
         http::{Effect, Http, Reply, USUAL_PAUSE_SECONDS, pause},
@@ -42,6 +42,11 @@ impl Api {
     /// Returns the reply's `data`.
     pub(super) fn call(&self, query: &str, variables: Value) -> Result<Value> {
         let effect = if query.starts_with("mutation") { Effect::Write } else { Effect::Read };
+        let variables = match effect {
+            Effect::Write => masked_body(self.http.service, &variables)?.into_inner(),
+            // A cursor or a search must stay as it is.
+            Effect::Read => variables,
+        };
         let request = self.http.request(Method::POST, &self.url, Some(&self.auth));
         let mut reply = self
             .http

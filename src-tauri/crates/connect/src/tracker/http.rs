@@ -28,7 +28,7 @@ pub(crate) enum Effect {
 }
 
 pub(crate) struct Http {
-    service: &'static str,
+    pub service: &'static str,
     client: Client,
 }
 

@@ -94,7 +94,7 @@ impl Case {
 
 pub fn read(file: &Path) -> Result<Vec<Case>> {
     parse(&read_text(file, "cases file")?).map_err(|(line, fault)| {
-        let fault = localdost_repo::mask(&fault);
+        let fault = localdost_secrets::mask(&fault);
         Error::bad_input(
             format!("{} is malformed at line {line}: {fault}.", file.display()),
             "Give one JSON object to a line, with id, repo, base and head. docs/evals.md has \

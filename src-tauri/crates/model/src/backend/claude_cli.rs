@@ -12,6 +12,11 @@ use super::{
 };
 use crate::{Fault, schema::list};
 
+/// `claude` puts the local file in place of each `@path` in a prompt, even with its tools off, and
+/// versions before 2.1.299 cannot be told not to. So no `@` reaches it: this full-width one does.
+const STAND_IN: &str = "\u{ff20}";
+const STAND_IN_NOTE: &str = "\n\nIn the prompt, \u{ff20} stands for the ordinary at sign.\n";
+
 pub(super) struct ClaudeCli {
     pub model: Option<String>,
 }
@@ -26,10 +31,12 @@ impl Backend for ClaudeCli {
             .args(["--tools", "", "--strict-mcp-config", "--disallowedTools", "mcp__*"])
             .args(["--setting-sources", "user", "--safe-mode", "--no-session-persistence"])
             .arg("--system-prompt-file")
-            .arg(room.write("system.md", &call.request.system)?)
+            .arg(room.write("system.md", &(call.request.system.clone() + STAND_IN_NOTE))?)
             .args(self.model.iter().flat_map(|model| ["--model", model]))
+            .env("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1")
+            .env("CLAUDE_CODE_DISABLE_FILE_MENTIONS", "1")
             .envs(call.key.map(|key| ("ANTHROPIC_API_KEY", key.expose_secret())));
-        let output = room.run(command, &call.request.prompt, call)?;
+        let output = room.run(command, &call.request.prompt.replace('@', STAND_IN), call)?;
         let result: Value = serde_json::from_str(&output.stdout).unwrap_or_default();
         let tokens = anthropic::tokens(&result["usage"]);
         let is_success = result["subtype"] == "success" && result["is_error"] == false;
@@ -57,7 +64,7 @@ impl Backend for ClaudeCli {
                 said.into_iter().find_map(Value::as_str).unwrap_or(&output.stdout).to_owned();
             output.failure("claude", &said)
         };
-        Ok(Reply { tokens, ..reply })
+        Ok(Reply { tokens, text: reply.text.replace(STAND_IN, "@"), ..reply })
     }
 
     fn identity(&self, _path: Option<&str>) -> Option<String> {

@@ -12,6 +12,7 @@ mod server;
 use std::time::Duration;
 
 use localdost_domain::{Result, Tokens, Watcher};
+use localdost_secrets::Masked;
 use secrecy::SecretString;
 use serde_json::{Value, json};
 
@@ -43,7 +44,7 @@ pub(crate) trait Backend: Send + Sync {
 }
 
 pub(crate) struct Call<'a> {
-    pub request: &'a Request,
+    pub request: &'a Masked<Request>,
     pub key: Option<&'a SecretString>,
     pub path: Option<&'a str>,
     pub context: Option<u32>,

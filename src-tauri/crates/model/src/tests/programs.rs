@@ -28,6 +28,7 @@ PATH=/usr/bin:/bin here='{}'
 printf '%s\n' "$@" >"$here/args"; cat >"$here/stdin"; ls -A >"$here/listing"; pwd >"$here/cwd"
 for word; do [ -f "$word" ] && cat "$word"; done >"$here/files"
 echo "$ANTHROPIC_API_KEY" | grep -c '^{KEY}$' >"$here/has-key"
+env | grep '^CLAUDE_CODE_DISABLE_' >"$here/switches"
 . "$here/reply"
 "#,
             stub.folder.path().display()
@@ -75,6 +76,16 @@ echo "$ANTHROPIC_API_KEY" | grep -c '^{KEY}$' >"$here/has-key"
         let hanging = Model { timeout: Duration::from_millis(100), ..self.running("sleep 600") };
         assert_fault(&hanging, "diff", FaultKind::TimedOut, 2);
     }
+}
+
+#[test]
+fn claude_gets_no_mention_of_a_file_to_expand() {
+    let stub = Stub::new("claude", "claude-cli");
+    let result = json!({ "subtype": "success", "is_error": false, "result": GOOD });
+    assert_good(&stub.printing(result, 0), "@notes.txt and @\"my notes.txt\" by @app.route");
+    assert_eq!(stub.noted("stdin"), "＠notes.txt and ＠\"my notes.txt\" by ＠app.route");
+    assert_has(&stub.noted("switches"), "CLAUDE_CODE_DISABLE_ATTACHMENTS=1");
+    assert_has(&stub.noted("switches"), "CLAUDE_CODE_DISABLE_FILE_MENTIONS=1");
 }
 
 #[test]

@@ -191,7 +191,9 @@ fn no_planted_secret_is_on_the_wire_not_even_in_a_correction() {
     assert_has(&wire.last().body, "Line 99 is outside the change.");
     let sent: String = wire.heard().into_iter().map(|it| it.body).collect();
     let kept: Vec<_> = run.cache.lock().unwrap().values().flatten().copied().collect();
-    let all = format!("{sent} {answer:?} {:?} {}", run.exchanges(), String::from_utf8_lossy(&kept));
+    // A test that a model wrote must run as it was written.
+    assert_has(&format!("{answer:?}"), &token);
+    let all = format!("{sent} {:?} {}", run.exchanges(), String::from_utf8_lossy(&kept));
     assert!(!all.contains(&token[4..]) && !all.contains(KEY), "{all}");
 }
 

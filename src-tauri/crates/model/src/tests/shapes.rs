@@ -81,7 +81,7 @@ fn an_answer_that_is_cut_anywhere_is_cut_off() {
 fn a_secret_behind_json_escapes_is_masked() {
     let rest = "a1B2c3".repeat(6);
     let text = GOOD.replace("Off by one", &format!("\\u0067hp_{rest}"));
-    assert!(!format!("{:?} {}", read(&text).unwrap(), reply::shown(&text)).contains(&rest));
+    assert!(!reply::shown(&text).contains(&rest));
 }
 
 proptest! {

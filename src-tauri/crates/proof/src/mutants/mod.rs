@@ -19,7 +19,7 @@ use localdost_runner::{Result, Stop};
 
 pub(crate) use self::plan::{Mutant, of as plan};
 use self::trial::{Fate, Rig};
-use crate::{Evidence, Request, further::Further, naming::masked, outcome};
+use crate::{Evidence, Request, further::Further, outcome};
 
 const MOST_REPORTED: usize = 3;
 /// With this many, the best few are among them.
@@ -63,7 +63,7 @@ pub(crate) fn run(
         let fates: Vec<_> = fates.into_iter().map(|(at, fate)| (&mutants[at], fate)).collect();
         report(&fates, mutants.len(), further.bench.request, further.evidence);
         match ended {
-            Err(Stop::NotRun(reason)) => further.evidence.notes.push(masked(&reason)),
+            Err(Stop::NotRun(reason)) => further.evidence.notes.push(reason),
             other => other?,
         }
         Ok(fates.iter().filter(|it| matches!(it.1, Fate::Survived(_))).count())
@@ -106,12 +106,12 @@ fn report(
         line: mutant.mutation.line,
         reason,
         area: request.files[mutant.file].area.clone(),
-        detail: masked(&detail),
+        detail,
     };
     // A quote may be cut, so that masking no longer knows a secret in it.
     let is_safe = |mutant: &Mutant| {
         let mut lines = mutant.source.lines().skip(mutant.mutation.line as usize - 1).take(8);
-        lines.all(|line| masked(line) == line)
+        lines.all(|line| !localdost_secrets::holds_secret(line))
     };
     let survivors = fates.iter().filter_map(|(mutant, fate)| {
         let Fate::Survived(tests) = fate else { return None };

@@ -22,7 +22,7 @@ pub(crate) struct Mutant {
     /// Its file's index in the change.
     pub(super) file: usize,
     pub(super) path: String,
-    /// The file as the head has it. Never quote it: it is not masked.
+    /// The file as the head has it.
     pub(super) source: Arc<str>,
     pub(super) mutation: Mutation,
     pub(super) function: Option<String>,

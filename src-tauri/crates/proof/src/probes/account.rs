@@ -4,16 +4,15 @@ use localdost_domain::{NotProbed, Probed, Probes, words::shorten};
 use localdost_runner::Findings;
 
 use super::targets::Group;
-use crate::naming::masked;
 
 pub(super) const IS_NEW: &str = "It is new, so there is no old code to compare it with.";
 const MOST_LISTED: usize = 500;
 const LONGEST_NAME: usize = 120;
 const LONGEST_REASON: usize = 600;
 
-/// An engine's text as one masked line.
+/// An engine's text as one line.
 pub(super) fn line(text: &str, limit: usize) -> String {
-    shorten(&masked(text).trim().replace(char::is_control, " "), limit)
+    shorten(&text.trim().replace(char::is_control, " "), limit)
 }
 
 pub(super) fn whole_file(path: &str, reason: &str) -> NotProbed {

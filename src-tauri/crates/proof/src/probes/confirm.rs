@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
-use localdost_domain::{BehaviorChange, Probes, Reproducer, Side, steady_id, words::count};
+use localdost_domain::{BehaviorChange, Probes, Side, steady_id, words::count};
 use localdost_runner::{Difference, Result, Stop};
+use localdost_secrets::holds_mask;
 
 use super::{
     MOST_SHOWN, Ready,
     account::{line, note},
 };
-use crate::{bench::Bench, budget::Clock, environment::lacks_a_package, naming::masked};
+use crate::{bench::Bench, budget::Clock, environment::lacks_a_package};
 
 const MOST_FROM_AN_ENGINE: usize = 12;
 const LARGEST_REPRODUCER: usize = 64 << 10;
@@ -35,8 +36,6 @@ impl<'r> Candidate<'r> {
             let (file, hunk) = ready.group.hunk(found.hunk)?;
             let input = line(&found.input, LONGEST_INPUT);
             let is_own_line = hunk.lines.contains(&(Side::New, found.line));
-            // What is confirmed is what people get, so it is masked first.
-            let source = masked(&found.reproducer.source);
             let change = BehaviorChange {
                 id: steady_id("change", &[&file.path, &found.function, &input]),
                 title: line(&found.title, 160),
@@ -45,8 +44,8 @@ impl<'r> Candidate<'r> {
                 input,
                 citations: file.citations(hunk).take(MOST_CITED_LINES).collect(),
                 cause: Some(steady_id("cause", &[&file.path, &hunk.code, &found.kind])),
-                reproducer: (source.len() <= LARGEST_REPRODUCER)
-                    .then_some(Reproducer { source, ..found.reproducer }),
+                reproducer: (found.reproducer.source.len() <= LARGEST_REPRODUCER)
+                    .then_some(found.reproducer),
                 ..BehaviorChange::default()
             };
             Some(Self { ready, score, change })
@@ -73,7 +72,11 @@ pub(super) fn each(
             continue;
         }
         let is_new = |it: &&BehaviorChange| found.iter().all(|other| other.id != it.id);
-        let mut earlier = bench.request.earlier_changes.iter().filter(is_new);
+        // A stored example has lost the values that were masked in it.
+        let is_whole = |stored: &&BehaviorChange| {
+            stored.reproducer.as_ref().is_some_and(|reproducer| !holds_mask(&reproducer.source))
+        };
+        let mut earlier = bench.request.earlier_changes.iter().filter(is_new).filter(is_whole);
         let earlier = earlier.find(|it| it.cause == change.cause).map(|it| BehaviorChange {
             line: change.line,
             citations: change.citations.clone(),
@@ -114,7 +117,7 @@ fn values(
     for workspace in [&*base, head, base, head] {
         let limit = clock.left().clamp(GRACE, LONGEST_RUN);
         let output = match ready.group.engine.reproduce(workspace, reproducer, limit) {
-            Ok(Some(output)) => masked(&output),
+            Ok(Some(output)) => output,
             Err(Stop::Cancelled) => return Err(Stop::Cancelled),
             _ => return Ok(None),
         };

@@ -17,7 +17,7 @@ use localdost_runner::{Failure, Pick, Result, Sides, Stop, Suite};
 use self::verdict::Seen;
 use crate::{
     Adviser, Evidence, Suspect, TestOrder, Written, WrittenTest, bench::Bench, budget::Budget,
-    further::Further, naming::masked, outcome,
+    further::Further, outcome,
 };
 
 const MOST_TESTS: usize = 5;
@@ -53,7 +53,7 @@ pub(crate) fn run(
         let mut proven = 0;
         for suspect in suspects {
             let result = match prover.prove(suspect) {
-                Err(Stop::NotRun(reason)) => Written::Undecided(masked(&reason)),
+                Err(Stop::NotRun(reason)) => Written::Undecided(reason),
                 other => other?,
             };
             proven += usize::from(matches!(result, Written::Reproduced { .. }));
@@ -113,7 +113,7 @@ impl<'p> Prover<'p, '_> {
                         &failure,
                     ));
                 }
-                Err(why) => order.rejected = Some((source, masked(&why))),
+                Err(why) => order.rejected = Some((source, why)),
             }
         }
         Err(Stop::NotRun(match order.rejected {
@@ -200,10 +200,10 @@ impl<'p> Prover<'p, '_> {
 fn reproduced(test: Reproducer, failure: &Failure) -> Written {
     let (expected, actual) = match (&failure.expected, &failure.actual) {
         (Some(expected), Some(actual)) if expected != actual => {
-            told_apart(&masked(expected), &masked(actual), LONGEST_VALUE)
+            told_apart(expected, actual, LONGEST_VALUE)
         }
         _ => {
-            let message = masked(&failure.message);
+            let message = &failure.message;
             let error =
                 message.lines().find(|line| !line.trim().is_empty()).unwrap_or("The test fails.");
             ("The test passes.".to_owned(), shorten(error.trim(), 2 * LONGEST_VALUE))

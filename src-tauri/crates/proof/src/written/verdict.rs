@@ -65,5 +65,5 @@ pub(super) fn output(failure: &Failure) -> String {
         true => failure.detail.clone(),
         false => format!("{}\n{}", failure.message, failure.detail),
     };
-    shorten(crate::naming::masked(&whole).trim(), LONGEST_OUTPUT)
+    shorten(whole.trim(), LONGEST_OUTPUT)
 }

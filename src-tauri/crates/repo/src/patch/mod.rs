@@ -12,11 +12,11 @@ mod series;
 use localdost_domain::{
     Change, Content, FileChange, FileStat, FileStatus, Origin, Result, Scope, Subject, file_name,
 };
+use localdost_secrets::mask;
 
 use crate::{
     compare::{check_count, mode_change, readable_content},
     hunks::{self, RawHunk, RawLine},
-    mask,
     objects::{MAX_FILE_BYTES, Mode},
     subject,
     text::path_text,
@@ -40,7 +40,7 @@ struct FilePatch {
 
 /// Reads a patch, which needs no clone. Empty input is an empty change.
 pub fn from_patch(name: &str, bytes: &[u8]) -> Result<Scope> {
-    let name = mask(file_name(name)).into_owned();
+    let name = mask(file_name(name)).into_inner();
     let commits = parse::commits(&name, &cleanup::plain(bytes))?;
     let (messages, files) = series::fold(&name, commits)?;
     check_count(files.len())?;

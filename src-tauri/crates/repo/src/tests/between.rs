@@ -1,4 +1,5 @@
-use localdost_domain::{Content, FileStatus, MASK};
+use localdost_domain::{Content, FileStatus};
+use localdost_secrets::MASK;
 use proptest::prelude::*;
 
 use super::*;
@@ -174,7 +175,7 @@ fn snapshots_serve_many_threads() {
 }
 
 #[test]
-fn secrets_are_masked_wherever_text_comes_out() {
+fn lines_are_the_real_ones_and_a_title_is_masked() {
     let token = ["ghp", &"a1B2".repeat(9)].join("_");
     let code = |last: &str| format!("connect('{token}')\n{}{last}\n", " step\n".repeat(9));
     let clone = Sandbox::with(&[("app.js", code("old").as_bytes())]);
@@ -182,10 +183,8 @@ fn secrets_are_masked_wherever_text_comes_out() {
     clone.commit(&format!("Use {token}"));
     let Scope { change, head, .. } = clone.repo().between(None, None).unwrap();
     assert_eq!(change.subject.title, format!("Use {MASK}"));
-    assert_eq!(change.files[0].hunks[0].heading, format!("connect('{MASK}')"));
-    let error = clone.repo().between(Some(&token), None).err().unwrap();
-    let all = format!("{change:?} {:?} {error}", head.unwrap().read("app.js"));
-    assert!(!all.contains("a1B2"), "{all}");
+    assert_eq!(change.files[0].hunks[0].heading, format!("connect('{token}')"));
+    assert_eq!(head.unwrap().read("app.js"), Ok(Some(code(&token))));
 }
 
 #[test]

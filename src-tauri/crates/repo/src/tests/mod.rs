@@ -4,7 +4,6 @@ mod bad_input;
 mod between;
 mod checkouts;
 mod clones;
-mod masking;
 mod patches;
 #[cfg(unix)]
 mod special_files;

@@ -56,6 +56,9 @@ impl TryFrom<Written> for TestsBlock {
             name.starts_with(|it: char| it.is_ascii_alphabetic() || it == '_')
                 && !name.contains(['=', ' ', '\0'])
         };
+        for (name, value) in &block.env {
+            localdost_secrets::remember_setting(name, value);
+        }
         if let Some(name) = block.env.keys().find(|name| !is_name(name)) {
             return Err(format!("tests.env has {name:?}, which is no variable name"));
         } else if block.start.is_some() != block.ready.is_some() {

@@ -161,7 +161,7 @@ impl Version {
     }
 
     /// The known lines at their true line numbers, for a parser.
-    pub(super) fn padded_text(&self) -> String {
+    pub(crate) fn padded_text(&self) -> String {
         const MOST_LINES: u32 = 200_000;
         let (mut text, mut next) = (String::new(), 1);
         for line in self.lines(1..=MOST_LINES) {

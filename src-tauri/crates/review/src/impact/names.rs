@@ -50,7 +50,9 @@ pub(crate) fn in_words(name: &str) -> Option<String> {
     let spell = |part: &str| {
         if among(part, CAPITALS) { part.to_uppercase() } else { part.to_lowercase() }
     };
-    let parts = words::parts(name).filter(|part| !part.starts_with(char::is_numeric));
+    // Words would take a token apart.
+    let name = localdost_secrets::mask(name);
+    let parts = words::parts(&name).filter(|part| !part.starts_with(char::is_numeric));
     let name = parts.take(4).map(spell).collect::<Vec<_>>().join(" ");
     (name.chars().count() > 1).then(|| words::capitalize(&name))
 }

@@ -1,4 +1,4 @@
-//! What a model may ask to see with `toolMode: read`. All of it comes masked from the two
+//! What a model may ask to see with `toolMode: read`. All of it comes from the two
 //! snapshots: no request reaches the disk by name, or runs anything.
 
 use std::sync::OnceLock;
@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use localdost_codemap::CodeMap;
 use localdost_domain::{Cache, FileClass, Scope, Side, Snapshot, extension, file_name};
 use localdost_model::quote;
+use localdost_secrets::mask;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -106,7 +107,9 @@ impl<'a> Files<'a> {
         let paths: Vec<&String> = self.paths().iter().filter(is_wanted).collect();
         let in_file = |path: &&String| {
             let text = self.snapshot.read(path).ok().flatten().unwrap_or_default();
-            let lines = (1..).zip(text.lines()).filter(|(_, line)| line.contains(query));
+            // A hit inside a secret would let a model spell it out, a letter at a time.
+            let is_hit = |line: &str| line.contains(query) && mask(line).contains(query);
+            let lines = (1..).zip(text.lines()).filter(|(_, line)| is_hit(line));
             lines.take(MOST_HITS + 1).map(|(at, line)| hit(path, at, line)).collect::<Vec<_>>()
         };
         let hits = (paths.chunks(FILES_AT_ONCE))
@@ -142,7 +145,7 @@ fn listed(hits: impl Iterator<Item = String>, none: &'static str) -> Result<Stri
     if hits.is_empty() { Err(none) } else { Ok(hits.concat()) }
 }
 
-/// Masking goes by shape, and these files hold secrets of any shape.
+/// Masking needs a shape or a telling name, and these files hold secrets with neither.
 pub(super) fn is_for_secrets(path: &str) -> bool {
     let name = file_name(path);
     let is_sample = among(extension(path), "example sample template");

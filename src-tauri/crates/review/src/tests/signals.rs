@@ -258,8 +258,15 @@ fn added_secret_shows_without_its_value() {
     let key = ["ghp", "_", &"a1B2".repeat(9)].concat();
     let (script, python) = (format!("+const key = '{key}';"), format!("+KEY = '{key}'"));
     assert_each_shows("signal:added_secret", &[("src/a.js", &script), ("src/a.py", &python)]);
-    assert!(!format!("{:?}", review(&[("src/a.js", &script)])).contains(&key));
-    assert_each_quiet(&[("src/a.js", "+const key = process.env.KEY;")]);
+    let masked = localdost_secrets::mask_value(review(&[("src/a.js", &script)])).unwrap();
+    assert!(!format!("{masked:?}").contains(&key));
+    let replaced = ("src/a.js", "-const password = 'first-pw-1';\n+const password = 'other-pw-2';");
+    assert_each_shows("signal:added_secret", &[replaced]);
+    assert_each_quiet(&[
+        ("src/a.js", "+const key = process.env.KEY;"),
+        ("src/a.js", "-let password = 'first-pw-1';\n+export const password = 'first-pw-1';"),
+        ("src/a.py", "+secret = blake2\n+LAST_TOKEN = 20480000"),
+    ]);
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn version(path: &Path) -> u32 {
 /// A data folder with one run in it.
 fn used_folder() -> TempDir {
     let folder = TempDir::with_prefix("odd ?#% ü").unwrap();
-    Store::open(folder.path()).unwrap().save_run(&any_run("abc"), &[]).unwrap();
+    Store::open(folder.path()).unwrap().save(&any_run("abc"), &[]).unwrap();
     folder
 }
 
@@ -90,10 +90,7 @@ fn the_log_stays_short_when_each_command_saves_once() {
     let folder = TempDir::new().unwrap();
     let diffs = [diff("a.js", &"x".repeat(MAX_LOG_BYTES as usize / 4))];
     for number in 0..12 {
-        Store::open(folder.path())
-            .unwrap()
-            .save_run(&any_run(&number.to_string()), &diffs)
-            .unwrap();
+        Store::open(folder.path()).unwrap().save(&any_run(&number.to_string()), &diffs).unwrap();
         assert!(folder.path().join("localdost.db-wal").metadata().unwrap().len() <= MAX_LOG_BYTES);
     }
     assert_eq!(Store::open(folder.path()).unwrap().diffs("0", &["a.js".into()]).unwrap(), diffs);
@@ -107,7 +104,7 @@ fn several_processes_create_and_write_the_database_at_once() {
         for number in 0..5 {
             let run = any_run(&format!("{}-{number}", std::process::id()));
             let store = Store::open(Path::new(&folder)).unwrap();
-            store.save_run(&run, &[diff("a.js", &"x".repeat(100_000))]).unwrap();
+            store.save(&run, &[diff("a.js", &"x".repeat(100_000))]).unwrap();
         }
         return;
     }

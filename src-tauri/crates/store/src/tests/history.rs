@@ -7,7 +7,7 @@ fn save(store: &Store, repo: &str, tests: &[(&str, Outcome)]) {
     let mut run = any_run("abc");
     run.review.subject.repo_path = Some(repo.to_owned());
     run.review.tests = tests.iter().map(|(id, outcome)| test(id, *outcome)).collect();
-    store.save_run(&run, &[]).unwrap();
+    store.save(&run, &[]).unwrap();
 }
 
 #[test]

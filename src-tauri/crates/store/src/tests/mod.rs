@@ -7,6 +7,7 @@ mod progress;
 mod runs;
 
 use localdost_domain::{DiffLine, FileDiff, Hunk, Outcome, Run, TestResult};
+use localdost_secrets::mask_value;
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -60,4 +61,10 @@ fn diff(path: &str, text: &str) -> FileDiff {
     let lines = vec![DiffLine { old: None, new: Some(1), text: text.to_owned() }];
     let hunk = Hunk { old_start: 0, new_start: 1, heading: String::new(), lines };
     FileDiff { path: path.to_owned(), hunks: vec![hunk] }
+}
+
+impl Store {
+    fn save(&self, run: &Run, diffs: &[FileDiff]) -> localdost_domain::Result<()> {
+        self.save_run(&mask_value(run.clone())?, &mask_value(diffs.to_vec())?)
+    }
 }

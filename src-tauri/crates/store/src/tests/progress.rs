@@ -32,7 +32,7 @@ fn another_process_reads_each_result_once_until_the_run_is_saved() {
     assert_eq!(reader.live_run("ab", first.cursor).unwrap().unwrap().tests, tests[1..]);
     assert_eq!(reader.active_runs().unwrap(), ["abc"]);
 
-    store.save_run(&any_run("abc"), &[]).unwrap();
+    store.save(&any_run("abc"), &[]).unwrap();
     assert_eq!(reader.live_run("abc", 0), Ok(None));
     assert_eq!(reader.mark_interrupted("abc"), Ok(false));
     assert_eq!(reader.runs(0, 9), Ok(vec![any_run("abc").summary()]));

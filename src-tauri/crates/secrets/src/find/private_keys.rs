@@ -2,17 +2,22 @@
 
 use std::ops::Range;
 
-use super::{has_both_cases, has_digit, run};
+use super::{
+    run,
+    values::{has_both_cases, has_digit},
+};
 
 /// The widths at which OpenSSL, OpenSSH and MIME wrap base64.
 const WIDTHS: [usize; 3] = [64, 70, 76];
+/// No key is longer. More is a picture or an archive.
+const MOST_LINES_WITH_NO_LABEL: usize = 100;
 
 /// The lines of a key. A hunk may show only its middle, so a full line of base64 is enough.
 pub(super) fn lines(text: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();
-    let (mut start, mut in_key) = (0, false);
+    let (mut start, mut in_key, mut in_public_block) = (0, false, false);
     for line in text.split_inclusive('\n') {
-        if in_key || line.len() >= WIDTHS[0] {
+        if !in_public_block && (in_key || line.len() >= WIDTHS[0]) {
             let (indent, body) = base64_line(line).unwrap_or_default();
             let is_full = WIDTHS.contains(&body.len()) && looks_random(body);
             in_key = is_full || (in_key && is_rest_of_key(body));
@@ -20,8 +25,16 @@ pub(super) fn lines(text: &str) -> Vec<Range<usize>> {
                 found.push(start + indent..start + indent + body.len());
             }
         }
-        in_key |= line.contains('-') && line.rsplit_once("-----BEGIN ").is_some_and(opens_key);
+        if line.contains("-----") {
+            let label = line.rsplit_once("-----BEGIN ").map(|(_, label)| label);
+            let label = label.filter(|label| !label.contains("-----END"));
+            in_key = label.is_some_and(|label| label.contains("PRIVATE KEY"));
+            in_public_block = label.is_some() && !in_key;
+        }
         start += line.len();
+    }
+    if found.len() > MOST_LINES_WITH_NO_LABEL && !text.contains("PRIVATE KEY") {
+        found.clear();
     }
     found
 }
@@ -32,10 +45,6 @@ pub(super) fn on_one_line(text: &str, hit: Range<usize>) -> Option<Range<usize>>
     let body = run(&text[hit.end..], |c| is_base64(c) || c == '\\' || c == ' ');
     let has_key = body.split([' ', '\\']).any(|part| part.len() >= 16 && has_both_cases(part));
     has_key.then_some(hit.end..hit.end + body.len())
-}
-
-fn opens_key((_, label): (&str, &str)) -> bool {
-    label.contains("PRIVATE KEY") && !label.contains("-----END")
 }
 
 /// A line that holds only base64, bare or as a string in source code, and where that starts.

@@ -1,8 +1,13 @@
-//! Secrets that their own shape gives away.
+//! Secrets that their own shape gives away. The commonest tokens are known here by their prefix
+//! alone, so that one of a new length, or one that a tool has cut, is still found.
 
 use std::ops::Range;
 
-use super::{has_both_cases, has_digit, is_placeholder, run, window};
+use super::{
+    QUOTES, among, line_before, range_of, run,
+    values::{has_both_cases, has_digit, is_long_random_word, is_placeholder},
+    window,
+};
 
 struct Shape {
     prefixes: &'static [&'static str],
@@ -68,13 +73,27 @@ pub(super) fn web_token(text: &str, hit: Range<usize>) -> Option<Range<usize>> {
     Some(hit.start..hit.start + token.len())
 }
 
-/// The password in `scheme://user:password@host`.
+/// The password in `scheme://user:password@host`, or the token in `scheme://token@host`.
 pub(super) fn url_password(text: &str, hit: Range<usize>) -> Option<Range<usize>> {
-    let authority = run(window(&text[hit.end..]), |c| !c.is_whitespace() && !"/\"'`,".contains(c));
-    let (user, password) = authority.rsplit_once('@')?.0.split_once(':')?;
-    let start = hit.end + user.len() + 1;
-    let is_word = ["", "pass", "password"].iter().any(|it| password.eq_ignore_ascii_case(it));
-    (!is_word && !is_placeholder(password)).then_some(start..start + password.len())
+    let authority = run(window(&text[hit.end..]), |c| !c.is_whitespace() && !"/\"'`".contains(c));
+    let login = authority.rsplit_once('@')?.0;
+    let (user, password) = login.split_once(':').unwrap_or((login, ""));
+    if is_long_random_word(user) && matches!(password, "" | "x-oauth-basic") {
+        return Some(range_of(text, user));
+    }
+    is_password(password).then(|| range_of(text, password))
+}
+
+/// The password in Go's `user:password@tcp(host)/database`.
+pub(super) fn dsn_password(text: &str, hit: Range<usize>) -> Option<Range<usize>> {
+    let before = line_before(text, hit.start);
+    let login = before.rsplit(|c: char| c.is_whitespace() || QUOTES.contains(&c)).next()?;
+    let password = login.rsplit("://").next()?.split_once(':')?.1;
+    is_password(password).then(|| range_of(text, password))
+}
+
+fn is_password(text: &str) -> bool {
+    !text.is_empty() && !among(text, "pass password") && !is_placeholder(text)
 }
 
 /// The value after `Bearer` or `Basic`.
@@ -98,7 +117,7 @@ pub(super) fn rest_of_url(text: &str, hit: Range<usize>) -> Option<Range<usize>>
 }
 
 /// An escape such as `\n` or `%3D` ends a word too.
-fn starts_word(text: &str, at: usize) -> bool {
+pub(crate) fn starts_word(text: &str, at: usize) -> bool {
     match text.as_bytes()[..at] {
         [.., b'\\', _] | [.., b'%', _, _] => true,
         [.., before] => !before.is_ascii_alphanumeric(),
