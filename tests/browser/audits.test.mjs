@@ -85,6 +85,7 @@ test("a question waits in the Inbox, and a finding can be marked and exported", 
   await audit(page, "audits-findings");
   await named(page, "button", "Not a risk").click();
   await page.getByLabel("Why not?").fill("Finance asked for it");
+  await page.reload();
   await named(page, "button", "Mark it").click();
   await page.getByText("No finding matches.").waitFor();
   await page.getByLabel("Standing").selectOption("closed");

@@ -26,6 +26,8 @@ test("a missed bug becomes a must-find fixture on the hunk that is chosen", asyn
   await page.getByText("No eval has run yet").waitFor();
   await named(page, "button", "Add a missed bug").click();
   await page.getByLabel("What goes wrong").fill("The first page is <b>skipped</b>");
+  await page.keyboard.press("Escape");
+  await page.reload();
   await audit(page, "evals-missed-bug");
   await named(page, "button", "Add candidate").click();
   const card = named(page, "article", "The first page is <b>skipped</b>");

@@ -203,6 +203,7 @@ test("a slow undo leaves the reader on the draft that they have opened since", a
   await page.keyboard.press("r");
   await named(page.getByRole("dialog"), "button", "Reject").click();
   await page.waitForURL((url) => url.hash.endsWith(ids[1]));
+  await page.locator(".action-bar[aria-busy=false]").waitFor();
   const release = await holdBack(page, "getOverview");
   await page.keyboard.press("z");
   await page.locator(".draft-row a").nth(2).click();
@@ -229,6 +230,21 @@ test("a description outlasts a reload, and two instant clicks start one review",
   assert.equal(await runCount(), before + 1);
   const { run } = await server.call("getRun", { runId: page.url().split("/").at(-2) });
   assert.equal(run.subject.description, "Doubles the total");
+});
+
+test("a slow double click on Check again starts one review", async (world) => {
+  const { page, server } = world;
+  const { runId } = await openNewRun(world);
+  const before = (await server.call("getOverview")).runCount;
+  const again = named(page, "button", "Check again");
+  await again.click();
+  await page.waitForURL((url) => !url.hash.includes(runId));
+  await page.locator(".change-summary").waitFor();
+  await again.hover();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await again.and(page.locator(":enabled")).waitFor();
+  assert.equal((await server.call("getOverview")).runCount, before + 1);
 });
 
 test("two instant clicks start one audit", async ({ page, server, shop }) => {

@@ -4,9 +4,11 @@ import { createRoot } from "react-dom/client";
 import { queryClient } from "./lib/queries";
 import { SignInGate } from "./platform/SignInGate";
 import { App } from "./shell/App";
+import { guardDoubleClicks } from "./shell/doubleClicks";
 import { followTheme } from "./shell/theme";
 
 followTheme();
+guardDoubleClicks();
 
 const root = document.getElementById("root");
 if (root) {

@@ -1,7 +1,7 @@
 //! `localdost dot`.
 
 use localdost_app::{
-    App,
+    App, FIRST_BRANCHES,
     api::{DotCheck, DotPause, DotRef, DotRuns, DotStatus, DotUpdate, NewDot, Nothing},
 };
 use localdost_domain::{
@@ -23,6 +23,11 @@ pub fn run(app: &App, command: DotCommand) -> Result<()> {
         DotCommand::Add { repos, checking, printing, settings } => {
             let settings = dot_settings::changed(&DotSettings::default(), &repos, &settings)?;
             let queued = app.add_dot(NewDot { settings })?;
+            if queued.run_ids.len() >= FIRST_BRANCHES {
+                anstream::eprintln!(
+                    "A new dot checks the {FIRST_BRANCHES} newest changes of each repo. Any others wait until they move."
+                );
+            }
             report_runs(app, &queued, &checking, printing, "Added")
         }
         DotCommand::Edit { dot, repos, settings } => {

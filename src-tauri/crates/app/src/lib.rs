@@ -60,6 +60,7 @@ pub use localdost_repo::{expand_home, start_git_without_certificates};
 
 pub use self::{
     ci::Import,
+    dots::FIRST_BRANCHES,
     evals::samples_in,
     github::FetchedPull,
     job::{Job, Source, capped_budget},

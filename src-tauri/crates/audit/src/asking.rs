@@ -54,7 +54,7 @@ impl Session<'_> {
         let room = limit.saturating_sub(system.len() + Model::description_bytes::<T>());
         if room < LEAST_ROOM {
             let reason = "The model's context leaves no room for code. Choose a model with a \
-                larger one, or raise --context-tokens.";
+                larger one, or set a larger context size.";
             return Err(Fault::new(FaultKind::TooLong, reason).into());
         }
         Ok(room)

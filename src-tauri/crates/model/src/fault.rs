@@ -53,7 +53,9 @@ impl Fault {
             FaultKind::RateLimited => "Check again later, or check your quota.",
             FaultKind::Unreachable => "Check that the server runs at that address.",
             FaultKind::Denied => "Check the key or the login.",
-            FaultKind::TooLong => "Set the model's context size, or lower maxPromptKb.",
+            FaultKind::TooLong => {
+                "Set the model's context size, or lower the size of the largest prompt."
+            }
             FaultKind::Other => "Check the model's name and settings.",
             _ => "Check again, or choose another model.",
         };

@@ -1,9 +1,9 @@
-import { useState } from "react";
 import { Badge } from "../../components/Badge";
 import { FormDialog } from "../../components/FormDialog";
 import { ErrorNotice } from "../../components/States";
 import type { Audit, AuditFinding } from "../../generated/api";
 import { visible, visibleLines } from "../../lib/format";
+import { useUnsaved } from "../../lib/unsaved";
 import { href, inboxRoute } from "../../shell/routes";
 import { TextField } from "../dots/dialog/fields";
 import { CodeLine } from "../run/CodeLine";
@@ -28,7 +28,9 @@ interface Props {
 
 export function FindingPane({ audit, finding, isOwner, onMarking }: Props) {
   const { id, confidence, effort, lanes, filing, notARisk } = finding;
-  const [reason, setReason] = useState<string | null>(null);
+  // A finding's id may change until its audit stops.
+  const formKey = `finding ${audit.runId} ${finding.dedupKey} ${finding.title}`;
+  const [reason, setReason] = useUnsaved<string>(formKey);
   const marking = useAuditChange("markFinding");
   const mark = (reason: string | null) => {
     onMarking();
@@ -77,7 +79,13 @@ export function FindingPane({ audit, finding, isOwner, onMarking }: Props) {
       </dl>
       <div className="row wrap">
         {isOwner && isOpen(finding) && (
-          <button className="button" onClick={() => setReason("")}>
+          <button
+            className="button"
+            onClick={() => {
+              onMarking();
+              setReason("");
+            }}
+          >
             Not a risk
           </button>
         )}
@@ -94,6 +102,7 @@ export function FindingPane({ audit, finding, isOwner, onMarking }: Props) {
         <FormDialog
           title="Not a risk"
           action="Mark it"
+          formKey={formKey}
           isReady={reason.trim() !== "" && !marking.isPending}
           error={marking.error}
           onSubmit={() => mark(reason)}

@@ -6,19 +6,20 @@ import { Notice } from "../../components/Notice";
 import { ErrorNotice } from "../../components/States";
 import type { Candidate } from "../../generated/api";
 import { number, visible, visibleLines } from "../../lib/format";
+import { useUnsaved } from "../../lib/unsaved";
 import { EVALS, href, runRoute } from "../../shell/routes";
 import { Card, Fact } from "../run/parts";
 import { Section } from "../run/Section";
 import { HunkView } from "./HunkView";
-import { MissedBugDialog } from "./MissedBugDialog";
+import { MISSED_BUG_KEY, MissedBugDialog } from "./MissedBugDialog";
 import { useEvalChange } from "./queries";
 import { placeOf, placesOfHunk } from "./results";
 
 export function Candidates({ candidates, isOwner }: { candidates: Candidate[]; isOwner: boolean }) {
-  const [isAdding, setAdding] = useState(false);
+  const [missedBug, setMissedBug] = useUnsaved<string>(MISSED_BUG_KEY);
   const [made, setMade] = useState<string>();
   const add = isOwner && (
-    <button className="button" onClick={() => setAdding(true)}>
+    <button className="button" onClick={() => setMissedBug("")}>
       <Icon name="plus" />
       Add a missed bug
     </button>
@@ -40,7 +41,7 @@ export function Candidates({ candidates, isOwner }: { candidates: Candidate[]; i
       {candidates.map((it) => (
         <CandidateCard key={it.id} candidate={it} isOwner={isOwner} onMade={setMade} />
       ))}
-      {isAdding && <MissedBugDialog onClose={() => setAdding(false)} />}
+      {missedBug !== null && <MissedBugDialog onClose={() => setMissedBug(null)} />}
     </Section>
   );
 }

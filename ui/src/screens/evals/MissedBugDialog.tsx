@@ -3,14 +3,19 @@ import { useState } from "react";
 import { FormDialog } from "../../components/FormDialog";
 import { subjectLine, visible } from "../../lib/format";
 import { useRuns } from "../../lib/queries";
+import { useUnsaved } from "../../lib/unsaved";
 import { call } from "../../platform";
 import { SelectField, TextField } from "../dots/dialog/fields";
 import { useEvalChange } from "./queries";
 
+/** The dialog is open while this form has a value. */
+export const MISSED_BUG_KEY = "missed bug";
+
 export function MissedBugDialog({ onClose }: { onClose: () => void }) {
   const [search, setSearch] = useState("");
   const [chosen, setChosen] = useState({ runId: "", path: "" });
-  const [what, setWhat] = useState("");
+  const [typed, setWhat] = useUnsaved<string>(MISSED_BUG_KEY);
+  const what = typed ?? "";
   const listed = useRuns(1, { search });
   const runs = listed.data?.runs.filter((run) => run.state === "done") ?? [];
   const runId = (runs.find((run) => run.runId === chosen.runId) ?? runs[0])?.runId ?? "";
@@ -27,6 +32,7 @@ export function MissedBugDialog({ onClose }: { onClose: () => void }) {
     <FormDialog
       title="Add a missed bug"
       action="Add candidate"
+      formKey={MISSED_BUG_KEY}
       isReady={path !== "" && what.trim() !== "" && !add.isPending}
       error={add.error ?? listed.error ?? page.error}
       onSubmit={() => add.mutate({ runId, path, what })}

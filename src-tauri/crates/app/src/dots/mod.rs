@@ -14,9 +14,10 @@ use localdost_domain::{
 use localdost_store::{DraftQuery, Ledger, RunQuery};
 use serde_json::Value;
 
+pub use self::watch::FIRST_BRANCHES;
 pub(crate) use self::{
     queue::{drop_runs, enqueue},
-    watch::{FIRST_BRANCHES, repeat},
+    watch::repeat,
 };
 use crate::{App, api::*, commands::decode, github, inbox, now};
 

@@ -10,7 +10,7 @@ use super::queue;
 use crate::{App, github};
 
 /// A clone may have hundreds of old branches. The others are checked when they move.
-pub(crate) const FIRST_BRANCHES: usize = 5;
+pub const FIRST_BRANCHES: usize = 5;
 
 pub(super) struct Branches {
     clone: Repo,

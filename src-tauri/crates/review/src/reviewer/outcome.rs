@@ -162,7 +162,7 @@ impl Outcome {
             let names: Vec<String> = pass.unread.iter().map(name).collect();
             let hint = match pass.parts as usize >= MOST_PARTS {
                 true => format!(
-                    " A run has at most {MOST_PARTS} prompts: raise maxPromptKb, or use a model with a larger context."
+                    " A run has at most {MOST_PARTS} prompts: raise the size of the largest prompt, or use a model with a larger context."
                 ),
                 false => String::new(),
             };
