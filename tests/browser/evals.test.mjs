@@ -32,17 +32,17 @@ test("a missed bug becomes a must-find fixture on the hunk that is chosen", asyn
   await named(page, "button", "Add candidate").click();
   const card = named(page, "article", "The first page is <b>skipped</b>");
   await card.getByRole("checkbox").last().uncheck();
+  assert.equal(await card.getByLabel("Words that name it").inputValue(), "first, skipped");
+  await card.getByLabel("Its lines").fill("7");
+  await card.getByText("Give the numbers of added lines").waitFor();
+  await card.getByLabel("Its lines").fill("1");
+  await card.getByLabel("Words that name it").fill("skip, first page");
   await audit(page, "evals-candidate");
   await named(card, "button", "Make a must-find fixture").click();
   await page.getByText("The next eval runs it.").waitFor();
   const { mustFind } = (await server.call("getEvals")).fixtures.at(-1);
-  assert.deepEqual(
-    mustFind[0].at.map((it) => it.lines),
-    [
-      [1, 1],
-      [1, 1],
-    ],
-  );
+  assert.deepEqual(mustFind[0].at, [{ path: "src/pages.js", side: "new", lines: [1, 1] }]);
+  assert.deepEqual(mustFind[0].namedBy, ["skip", "first page"]);
 });
 
 test("an eval shows its progress, its figures and each fixture", async ({ page }) => {
@@ -89,7 +89,10 @@ test("a cancelled eval leaves no result", async ({ page, server }) => {
   assert.deepEqual(await server.call("getEvalStatus"), before);
 });
 
-test("fixtures are exported, and a malformed one is named", async ({ page, server }) => {
+test("fixtures are exported, and a malformed one is named and deleted", async ({
+  page,
+  server,
+}) => {
   await named(page, "button", "Export your fixtures…").click();
   await page.getByLabel("Folder").fill(join(server.home, "team"));
   await named(page, "button", "Export").click();
@@ -99,6 +102,24 @@ test("fixtures are exported, and a malformed one is named", async ({ page, serve
   writeFileSync(join(server.env.LOCALDOST_DATA_DIR, "eval-fixtures/bad.yml"), "title: A\ndif: B\n");
   await page.reload();
   await page.getByText(/bad\.yml is malformed\. Line 2/).waitFor();
+  await named(page.locator(".notice"), "button", "Delete…").click();
+  await named(page.getByRole("dialog"), "button", "Delete").click();
+  await page.getByText(/bad\.yml is malformed/).waitFor({ state: "hidden" });
+  assert.equal(readdirSync(join(server.env.LOCALDOST_DATA_DIR, "eval-fixtures")).length, 1);
+});
+
+test("a model that fails meets no target, and is no better", async ({ page, server }) => {
+  const failing = ["eval", "--only", "own,selector-renamed", "--backend", "command:false"];
+  assert.throws(() => server.exec(COMMAND, failing), { status: 3 });
+  await visit(page, "/evals");
+  await page.getByText("Nothing was measured").waitFor();
+  assert.equal(await page.locator(".badge", { hasText: /^Met$/ }).count(), 0);
+  await page.getByLabel("Compare with").selectOption({ index: 1 });
+  await page.getByText("This result is no measurement").waitFor();
+  assert.equal(await page.locator(".badge", { hasText: /^(Better|Worse)$/ }).count(), 0);
+  await server.call("deleteEval", {
+    resultId: (await server.call("getEvalStatus")).newestResultId,
+  });
 });
 
 test("a phone reads the page and can change nothing", async ({ signIn }) => {

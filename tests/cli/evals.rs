@@ -2,7 +2,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::world::*;
+use crate::{served::Served, world::*};
 
 const ONE: [&str; 3] = ["eval", "--only", "selector-renamed"];
 
@@ -120,6 +120,51 @@ fn a_failure_by_hand_that_no_risk_led_to_becomes_a_must_find_fixture() {
     assert_eq!((&candidate["missed"], &candidate["reason"]), (&json!(true), &json!("It swears")));
     world.run(&["eval", "add", text(&candidate["id"])]).exits(0);
     assert_has(&world.run(&["eval", "--only", "own", "--gate"]).exits(1).stdout, "1 missed");
+}
+
+#[test]
+fn a_missed_bug_is_not_found_by_another_risk_on_its_lines() {
+    let world = World::new();
+    let review = world.shop().reviewed(&[]);
+    let risk = text(&shown_risks(&review)[0]["title"]).to_owned();
+    let served = Served::start(&mut world.localdost(&["serve", "--port", "0"]));
+    let outcome = |what: &str, flags: &[&str]| {
+        let missed = json!({ "runId": review["runId"], "path": TOTAL, "what": what });
+        let candidate = served.call("POST /api/commands/addMissedBug", missed).is(200);
+        world.run(&[&["eval", "add", text(&candidate["id"])], flags].concat()).exits(0);
+        let fixture = json_of(&world, &["eval", "--only", "own"])["fixtures"][0].clone();
+        served.call("POST /api/commands/deleteFixture", json!({ "name": fixture["name"] })).is(200);
+        text(&fixture["runs"][0]["outcome"]).to_owned()
+    };
+    assert_eq!(outcome(&format!("{risk}, but also vouchers expire early"), &[]), "1 missed");
+    assert_eq!(outcome("The sum is off", &["--word", &risk]), "Passed");
+    world.run(&["eval", "add", "x", "--lines", "total.js"]).exits(2);
+}
+
+#[test]
+fn a_fixture_is_set_aside_while_its_mark_is_taken_back() {
+    let world = World::new();
+    let review = world.shop().reviewed(&[]);
+    world.run(&["eval", "add", &not_a_risk(&world, &review)]).exits(0);
+    let (run, risk) = (text(&review["runId"]), text(&shown_risks(&review)[0]["id"]));
+    world.run(&["run", "not-a-risk", run, risk, "--undo"]).exits(0);
+    let listed = world.run(&["eval", "fixtures"]).exits(0);
+    assert_has(&listed.stderr, "its mark was taken back");
+    assert!(!listed.stdout.contains("own/"));
+    assert_eq!(json_of(&world, &["eval", "candidates"]), json!([]));
+
+    world.run(&["run", "not-a-risk", run, risk, "--reason", "After all"]).exits(0);
+    assert_has(&world.run(&["eval", "--only", "own"]).exits(0).stdout, "1 must-not-flag hit");
+}
+
+#[test]
+fn a_failed_model_is_the_first_thing_said() {
+    let world = World::new();
+    let failing = [&ONE[..], &["--backend", "command:false"]].concat();
+    let ran = world.run(&failing).exits(3);
+    assert!(ran.stdout.starts_with("Nothing was measured") && !ran.stdout.contains(" met"));
+    world.run(&[&failing[..], &["--gate"]].concat()).exits(1);
+    assert_has(&world.run(&["eval", "results"]).stdout, "no measurement");
 }
 
 #[test]

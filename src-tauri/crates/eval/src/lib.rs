@@ -8,6 +8,7 @@ mod judge;
 mod kept_reviews;
 mod library;
 mod metrics;
+mod naming;
 mod place;
 mod prompts;
 mod readability;
@@ -30,6 +31,7 @@ pub use self::{
     kept_reviews::KeptReviews,
     library::{BrokenFixture, Library},
     metrics::Metric,
+    naming::{telling_words, text_of},
     place::Place,
     prompts::{PromptComparison, PromptSide, compare_prompts},
     readability::{ReadSample, Readability, Rubric, Sample},

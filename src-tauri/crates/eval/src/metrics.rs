@@ -8,6 +8,8 @@ use crate::{FixtureFacts, FixtureResult, FixtureScore};
 pub(crate) const PRECISION: &str = "precision";
 pub(crate) const RECALL: &str = "recall";
 pub(crate) const HITS: &str = "mustNotFlagHits";
+pub(crate) const VERIFIER_LOSS: &str = "verifierRecallLoss";
+pub(crate) const BEFORE_VERIFIER: &str = "precisionBeforeVerifier";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -19,7 +21,7 @@ pub struct Metric {
     /// The value with its counts, such as `0.89 (8 of 9)`.
     pub text: String,
     pub target: Option<String>,
-    /// `None` with no target or no value.
+    /// `None` with no target or no value, and when the model failed on any fixture.
     pub met: Option<bool>,
     pub higher_is_better: bool,
 }
@@ -71,7 +73,7 @@ const RULES: [Rule; 8] = [
         },
     },
     Rule {
-        id: "verifierRecallLoss",
+        id: VERIFIER_LOSS,
         label: "Verifier recall loss",
         goal: Goal::AtMost(1),
         needs_verifier: true,
@@ -92,7 +94,7 @@ const RULES: [Rule; 8] = [
         count: |_, score| (score.is_complete().into(), 1),
     },
     Rule {
-        id: "precisionBeforeVerifier",
+        id: BEFORE_VERIFIER,
         label: "Precision before the verifier",
         goal: Goal::Share(None),
         needs_verifier: true,
@@ -107,18 +109,31 @@ const RULES: [Rule; 8] = [
     },
 ];
 
-/// `broken` fixtures count against the coverage.
+/// `broken` fixtures count against the coverage. So does a review whose model failed, which counts
+/// for nothing else: it is neither a miss nor a clean control.
 pub(crate) fn of(fixtures: &[FixtureResult], broken: usize, verified: bool) -> Vec<Metric> {
     let runs = fixtures.first().map_or(1, |it| it.runs.len());
+    let has_failures = fixtures.iter().any(FixtureResult::has_model_failure);
     let metric = |rule: &Rule| {
+        let is_coverage = matches!(rule.goal, Goal::All);
         let in_run = |run: usize| {
-            let start = (0, if matches!(rule.goal, Goal::All) { broken } else { 0 });
-            let counts = fixtures.iter().map(|it| (rule.count)(&it.facts, &it.runs[run]));
+            let start = (0, if is_coverage { broken } else { 0 });
+            let counted =
+                fixtures.iter().filter(|it| is_coverage || it.runs[run].model_failure.is_none());
+            let counts = counted.map(|it| (rule.count)(&it.facts, &it.runs[run]));
             counts.fold(start, |sum, (part, whole)| (sum.0 + part, sum.1 + whole))
         };
         let applies =
             |(_, whole): &(usize, usize)| *whole > 0 && (verified || !rule.needs_verifier);
-        rule.metric(&(0..runs).map(in_run).filter(applies).collect::<Vec<_>>())
+        let mut metric = rule.metric(&(0..runs).map(in_run).filter(applies).collect::<Vec<_>>());
+        if has_failures {
+            // A median would hide a run that failed, so the coverage is missed outright.
+            metric.met = is_coverage.then_some(false);
+            if metric.value.is_none() {
+                metric.text = "not measured".to_owned();
+            }
+        }
+        metric
     };
     RULES.iter().map(metric).collect()
 }

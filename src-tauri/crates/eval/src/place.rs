@@ -1,6 +1,6 @@
 //! Lines of a change, as fixtures and cases name them.
 
-use std::fmt;
+use std::{fmt, str::FromStr};
 
 use localdost_domain::{Citation, Hunk, Side};
 use serde::{Deserialize, Serialize};
@@ -50,6 +50,22 @@ impl Place {
             }
             _ => Ok(()),
         }
+    }
+}
+
+/// Added lines, as `src/cart.js:12` or `src/cart.js:12-14`.
+impl FromStr for Place {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parse = || {
+            let (path, lines) = text.rsplit_once(':')?;
+            let (first, last) = lines.split_once('-').unwrap_or((lines, lines));
+            let lines = [first.parse().ok()?, last.parse().ok()?];
+            Some(Self { path: path.to_owned(), side: Side::New, lines })
+        };
+        let place = parse().ok_or("give a path and its lines, such as src/cart.js:12-14")?;
+        place.check_order().map(|()| place)
     }
 }
 

@@ -148,6 +148,10 @@ impl PromptComparison {
             Some(format!("{} was not judged. {}", it.name, it.failure.as_ref()?))
         };
         found.extend(self.judged.iter().filter_map(unjudged));
+        if let Some(reason) = new.model_failure.as_ref().or(old.model_failure.as_ref()) {
+            found.push(reason.clone());
+            return found;
+        }
         let floors = [
             ("overall", self.overall, LEAST_OVERALL),
             ("correctness", self.correctness, LEAST_CORRECTNESS),

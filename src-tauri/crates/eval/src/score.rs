@@ -6,6 +6,7 @@ use ts_rs::TS;
 
 use crate::{
     Expectation, FixtureFacts,
+    naming::{has_word, text_of},
     reviewer::{comment, is_scored, model_failure},
 };
 
@@ -80,11 +81,8 @@ impl Expectation {
     }
 
     fn is_found_by(&self, risk: &Risk) -> bool {
-        let text = format!("{}\n{}\n{}", risk.title, risk.why, risk.user_impact).to_lowercase();
-        let has = |word: &String| {
-            let word = word.to_lowercase();
-            text.match_indices(&word).any(|(at, _)| !text[..at].ends_with(char::is_alphanumeric))
-        };
+        let text = text_of(risk);
+        let has = |word: &String| has_word(&text, word);
         self.is_cited_by(risk) && (self.named_by.is_empty() || self.named_by.iter().any(has))
     }
 }

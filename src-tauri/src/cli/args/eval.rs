@@ -125,7 +125,16 @@ pub enum EvalCommand {
     /// List the marks that can become fixtures
     Candidates(Printing),
     /// Make a fixture of a candidate
-    Add { candidate: String },
+    Add {
+        candidate: String,
+        /// For a missed bug: a word that a right risk would use. Can be repeated [default: those
+        /// of your description that no other risk there has]
+        #[arg(long = "word", value_name = "WORD")]
+        words: Vec<String>,
+        /// The changed lines that hold it. Can be repeated [default: all of the candidate's]
+        #[arg(long = "lines", value_name = "PATH:FIRST-LAST")]
+        lines: Vec<localdost_eval::Place>,
+    },
     /// Copy your own fixtures to a folder that a team can commit
     Export { folder: String },
 }

@@ -19,6 +19,12 @@ pub fn run(app: &App, command: EvalCommand) -> Result<()> {
         let broken =
             evals.broken.iter().map(|it| format!("{} is malformed. {}", it.file, it.problem));
         broken.chain(evals.unreadable.clone()).for_each(|line| output::print_log_line(&line));
+        for fixture in &evals.withdrawn {
+            output::print_log_line(&format!(
+                "Evals leave out {}, as its mark was taken back.",
+                fixture.name
+            ));
+        }
         Result::<Evals>::Ok(evals)
     };
     match command {
@@ -42,8 +48,10 @@ pub fn run(app: &App, command: EvalCommand) -> Result<()> {
             let none = "No candidate waits. Marking a risk Not a risk makes one.";
             printing.print(&candidates, || or_else(columns(candidates.iter().map(row)), none))
         }
-        EvalCommand::Add { candidate } => {
-            let made = app.make_fixture(FixtureOrder { candidate_id: candidate, at: None })?;
+        EvalCommand::Add { candidate, words, lines } => {
+            let at = (!lines.is_empty()).then_some(lines);
+            let order = FixtureOrder { candidate_id: candidate, at, named_by: words };
+            let made = app.make_fixture(order)?;
             output::print(&format!("Made {}. The next eval runs it.", made.name))
         }
         EvalCommand::Export { folder } => {
@@ -72,9 +80,12 @@ fn fixture_row(it: &FixtureFacts) -> [String; 3] {
 
 fn result_row(it: &EvalSummary) -> [String; 4] {
     let figures = it.metrics.iter().take(2).map(|it| format!("{} {}", it.label, it.text));
-    let figures = match it.is_mock {
-        true => "mock answers, no figures".to_owned(),
-        false => figures.collect::<Vec<_>>().join(", "),
+    let figures = if it.model_failure.is_some() {
+        "the model failed, no measurement".to_owned()
+    } else if it.is_mock {
+        "mock answers, no figures".to_owned()
+    } else {
+        figures.collect::<Vec<_>>().join(", ")
     };
     [
         it.id.clone(),

@@ -16,11 +16,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::{COULD_NOT_DO_ITS_JOB, args::EvalArgs, output, progress::Terminal};
 
+const INCOMPLETE: u8 = 3;
+
 /// What one eval prints, and how it ends.
 struct Ended {
     json: serde_json::Value,
     text: String,
     missed_target: bool,
+    has_model_failure: bool,
     broken: Vec<BrokenFixture>,
 }
 
@@ -72,10 +75,16 @@ pub fn run(app: &App, mut args: EvalArgs) -> Result<ExitCode> {
         let hint = "It was not scored. docs/evals.md describes the format.";
         output::print_error(&Error::bad_input(format!("{file} is malformed. {problem}"), hint));
     }
-    Ok(ExitCode::from(match ended.broken.is_empty() {
-        true => u8::from(args.gate && ended.missed_target),
-        false => COULD_NOT_DO_ITS_JOB,
-    }))
+    let status = if !ended.broken.is_empty() {
+        COULD_NOT_DO_ITS_JOB
+    } else if args.gate && ended.missed_target {
+        1
+    } else if ended.has_model_failure {
+        INCOMPLETE
+    } else {
+        0
+    };
+    Ok(ExitCode::from(status))
 }
 
 fn judge_options(spec: &str, url: &Option<String>) -> ReviewOptions {
@@ -106,6 +115,7 @@ fn fixtures(
         .then(|| Readability::of(reviewer, samples, &earlier.samples, judge))
         .transpose()?;
     let (heading, broken) = (text::heading(&result.summary), result.broken.clone());
+    let has_model_failure = result.summary.model_failure.is_some();
     let result = (!args.readability_only).then_some(result);
     let changes =
         earlier.result.zip(result.as_ref()).map(|(old, new)| EvalChanges::between(&old, new));
@@ -123,6 +133,7 @@ fn fixtures(
         json: serde_json::json!(FixtureReport { result, changes, readability }),
         text: parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n"),
         missed_target: !shortfalls.is_empty(),
+        has_model_failure,
         broken,
     })
 }
@@ -138,7 +149,7 @@ fn earlier(file: &Path, needs_metrics: bool) -> Result<Earlier> {
         samples: Vec<Sample>,
     }
     let comments = read_json::<Report>(file, "eval result").map(|it| it.readability.samples);
-    match (read_json::<EvalResult>(file, "eval result"), comments) {
+    match (EvalResult::read(file), comments) {
         (Ok(result), comments) => Ok(Earlier {
             samples: comments.unwrap_or_else(|_| result.samples()),
             result: Some(result),
@@ -166,6 +177,9 @@ fn prompts(
         json: serde_json::json!(compared),
         text: text::prompts(&compared),
         missed_target: !compared.variant.result.summary.shortfalls.is_empty(),
+        has_model_failure: [&compared.baseline, &compared.variant]
+            .iter()
+            .any(|side| side.result.summary.model_failure.is_some()),
         broken: library.broken,
     })
 }
@@ -180,7 +194,7 @@ fn history(reviewer: &Reviewer<'_>, file: &Path, clones: &Path, args: &EvalArgs)
         args.resume.as_deref().map(cases::SavedScores::open).transpose()?.unwrap_or_default();
     let result = cases::run(reviewer, &chosen, clones, args.tests.map(Into::into), &tests, &saved)?;
     let (json, text) = (serde_json::json!(result), text::cases(&result));
-    Ok(Ended { json, text, missed_target: false, broken: Vec::new() })
+    Ok(Ended { json, text, missed_target: false, has_model_failure: false, broken: Vec::new() })
 }
 
 fn write(file: &Path, text: &Masked<String>) -> Result<()> {

@@ -40,7 +40,8 @@ pub fn heading(summary: &EvalSummary) -> String {
     let runs =
         if summary.runs > 1 { format!(", median of {} runs", summary.runs) } else { String::new() };
     let what = format!("{}{runs}", count(summary.fixture_count, "fixture"));
-    opening(what, summary.model.as_deref(), summary.is_mock)
+    let opening = opening(what, summary.model.as_deref(), summary.is_mock);
+    joined([summary.model_failure.as_deref().map(safe_lines), Some(opening)])
 }
 
 pub fn result(result: &EvalResult) -> String {

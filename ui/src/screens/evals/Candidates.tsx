@@ -8,12 +8,13 @@ import type { Candidate } from "../../generated/api";
 import { number, visible, visibleLines } from "../../lib/format";
 import { useUnsaved } from "../../lib/unsaved";
 import { EVALS, href, runRoute } from "../../shell/routes";
+import { TextField } from "../dots/dialog/fields";
 import { Card, Fact } from "../run/parts";
 import { Section } from "../run/Section";
 import { HunkView } from "./HunkView";
 import { MISSED_BUG_KEY, MissedBugDialog } from "./MissedBugDialog";
 import { useEvalChange } from "./queries";
-import { placeOf, placesOfHunk } from "./results";
+import { narrowed, placeOf, placesOfHunk } from "./results";
 
 export function Candidates({ candidates, isOwner }: { candidates: Candidate[]; isOwner: boolean }) {
   const [missedBug, setMissedBug] = useUnsaved<string>(MISSED_BUG_KEY);
@@ -59,10 +60,15 @@ function CandidateCard({ candidate, isOwner, onMade }: CardProps) {
   const [leftOut, setLeftOut] = useState<number[]>([]);
   const hunks = candidate.diffs.flatMap(({ path, hunks }) => hunks.map((hunk) => ({ path, hunk })));
   const chosen = hunks.filter((_, index) => !leftOut.includes(index));
-  const at =
+  const [lines, setLines] = useState("");
+  const [words, setWords] = useState(candidate.namedBy.join(", "));
+  const namedBy = words.split(",").filter((word) => word.trim() !== "");
+  const places =
     citations.length > 0
       ? citations.map(placeOf)
       : chosen.flatMap(({ path, hunk }) => placesOfHunk(path, hunk));
+  const at = narrowed(places, lines) ?? [];
+  const hasWrongLines = at.length === 0 && places.length > 0;
   const mayChoose = isOwner && citations.length === 0 && hunks.length > 1;
   const choose = (index: number, isChosen: boolean) =>
     setLeftOut(isChosen ? leftOut.filter((it) => it !== index) : [...leftOut, index]);
@@ -99,13 +105,31 @@ function CandidateCard({ candidate, isOwner, onMade }: CardProps) {
           )}
         </HunkView>
       ))}
+      {isOwner && missed && (
+        <>
+          <TextField
+            label="Its lines"
+            optional
+            help="Such as 12, or 12-14. Leave it empty for all the marked lines."
+            problem={hasWrongLines ? "Give the numbers of added lines, such as 12-14." : undefined}
+            value={lines}
+            onChange={setLines}
+          />
+          <TextField
+            label="Words that name it"
+            help="With commas between them. A risk on its lines finds it only with one of these."
+            value={words}
+            onChange={setWords}
+          />
+        </>
+      )}
       {error && <ErrorNotice error={error} />}
       {isOwner && (
         <div className="row wrap">
           <button
             className="button primary"
-            disabled={make.isPending || at.length === 0}
-            onClick={() => make.mutate({ candidateId, at })}
+            disabled={make.isPending || at.length === 0 || (missed && namedBy.length === 0)}
+            onClick={() => make.mutate({ candidateId, at, namedBy })}
           >
             {missed ? "Make a must-find fixture" : "Make a must-not-flag fixture"}
           </button>

@@ -13,8 +13,9 @@ import { CommandError } from "../../platform";
 import { redirect } from "../../shell/navigation";
 import { EVALS, type EvalsRoute } from "../../shell/routes";
 import { Candidates } from "./Candidates";
+import { DeleteFixture } from "./DeleteFixture";
 import "./evals.css";
-import { FixtureList } from "./FixtureList";
+import { FixtureList, isOwn } from "./FixtureList";
 import { FixtureScreen } from "./FixtureScreen";
 import { useEvalChange, useEvalResult, useEvalStatus, useEvals } from "./queries";
 import { Result } from "./Result";
@@ -45,7 +46,7 @@ export function EvalsScreen({ route, overview }: { route: EvalsRoute; overview: 
       <FixtureScreen route={route} name={route.fixture} result={result.data} isOwner={isOwner} />
     );
   }
-  const { candidates, fixtures, broken, results, unreadable } = all.data;
+  const { candidates, fixtures, broken, withdrawn, results, unreadable } = all.data;
   const { progress, error } = status.data;
   const onStarted = () => {
     setStarting(false);
@@ -72,9 +73,18 @@ export function EvalsScreen({ route, overview }: { route: EvalsRoute; overview: 
       {progress && <Progress progress={progress} isOwner={isOwner} />}
       {error && <ErrorNotice error={CommandError.from(error)} />}
       {result.error && <ErrorNotice error={result.error} />}
-      {broken.map(({ file, problem }) => (
+      {broken.map(({ name, file, problem }) => (
         <Notice key={file} tone="danger" title={`${visible(file)} is malformed.`}>
-          {visible(problem)} It counts against the coverage.
+          {visible(problem)} It counts against the coverage.{" "}
+          {isOwner && isOwn(name) && (
+            <DeleteFixture name={name}>Its file is deleted.</DeleteFixture>
+          )}
+        </Notice>
+      ))}
+      {withdrawn.map(({ name }) => (
+        <Notice key={name} tone="warning" title={`Evals leave out ${visible(name)}.`}>
+          The mark that it was made from was taken back. Marking it again brings it back.{" "}
+          {isOwner && <DeleteFixture name={name}>Its file is deleted.</DeleteFixture>}
         </Notice>
       ))}
       {unreadable.length > 0 && <Notice tone="warning">{visible(unreadable.join(" "))}</Notice>}

@@ -36,7 +36,8 @@ export function FixtureList({ route, fixtures, result, isOwner }: Props) {
       Export your fixtures…
     </button>
   );
-  const aside = result && !result.isMock ? `${passing} of ${scored.size} pass` : String(all.size);
+  const isMeasured = result && !result.isMock && !result.modelFailure;
+  const aside = isMeasured ? `${passing} of ${scored.size} pass` : String(all.size);
 
   return (
     <Section title="Fixtures" aside={aside} action={button}>

@@ -1,7 +1,6 @@
 import { useState } from "react";
 import { Badge } from "../../components/Badge";
 import { Segmented } from "../../components/Segmented";
-import { FormDialog } from "../../components/FormDialog";
 import { Notice } from "../../components/Notice";
 import { ErrorState, LoadingState } from "../../components/States";
 import type { EvalResult, FixtureFacts } from "../../generated/api";
@@ -9,11 +8,12 @@ import { capitalize, visible } from "../../lib/format";
 import { redirect } from "../../shell/navigation";
 import { href, type EvalsRoute } from "../../shell/routes";
 import { Section } from "../run/Section";
+import { DeleteFixture } from "./DeleteFixture";
 import { Actual, Expected } from "./ExpectedAndActual";
 import { isOwn } from "./FixtureList";
 import { HunkView } from "./HunkView";
 import { MockNotice } from "./MockNotice";
-import { useEvalChange, useFixture } from "./queries";
+import { useFixture } from "./queries";
 import { resultLabel } from "./results";
 
 interface Props {
@@ -60,7 +60,11 @@ export function FixtureScreen({ route, name, result, isOwner }: Props) {
             onChange={setRun}
           />
         )}
-        {isOwner && page && isOwn(name) && <DeleteButton name={name} list={list} />}
+        {isOwner && page && isOwn(name) && (
+          <DeleteFixture name={name} onDeleted={() => redirect(list)}>
+            Later evals leave it out. Its candidate shows again.
+          </DeleteFixture>
+        )}
       </header>
       {score && result?.isMock && <MockNotice />}
       {score && result && !result.isMock && (
@@ -88,29 +92,5 @@ export function FixtureScreen({ route, name, result, isOwner }: Props) {
         )}
       </Section>
     </div>
-  );
-}
-
-function DeleteButton({ name, list }: { name: string; list: EvalsRoute }) {
-  const [isAsking, setAsking] = useState(false);
-  const remove = useEvalChange("deleteFixture", () => redirect(list));
-  return (
-    <>
-      <button className="button" onClick={() => setAsking(true)}>
-        Delete…
-      </button>
-      {isAsking && (
-        <FormDialog
-          title="Delete this fixture?"
-          action="Delete"
-          isReady={!remove.isPending}
-          error={remove.error}
-          onSubmit={() => remove.mutate({ name })}
-          onClose={() => setAsking(false)}
-        >
-          <p>Later evals leave it out. Its candidate, if the mark still stands, shows again.</p>
-        </FormDialog>
-      )}
-    </>
   );
 }

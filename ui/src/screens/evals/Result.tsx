@@ -3,7 +3,7 @@ import { Badge } from "../../components/Badge";
 import { FormDialog } from "../../components/FormDialog";
 import { Notice } from "../../components/Notice";
 import type { EvalSummary } from "../../generated/api";
-import { count } from "../../lib/format";
+import { count, visible } from "../../lib/format";
 import { go, redirect } from "../../shell/navigation";
 import { EVALS, type EvalsRoute } from "../../shell/routes";
 import { SelectField } from "../dots/dialog/fields";
@@ -60,6 +60,7 @@ export function Result({ route, results, summary, isOwner }: Props) {
 
 function Gate({ summary }: { summary: EvalSummary }) {
   if (summary.isMock) return <MockNotice />;
+  if (summary.modelFailure) return <Notice tone="danger" title={visible(summary.modelFailure)} />;
   const missed = summary.metrics.filter((it) => it.met === false).length;
   const runs = summary.runs > 1 ? `, as the median of ${summary.runs} runs` : "";
   const by = summary.model === null ? "the rules alone" : reviewerOf(summary);

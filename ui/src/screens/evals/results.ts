@@ -16,9 +16,11 @@ export function resultLabel(summary: EvalSummary): string {
   return `${dateOf(summary)} · ${reviewerOf(summary)} · ${count(summary.fixtureCount, "fixture")}`;
 }
 
-/** One reviewer's results on all the fixtures, the oldest first. A mock has none. */
+/** One reviewer's results on all the fixtures, the oldest first. A mock has none, and a
+ * result whose model failed is no measurement. */
 export function historyOf(results: EvalSummary[], model: string | null): EvalSummary[] {
-  return results.filter((it) => !it.isMock && it.model === model && it.only.length === 0).reverse();
+  const measured = results.filter((result) => !result.isMock && !result.modelFailure);
+  return measured.filter((result) => result.model === model && result.only.length === 0).reverse();
 }
 
 export function placeLabel({ path, side, lines: [first, last] }: Place): string {
@@ -44,6 +46,23 @@ export function placesOfHunk(path: string, hunk: Hunk): Place[] {
     const [first, last] = [own[0], own.at(-1)];
     return first && last ? [{ path, side, lines: [first.lines[0], last.lines[1]] }] : [];
   });
+}
+
+/** The places cut down to the new lines that `typed` names, such as `12, 20-24`. Empty text keeps
+ * them all, and `null` means that it is no list of lines. */
+export function narrowed(places: Place[], typed: string): Place[] | null {
+  if (typed.trim() === "") return places;
+  const kept: Place[] = [];
+  for (const part of typed.split(",")) {
+    const [, from, to = from] = /^\s*(\d+)\s*(?:-\s*(\d+)\s*)?$/.exec(part) ?? [];
+    if (from === undefined) return null;
+    for (const place of places.filter(({ side }) => side === "new")) {
+      const first = Math.max(Number(from), place.lines[0]);
+      const last = Math.min(Number(to), place.lines[1]);
+      if (first <= last) kept.push({ ...place, lines: [first, last] });
+    }
+  }
+  return kept;
 }
 
 export function isAmong(places: Place[], line: Place | undefined): boolean {

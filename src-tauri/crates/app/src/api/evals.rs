@@ -9,6 +9,8 @@ pub struct Evals {
     pub candidates: Vec<Candidate>,
     pub fixtures: Vec<FixtureFacts>,
     pub broken: Vec<BrokenFixture>,
+    /// Those of the user's own whose mark was taken back. Evals leave them out.
+    pub withdrawn: Vec<FixtureFacts>,
     /// The newest first.
     pub results: Vec<EvalSummary>,
     /// One sentence for each candidate or result that could not be read.
@@ -30,6 +32,8 @@ pub struct Candidate {
     pub change_title: String,
     /// Empty when any of the changed lines may be at fault.
     pub citations: Vec<Citation>,
+    /// For a missed bug: the words that its fixture gets unless others are given.
+    pub named_by: Vec<String>,
     pub diffs: Vec<FileDiff>,
 }
 
@@ -47,6 +51,10 @@ pub struct FixtureOrder {
     #[serde(default)]
     #[ts(optional)]
     pub at: Option<Vec<Place>>,
+    /// For a missed bug: a risk finds it only with one of these words. Default: the candidate's.
+    #[serde(default)]
+    #[ts(as = "Option<Vec<String>>", optional)]
+    pub named_by: Vec<String>,
 }
 
 #[derive(Debug, Deserialize, TS)]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use localdost_domain::{
     Citation, Error, FileDiff, Result, Risk, Run, Subject, steady_id, words::shorten,
 };
-use localdost_eval::read_json;
+use localdost_eval::{read_json, telling_words, text_of};
 use localdost_secrets::mask_json;
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +28,12 @@ pub(super) struct Kept {
     #[serde(skip_serializing_if = "Option::is_none")]
     bug: Option<Missed>,
     pub diffs: Vec<FileDiff>,
+    /// For a bug: what the review's own risks said of its files. None of them is this bug.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    other_risks: Option<Vec<String>>,
+    /// Its mark was taken back after it became a fixture.
+    #[serde(default)]
+    pub is_withdrawn: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -57,6 +63,8 @@ impl Kept {
             risk: None,
             bug: None,
             diffs,
+            other_risks: None,
+            is_withdrawn: false,
         }
     }
 
@@ -93,7 +101,7 @@ impl App {
     }
 
     pub(crate) fn drop_false_alarm(&self, run: &Run, risk_id: &str) -> Result<()> {
-        remove(&self.candidate_file(&id_of(FALSE_ALARM, run, risk_id)))
+        self.withdraw_candidate(&id_of(FALSE_ALARM, run, risk_id))
     }
 
     /// Gives its id, or `None` when there is no changed line to expect a risk on.
@@ -109,12 +117,45 @@ impl App {
         if kept.diffs.is_empty() {
             return Ok(None);
         }
-        let (id, kept) = (id_of(MISS, run, finding_id), Kept { bug: Some(bug), ..kept });
+        let id = id_of(MISS, run, finding_id);
+        let other_risks = Some(risks_in(run, &kept.diffs));
+        let kept = Kept { bug: Some(bug), other_risks, ..kept };
         keep(&self.candidate_file(&id), &mask_json(&kept)?.pretty()).map(|()| Some(id))
     }
 
     pub(crate) fn drop_miss(&self, run: &Run, finding_id: &str) -> Result<()> {
-        remove(&self.candidate_file(&id_of(MISS, run, finding_id)))
+        self.withdraw_candidate(&id_of(MISS, run, finding_id))
+    }
+
+    /// A fixture may hold a person's edits, so it is set aside and not deleted.
+    fn withdraw_candidate(&self, id: &str) -> Result<()> {
+        match self.kept(id) {
+            Ok(kept) if self.is_fixture(id, &kept) => {
+                let kept = Kept { is_withdrawn: true, ..kept };
+                keep(&self.candidate_file(id), &mask_json(&kept)?.pretty())
+            }
+            _ => remove(&self.candidate_file(id)),
+        }
+    }
+
+    /// Each with its id.
+    pub(super) fn withdrawn_candidates(&self) -> Vec<(String, Kept)> {
+        let withdrawn = |id: String| {
+            let kept = self.kept(&id).ok().filter(|kept| kept.is_withdrawn)?;
+            Some((id, kept))
+        };
+        json_names(&self.candidates_folder()).into_iter().filter_map(withdrawn).collect()
+    }
+
+    /// The words that set a missed bug apart from the other risks of its lines.
+    pub(super) fn telling_words(&self, kept: &Kept) -> Vec<String> {
+        if kept.risk.is_some() {
+            return Vec::new();
+        }
+        let of_run = || Some(risks_in(&self.run(&kept.run_id).ok()?, &kept.diffs));
+        let mut others = kept.other_risks.clone().or_else(of_run).unwrap_or_default();
+        others.extend(kept.diffs.iter().map(|diff| diff.path.clone()));
+        telling_words(kept.reason.as_deref().unwrap_or(kept.title()), &others)
     }
 
     /// For a bug that no item of the review led to.
@@ -137,7 +178,7 @@ impl App {
             )
             .window_message("That run changes no line of this file.")
         })?;
-        Ok(listed(self.kept(&id)?, id))
+        Ok(self.listed(self.kept(&id)?, id))
     }
 
     pub(super) fn kept(&self, id: &str) -> Result<Kept> {
@@ -158,12 +199,28 @@ impl App {
     pub(super) fn candidates(&self, unreadable: &mut Vec<String>) -> Vec<Candidate> {
         let waiting = |id: String| {
             let kept = self.kept(&id).map_err(|error| unreadable.push(error.message)).ok()?;
-            (!self.is_fixture(&id, &kept)).then(|| listed(kept, id))
+            (!kept.is_withdrawn && !self.is_fixture(&id, &kept)).then(|| self.listed(kept, id))
         };
         let ids = json_names(&self.candidates_folder());
         let mut candidates: Vec<_> = ids.into_iter().filter_map(waiting).collect();
         candidates.sort_by(|a, b| b.marked_at.cmp(&a.marked_at));
         candidates
+    }
+
+    fn listed(&self, kept: Kept, id: String) -> Candidate {
+        Candidate {
+            id,
+            missed: kept.risk.is_none(),
+            title: kept.title().to_owned(),
+            citations: kept.citations().to_vec(),
+            named_by: self.telling_words(&kept),
+            reason: kept.reason,
+            marked_at: kept.marked_at,
+            run_id: kept.run_id,
+            repo_name: kept.subject.repo_name,
+            change_title: kept.subject.title,
+            diffs: kept.diffs,
+        }
     }
 
     /// The mark itself stays.
@@ -179,17 +236,9 @@ fn id_of(kind: &str, run: &Run, finding_id: &str) -> String {
     steady_id(kind, &[&run.pr(), finding_id])
 }
 
-fn listed(kept: Kept, id: String) -> Candidate {
-    Candidate {
-        id,
-        missed: kept.risk.is_none(),
-        title: kept.title().to_owned(),
-        citations: kept.citations().to_vec(),
-        reason: kept.reason,
-        marked_at: kept.marked_at,
-        run_id: kept.run_id,
-        repo_name: kept.subject.repo_name,
-        change_title: kept.subject.title,
-        diffs: kept.diffs,
-    }
+/// The words of each risk in these files that an eval could show again.
+fn risks_in(run: &Run, diffs: &[FileDiff]) -> Vec<String> {
+    let is_there = |cited: &Citation| diffs.iter().any(|diff| diff.path == cited.path);
+    let risks = run.review.risks.iter().filter(|risk| risk.shown || !risk.by_model);
+    risks.filter(|risk| risk.citations.iter().any(is_there)).map(text_of).collect()
 }

@@ -7,12 +7,12 @@ use std::{
 };
 
 use localdost_domain::{Error, FileDiff, Result, words};
-use localdost_eval::{Library, NewFixture, Place};
+use localdost_eval::{FixtureFacts, Library, NewFixture, Place};
 use localdost_repo::Repo;
 use localdost_secrets::mask;
 
 use super::{candidates::Kept, keep, remove};
-use crate::{App, api::*};
+use crate::{App, api::*, filled};
 
 const OWN: &str = "own";
 const OWNERS_FILES: [&str; 2] = [".localdost/review.yml", ".localdost/review.md"];
@@ -23,7 +23,27 @@ impl App {
         self.data_dir.join("eval-fixtures")
     }
 
-    fn own_fixtures(&self, mut library: Library) -> Result<Library> {
+    /// All but the withdrawn ones.
+    fn own_fixtures(&self, library: Library) -> Result<Library> {
+        let mut library = self.own_files(library)?;
+        let withdrawn = self.withdrawn_names();
+        library.fixtures.retain(|fixture| !withdrawn.contains_key(&fixture.facts.name));
+        Ok(library)
+    }
+
+    /// The id of each withdrawn candidate, by the name of its fixture.
+    fn withdrawn_names(&self) -> BTreeMap<String, String> {
+        let candidates = self.withdrawn_candidates().into_iter();
+        candidates.map(|(id, kept)| (format!("{OWN}/{}", file_stem(&id, &kept)), id)).collect()
+    }
+
+    pub(super) fn withdrawn_fixtures(&self) -> Result<Vec<FixtureFacts>> {
+        let withdrawn = self.withdrawn_names();
+        let own = self.own_files(Library::default())?.fixtures.into_iter();
+        Ok(own.map(|fixture| fixture.facts).filter(|it| withdrawn.contains_key(&it.name)).collect())
+    }
+
+    fn own_files(&self, mut library: Library) -> Result<Library> {
         if self.fixtures_folder().exists() {
             library.add_folder(OWN, &self.fixtures_folder())?;
         }
@@ -59,13 +79,19 @@ impl App {
     /// With the clone at hand, it gets the whole files. Without, it is the hunks alone.
     pub fn make_fixture(
         &self,
-        FixtureOrder { candidate_id, at }: FixtureOrder,
+        FixtureOrder { candidate_id, at, named_by }: FixtureOrder,
     ) -> Result<FixtureRef> {
         let kept = self.kept(&candidate_id)?;
         let stem = file_stem(&candidate_id, &kept);
         let name = format!("{OWN}/{stem}");
         let reason = kept.reason.as_ref().map(|it| format!(": {it}")).unwrap_or_default();
+        let mut named_by: Vec<_> =
+            named_by.into_iter().filter_map(|word| filled(Some(word))).collect();
+        if named_by.is_empty() {
+            named_by = self.telling_words(&kept);
+        }
         let mut new = NewFixture {
+            named_by,
             title: kept.subject.title.clone(),
             description: kept.subject.description.clone(),
             source: format!(
@@ -93,22 +119,25 @@ impl App {
         Ok(FixtureRef { name })
     }
 
-    /// Its candidate, if it is still there, shows again.
+    /// Its candidate shows again, unless its mark was taken back.
     pub fn delete_fixture(&self, FixtureRef { name }: FixtureRef) -> Result<()> {
-        let own = self.own_fixtures(Library::default())?;
-        let mut names = own
-            .fixtures
-            .iter()
-            .map(|it| &it.facts.name)
-            .chain(own.broken.iter().map(|it| &it.name));
-        let stem = name.strip_prefix("own/").filter(|_| names.any(|it| *it == name));
-        let stem = stem.ok_or_else(|| Error {
+        let own = self.own_files(Library::default())?;
+        // A sound one may have the same name, with another ending.
+        if let Some(broken) = own.broken.iter().find(|broken| broken.name == name) {
+            return remove(Path::new(&broken.file));
+        }
+        let is_own = own.fixtures.iter().any(|fixture| fixture.facts.name == name);
+        let stem = name.strip_prefix("own/").filter(|_| is_own).ok_or_else(|| Error {
             hint: "Only your own fixtures can be deleted.".to_owned(),
             ..no_fixture(&name)
         })?;
-        ["yml", "yaml"]
-            .iter()
-            .try_for_each(|it| remove(&self.fixtures_folder().join(format!("{stem}.{it}"))))
+        for ending in ["yml", "yaml"] {
+            remove(&self.fixtures_folder().join(format!("{stem}.{ending}")))?;
+        }
+        match self.withdrawn_names().remove(&name) {
+            Some(candidate_id) => self.dismiss_candidate(CandidateRef { candidate_id }),
+            None => Ok(()),
+        }
     }
 
     pub fn export_fixtures(&self, FolderRef { path }: FolderRef) -> Result<ExportedFixtures> {

@@ -29,6 +29,7 @@ impl App {
             results: self.eval_summaries(&mut unreadable),
             fixtures: library.fixtures.into_iter().map(|it| it.facts).collect(),
             broken: library.broken,
+            withdrawn: self.withdrawn_fixtures()?,
             unreadable,
         })
     }

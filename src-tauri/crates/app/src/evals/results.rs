@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use localdost_domain::{Error, Result};
-use localdost_eval::{EvalChanges, EvalResult, EvalSummary, read_json};
+use localdost_eval::{EvalChanges, EvalResult, EvalSummary};
 use localdost_secrets::mask_json;
 
 use super::{json_file, json_names, keep, remove};
 use crate::{App, api::*};
 
 const MOST_LISTED: usize = 100;
-const WHAT: &str = "eval result";
 
 impl App {
     fn results_folder(&self) -> PathBuf {
@@ -28,9 +27,9 @@ impl App {
 
     pub(super) fn eval_summaries(&self, unreadable: &mut Vec<String>) -> Vec<EvalSummary> {
         let read = |id: String| {
-            let summary = read_json(&self.results_folder().join(format!("{id}.json")), WHAT);
-            let summary = summary.map_err(|error| unreadable.push(error.message)).ok()?;
-            Some(EvalSummary { id, ..summary })
+            let result = EvalResult::read(&self.results_folder().join(format!("{id}.json")));
+            let result = result.map_err(|error| unreadable.push(error.message)).ok()?;
+            Some(EvalSummary { id, ..result.summary })
         };
         self.result_ids().into_iter().take(MOST_LISTED).filter_map(read).collect()
     }
@@ -47,7 +46,7 @@ impl App {
     }
 
     pub fn eval_result(&self, ResultRef { result_id }: ResultRef) -> Result<EvalResult> {
-        let mut result: EvalResult = read_json(&self.result_file(&result_id)?, WHAT)?;
+        let mut result = EvalResult::read(&self.result_file(&result_id)?)?;
         result.summary.id = result_id;
         Ok(result)
     }

@@ -98,6 +98,7 @@ fn new_file(path: &str, lines: &[String]) -> NewFixture {
         lines: lines.iter().zip(1..).map(line).collect(),
     };
     NewFixture {
+        named_by: Vec::new(),
         title: lines[0].clone(),
         description: String::new(),
         source: String::new(),

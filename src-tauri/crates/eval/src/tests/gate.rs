@@ -71,24 +71,70 @@ fn a_second_risk_for_one_fault_lowers_precision() {
     assert_eq!((score.after_verifier.right, score.after_verifier.judged), (1, 2));
 }
 
+fn down() -> Model {
+    model("confirmed", |_, _| Err(Fault::new(FaultKind::Denied, "No key.")))
+}
+
+fn verdicts(result: &EvalResult) -> Vec<(&str, bool)> {
+    let metrics = result.summary.metrics.iter();
+    metrics.filter_map(|metric| Some((metric.id.as_str(), metric.met?))).collect()
+}
+
 #[test]
-fn a_failed_model_misses_what_the_rules_find() {
+fn a_model_that_fails_on_every_fixture_measures_nothing() {
     let library = library(&["selector-renamed", "helper-extracted"]);
     let by_rules = with_reviewer(None, |reviewer| evaluate(reviewer, &library, 1).unwrap());
     assert_eq!(metric(&by_rules, "recall").0, "1.00 (1 of 1)");
     assert_eq!(metric(&by_rules, "verifierRecallLoss"), ("does not apply", None));
 
-    let down = model("confirmed", |_, _| Err(Fault::new(FaultKind::Denied, "No key.")));
-    let result = eval(&down, &library, 1);
-    assert_eq!(metric(&result, "recall"), ("0.00 (0 of 1)", Some(false)));
-    assert_eq!(metric(&result, "coverageComplete"), ("0 of 2", Some(false)));
+    let result = eval(&down(), &library, 1);
+    assert_eq!(metric(&result, "recall"), ("not measured", None));
+    assert_eq!(metric(&result, "controlFalsePositives"), ("not measured", None));
+    assert_eq!(verdicts(&result), [("coverageComplete", false)]);
+    let reason = result.summary.model_failure.clone().unwrap();
+    assert!(reason.starts_with("Nothing was measured") && reason.contains("No key."), "{reason}");
+    assert_eq!(result.summary.shortfalls, [reason]);
     assert!(result.fixtures.iter().all(|it| it.outcome() == "The model failed"));
     assert_eq!(result.fixtures[1].runs[0].risks[0].grade, RiskGrade::NoCredit);
 
-    let changes = EvalChanges::between(&by_rules, &result);
-    assert_eq!((&*changes.metrics[1].name, changes.metrics[1].better), ("Recall", Some(false)));
-    assert_eq!(changes.fixtures.last().unwrap().better, Some(false));
-    assert!(changes.cautions.is_empty());
+    for (old, new) in [(&by_rules, &result), (&result, &by_rules)] {
+        let changes = EvalChanges::between(old, new);
+        assert!(changes.metrics.iter().chain(&changes.fixtures).all(|it| it.better.is_none()));
+        assert!(changes.cautions[0].contains("its model failed"));
+    }
+}
+
+#[test]
+fn a_model_that_fails_in_one_run_meets_no_target() {
+    let asked = AtomicUsize::new(0);
+    let unsteady = model("confirmed", move |fixture, _| match asked.fetch_add(1, Relaxed) {
+        0 => Err(Fault::new(FaultKind::Other, "It is down.")),
+        _ => Ok(right_risks(fixture)),
+    });
+    let result = eval(&unsteady, &library(&FEW), 3);
+    assert_eq!(verdicts(&result), [("coverageComplete", false)]);
+    assert!(metric(&result, "recall").0.starts_with("1.00"));
+    assert!(result.summary.shortfalls[0].contains("failed on 1 of 3 fixtures"));
+}
+
+#[test]
+fn a_saved_result_that_passed_off_failures_as_figures_is_read_without_them() {
+    let result = eval(&down(), &library(&FEW), 1);
+    let mut saved = json!(result);
+    saved.as_object_mut().unwrap().remove("modelFailure");
+    saved["metrics"][2]["met"] = json!(true);
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, saved.to_string()).unwrap();
+    assert_eq!(EvalResult::read(file.path()).unwrap(), result);
+}
+
+#[test]
+fn more_runs_with_the_same_outcome_are_no_change() {
+    let (library, blind) = (library(&FEW), model("confirmed", |_, _| Ok(Vec::new())));
+    let (once, thrice) = (eval(&blind, &library, 1), eval(&blind, &library, 3));
+    assert_eq!(EvalChanges::between(&once, &thrice).fixtures, []);
+    let mended = EvalChanges::between(&thrice, &eval(&oracle(), &library, 1)).fixtures;
+    assert_eq!(Vec::from_iter(mended.iter().map(|it| it.better)), [Some(true); 2]);
 }
 
 #[test]
