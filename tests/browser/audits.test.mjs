@@ -88,6 +88,7 @@ test("a question waits in the Inbox, and a finding can be marked and exported", 
   await page.reload();
   await named(page, "button", "Mark it").click();
   await page.getByText("No finding matches.").waitFor();
+  await page.getByText("Nothing critical or high is open. Open: no findings.").waitFor();
   await page.getByLabel("Standing").selectOption("closed");
   await page.locator(".finding-row").getByText("Not a risk").waitFor();
 
@@ -125,4 +126,26 @@ test("with no model there are hotspots and the wiring, which the phone only read
   await named(phone, "heading", TITLE).waitFor();
   await audit(phone, "audits-phone");
   assert.equal(await phone.getByRole("button", { name: /Delete|Draft|mark back/ }).count(), 0);
+});
+
+test("a board whose model failed names its branches, and resumes with another", async ({
+  page,
+  server,
+}) => {
+  shop.push("coupons", "Add coupons", { "src/coupon.js": "export const off = 5;\n" });
+  const review = { model: "command:false" };
+  const order = { protocol: "board", repo: shop.path, head: "coupons", yes: true, review };
+  const { runId } = await server.call("startAudit", order);
+  await visit(page, `/audits/${runId}`);
+  await page.getByText("The audit is incomplete. No reviewer finished.").waitFor();
+  await page.getByText("coupons into main").waitFor();
+
+  await named(page, "button", "Change the model…").click();
+  await page.getByLabel("Program").fill(program);
+  await audit(page, "audits-resume");
+  await named(page.getByRole("dialog"), "button", "Resume").click();
+  await page.getByText("Nothing critical or high is open.").waitFor();
+  await tab(page, "Lanes");
+  await page.getByText("Read 1 file").click();
+  await page.getByText("src/coupon.js").waitFor();
 });

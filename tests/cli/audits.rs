@@ -147,6 +147,61 @@ fn a_severity_selects_the_open_findings_that_are_as_bad() {
 }
 
 #[test]
+fn a_mark_changes_the_count_wherever_it_shows_and_a_resume_does_not_act_on_it() {
+    let world = World::new();
+    let (model, _) = faulty_cart(&world, "return a * 3;");
+    let left = audit(&world, &["project", "cart", "--model", &model, "--yes"], 1);
+    let (id, finding) = (text(&left["runId"]), text(&left["findings"][0]["id"]));
+    audit(&world, &["project", "--resume", id], 3);
+    world.run(&["audit", "not-a-risk", id, finding, "--reason", "It is meant."]).exits(0);
+    assert_has(text(&drafts(&world)[0]["body"]), "0 critical, 0 high");
+
+    let ended = audit(&world, &["answer", id, "create-issues-for-rest"], 0);
+    let headline =
+        "Nothing critical or high is open. Open: no findings. Marked Not a risk: 1 finding.";
+    assert_eq!([&ended["headline"], &audit(&world, &["list"], 0)[0]["headline"]], [headline; 2]);
+    assert_eq!((list(&ended["fixes"]).len(), drafts(&world)), (1, json!([])));
+    let show = |format| world.run(&["audit", "show", id, "--format", format]).exits(0);
+    assert!(!show("markdown").stdout.contains("## Open"));
+    assert_eq!(show("sarif").json()["runs"][0]["results"], json!([]));
+
+    world.run(&["audit", "not-a-risk", id, finding, "--undo"]).exits(0);
+    assert_eq!(audit(&world, &["list"], 0)[0]["conclusion"], "failure");
+    assert_has(&show("markdown").stdout, "## Open");
+}
+
+#[test]
+fn each_audit_whose_model_fails_is_incomplete_and_resumes_with_another() {
+    let world = World::new();
+    let (model, _) = faulty_cart(&world, "");
+    for protocol in PROTOCOLS {
+        let failed = audit(&world, &[protocol, "cart", "--model", "command:false", "--yes"], 3);
+        assert_has(text(&failed["headline"]), "The audit is incomplete.");
+        assert_eq!(failed["isIncomplete"], true);
+        if protocol == "tribunal" {
+            let resumed = audit(
+                &world,
+                &[protocol, "--resume", text(&failed["runId"]), "--model", &model],
+                0,
+            );
+            assert_eq!(resumed["isIncomplete"], false);
+        }
+    }
+    assert_eq!(audit(&world, &["list"], 0)[0]["sides"], json!({ "base": "main", "head": "topic" }));
+}
+
+#[test]
+fn a_mock_run_stays_within_its_estimate() {
+    let world = World::new();
+    faulty_cart(&world, "");
+    for protocol in PROTOCOLS {
+        let done = audit(&world, &[protocol, "cart", "--model", "mock", "--yes"], 0);
+        let [used, most] = [&done["tokensUsed"], &done["estimate"]["high"]].map(Value::as_u64);
+        assert!(Some(0) < used && used <= most, "{protocol}: {used:?} of {most:?}");
+    }
+}
+
+#[test]
 fn an_audit_that_is_cancelled_or_killed_resumes() {
     for is_killed in [false, true] {
         let world = World::new();

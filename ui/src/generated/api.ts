@@ -99,7 +99,15 @@ head: string,
 /**
  * Where the change starts, for the board.
  */
-base: string | null, state: AuditState, conclusion: Conclusion, 
+base: string | null, 
+/**
+ * What the board's change is called.
+ */
+sides: SideNames | null, state: AuditState, 
+/**
+ * A part of its work was not done, so finding nothing says little.
+ */
+isIncomplete: boolean, conclusion: Conclusion, 
 /**
  * How it stands, in whole sentences.
  */
@@ -221,7 +229,11 @@ export type AuditPage = { audit: Audit,
 /**
  * The whole report, sanitised. Empty while the audit runs.
  */
-reportHtml: string, canResume: boolean, };
+reportHtml: string, canResume: boolean, 
+/**
+ * For the names in a finding's `lanes` that are no words.
+ */
+laneLabels: { [key in string]: string }, };
 
 /**
  * What an audit would read and cost. No model is asked for it.
@@ -239,7 +251,15 @@ model: string | null, };
 /**
  * Fields that are left out stay as they are.
  */
-export type AuditResume = { runId: string, model?: string, modelUrl?: string, contextTokens?: number, maxTokens?: number, concurrency?: number, 
+export type AuditResume = { runId: string, model?: string, 
+/**
+ * An empty one means the back end's usual address.
+ */
+modelUrl?: string, 
+/**
+ * For a tribunal. An empty one leaves every lens to the main model.
+ */
+lighterModel?: string, contextTokens?: number, maxTokens?: number, concurrency?: number, 
 /**
  * Added to those that the tribunal leaves out.
  */
@@ -266,7 +286,15 @@ head: string,
 /**
  * Where the change starts, for the board.
  */
-base: string | null, state: AuditState, conclusion: Conclusion, 
+base: string | null, 
+/**
+ * What the board's change is called.
+ */
+sides: SideNames | null, state: AuditState, 
+/**
+ * A part of its work was not done, so finding nothing says little.
+ */
+isIncomplete: boolean, conclusion: Conclusion, 
 /**
  * How it stands, in whole sentences.
  */
@@ -373,7 +401,11 @@ missed: boolean, title: string, reason: string | null, markedAt: string, runId: 
 /**
  * Empty when any of the changed lines may be at fault.
  */
-citations: Array<Citation>, diffs: Array<FileDiff>, };
+citations: Array<Citation>, 
+/**
+ * For a missed bug: the words that its fixture gets unless others are given.
+ */
+namedBy: Array<string>, diffs: Array<FileDiff>, };
 
 export type CandidateRef = { candidateId: string, };
 
@@ -913,7 +945,11 @@ only: Array<string>, fixtureCount: number,
 /**
  * Equal for two results of the same fixtures.
  */
-fixtureDigest: string, metrics: Array<Metric>, 
+fixtureDigest: string, 
+/**
+ * Why this is no measurement, in whole sentences: the model failed on some or all fixtures.
+ */
+modelFailure: string | null, metrics: Array<Metric>, 
 /**
  * One sentence for each reason why the gate fails.
  */
@@ -949,7 +985,11 @@ only: Array<string>, fixtureCount: number,
 /**
  * Equal for two results of the same fixtures.
  */
-fixtureDigest: string, metrics: Array<Metric>, 
+fixtureDigest: string, 
+/**
+ * Why this is no measurement, in whole sentences: the model failed on some or all fixtures.
+ */
+modelFailure: string | null, metrics: Array<Metric>, 
 /**
  * One sentence for each reason why the gate fails.
  */
@@ -960,6 +1000,10 @@ export type Evals = {
  * Those that are no fixture yet, the newest first.
  */
 candidates: Array<Candidate>, fixtures: Array<FixtureFacts>, broken: Array<BrokenFixture>, 
+/**
+ * Those of the user's own whose mark was taken back. Evals leave them out.
+ */
+withdrawn: Array<FixtureFacts>, 
 /**
  * The newest first.
  */
@@ -1167,7 +1211,11 @@ export type FixtureOrder = { candidateId: string,
 /**
  * Default: the lines that it cites, or else all its changed lines.
  */
-at?: Array<Place>, };
+at?: Array<Place>, 
+/**
+ * For a missed bug: a risk finds it only with one of these words. Default: the candidate's.
+ */
+namedBy?: Array<string>, };
 
 export type FixturePage = { facts: FixtureFacts, diffs: Array<FileDiff>, };
 
@@ -1301,7 +1349,11 @@ languages: Array<LanguageShare>,
 /**
  * How many were read for the hotspots.
  */
-commits: number, };
+commits: number, 
+/**
+ * The clone lacks older commits, so the hotspots and the test gaps rest on a part.
+ */
+lacksHistory: boolean, };
 
 export type IssueLink = { 
 /**
@@ -1367,7 +1419,15 @@ done: number, total: number, findings: number,
 /**
  * Why it was skipped, or how it failed.
  */
-detail: string | null, };
+detail: string | null, 
+/**
+ * How many files its model was shown. 0 for a lane that judges findings or runs tests.
+ */
+filesRead: number, 
+/**
+ * The first few hundred of those.
+ */
+paths: Array<string>, };
 
 export type LaneState = "queued" | "running" | "done" | "skipped" | "failed";
 
@@ -1452,7 +1512,7 @@ value: number | null,
  */
 text: string, target: string | null, 
 /**
- * `None` with no target or no value.
+ * `None` with no target or no value, and when the model failed on any fixture.
  */
 met: boolean | null, higherIsBetter: boolean, };
 
@@ -2080,6 +2140,11 @@ export type ServerRef = { server: string, };
 export type Severity = "info" | "low" | "medium" | "high" | "critical";
 
 export type Side = "new" | "old";
+
+/**
+ * Branches, or revisions as the user gave them.
+ */
+export type SideNames = { base: string, head: string, };
 
 /**
  * A fact that a script saw on a changed line, and what became of it.

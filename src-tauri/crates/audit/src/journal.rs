@@ -20,19 +20,22 @@ impl Journal {
         self.0.path(&name_of(key)).exists()
     }
 
+    pub fn read<T: DeserializeOwned>(&self, key: &[&str]) -> Option<T> {
+        serde_json::from_str(&self.0.read(&name_of(key))?).ok()
+    }
+
     /// What `work` gave for this key, now or before. A failure is not kept.
     pub fn once<T: Serialize + DeserializeOwned, E: From<Error>>(
         &self,
         key: &[&str],
         work: impl FnOnce() -> Result<T, E>,
     ) -> Result<T, E> {
-        let name = name_of(key);
-        if let Some(kept) = self.0.read(&name).and_then(|it| serde_json::from_str(&it).ok()) {
+        if let Some(kept) = self.read(key) {
             return Ok(kept);
         }
         // Masked at once, so that the first pass goes on with what a resumed one would read.
         let value = mask_value(work()?).map_err(Error::from)?;
-        self.0.write_json(&name, &value)?;
+        self.0.write_json(&name_of(key), &value)?;
         Ok(value.into_inner())
     }
 }

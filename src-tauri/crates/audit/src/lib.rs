@@ -14,19 +14,23 @@ mod fix;
 mod folder;
 mod journal;
 mod lanes;
+mod marks;
 mod pages;
 mod project;
 mod session;
+mod standing;
 #[cfg(test)]
 mod tests;
 mod tribunal;
 
-use localdost_domain::{Audit, AuditState, Conclusion, ErrorKind, Protocol, Result};
+use localdost_domain::{Audit, AuditResult, AuditState, Conclusion, ErrorKind, Protocol, Result};
 
-use self::session::{Ending, Halt, Session};
+use self::session::{Halt, Session};
 pub use self::{
+    deep_dive::lane_labels,
     fix::{PATCH, add_branch, may_run_unsandboxed},
     session::{FalseAlarms, Host, Setup},
+    standing::restate,
     tribunal::Docket,
 };
 
@@ -52,43 +56,44 @@ pub fn carry_out(setup: Setup<'_>) -> (Audit, Result<()>) {
     (audit, result)
 }
 
-fn close(Audit { summary, result, .. }: &mut Audit, ended: Result<Ending, Halt>) -> Result<()> {
-    let (mut conclusion, mut failure) = (Conclusion::Neutral, None);
-    let (state, mut headline) = match ended {
-        Ok(ending) => {
-            conclusion = ending.conclusion;
-            (AuditState::Done, ending.sentence)
-        }
+fn close(audit: &mut Audit, ended: Result<(), Halt>) -> Result<()> {
+    let Audit { summary, result, .. } = audit;
+    let mut failure = None;
+    let (state, headline) = match ended {
+        // Its headline follows from its findings.
+        Ok(()) => (AuditState::Done, String::new()),
         Err(Halt::NoModel) => {
             let sentence = "No reviewer ran, as no model is set. So this says nothing about bugs: \
                 it has the inventory, the hotspots, the test gaps and the estimate.";
             (AuditState::Done, sentence.to_owned())
         }
+        Err(Halt::NothingToRead(why)) => (AuditState::Done, format!("No reviewer ran: {why}")),
         Err(Halt::Waiting(pause)) => {
-            let headline = format!("It waits for an answer. {}", pause.question);
+            let headline = standing::waiting_for(&pause);
             result.pause = Some(*pause);
             (AuditState::Waiting, headline)
         }
         Err(Halt::Aborted(why)) => (AuditState::Aborted, why),
-        Err(Halt::Blocked(why)) => (AuditState::Blocked, format!("BLOCKED. {why}")),
-        Err(Halt::Model(fault)) => (AuditState::Blocked, format!("BLOCKED. {fault}")),
+        Err(Halt::Blocked(why)) => blocked(result, why),
+        Err(Halt::Model(fault)) => blocked(result, fault.to_string()),
         Err(Halt::Error(error)) if error.kind == ErrorKind::Cancelled => {
             (AuditState::Stopped, "It was cancelled. Resuming repeats no finished work.".to_owned())
         }
         Err(Halt::Error(error)) => (AuditState::Stopped, failure.insert(error).to_string()),
     };
-    if state == AuditState::Done && !result.incomplete.is_empty() {
-        headline = format!("The audit is incomplete. {headline}");
-    }
-    if summary.is_mock {
-        headline = format!("Mock model: nothing here is a real finding. {headline}");
-    }
-    if conclusion == Conclusion::Success && (summary.is_mock || !result.incomplete.is_empty()) {
-        conclusion = Conclusion::Neutral;
-    }
     result.stop_lanes();
-    (summary.state, summary.conclusion, summary.headline) = (state, conclusion, headline);
+    summary.state = state;
+    summary.conclusion = Conclusion::Neutral;
+    standing::set_headline(audit, &headline);
+    restate(audit);
     failure.map_or(Ok(()), Err)
+}
+
+fn blocked(result: &mut AuditResult, why: String) -> (AuditState, String) {
+    if !result.incomplete.iter().any(|known| why.contains(known)) {
+        result.incomplete.push(why.clone());
+    }
+    (AuditState::Blocked, why)
 }
 
 fn now() -> String {

@@ -6,7 +6,7 @@ use localdost_domain::{
     Estimate, Hunk, Side, Snapshot,
     words::{count, shorten},
 };
-use localdost_model::{FaultKind, Model, Question, quote};
+use localdost_model::{Fault, FaultKind, Model, Question, quote};
 use serde_json::Value;
 
 use crate::{
@@ -19,8 +19,9 @@ const MOST_HALVINGS: u32 = 3;
 const HEADING_BYTES: usize = 40;
 const MARGIN_BYTES: usize = 6;
 /// For instructions and the answer.
-const TOKENS_AROUND_A_PAGE: u64 = 3_000;
-const USUAL_PAGE_BYTES: u64 = 128 << 10;
+const TOKENS_AROUND_A_PAGE: usize = 3_000;
+const TOKENS_IN_A_KILOBYTE: usize = 340;
+const USUAL_PAGE_BYTES: usize = 128 << 10;
 
 /// Quoted lines of one file, each with its number on the side that is audited.
 #[derive(Clone)]
@@ -76,6 +77,10 @@ impl Page {
         self.0.iter().any(|piece| piece.path == path)
     }
 
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|piece| piece.path.as_str())
+    }
+
     pub fn has_line(&self, path: &str, line: u32) -> bool {
         let mut lines = self.0.iter().filter(|it| it.path == path).flat_map(|it| &it.lines);
         lines.any(|(number, _)| *number == Some(line))
@@ -124,15 +129,18 @@ pub(crate) fn bytes_of<'a>(files: impl IntoIterator<Item = &'a File>) -> usize {
     files.into_iter().map(quoted).sum()
 }
 
-/// From the bytes that each reader has to read.
+/// From the bytes that each reader has to read. Its basis has each figure that went into it.
 pub(crate) fn estimate(shares: &[usize], readers: &str, extra: &str) -> Estimate {
-    let tokens = |bytes: &usize| {
-        *bytes as u64 / 3 + (*bytes as u64).div_ceil(USUAL_PAGE_BYTES) * TOKENS_AROUND_A_PAGE
-    };
-    let kilobytes = shares.iter().sum::<usize>().div_ceil(1024);
-    let basis =
-        format!("That is {} with {kilobytes} KB to read. {extra}", count(shares.len(), readers));
-    Estimate::around(shares.iter().map(tokens).sum(), basis)
+    let bytes: usize = shares.iter().sum();
+    let requests: usize = shares.iter().map(|share| share.div_ceil(USUAL_PAGE_BYTES)).sum();
+    let kilobytes = bytes.div_ceil(1024);
+    let basis = format!(
+        "That is half to double the sum for {readers}: {kilobytes} KB to read at \
+         {TOKENS_IN_A_KILOBYTE} tokens each, and {} at {TOKENS_AROUND_A_PAGE} tokens for instructions and answers. {extra}",
+        count(requests, "request"),
+    );
+    let tokens = kilobytes * TOKENS_IN_A_KILOBYTE + requests * TOKENS_AROUND_A_PAGE;
+    Estimate::around(tokens as u64, basis)
 }
 
 /// One reviewer's way through many pages.
@@ -175,7 +183,11 @@ impl<T: Reply> Reader<'_, T> {
         on_answer: &mut OnAnswer<'_, T>,
     ) -> Result<(), Halt> {
         let ask = |question: &Question<'_, T>, _: &Page| self.session.ask(self.model, question);
-        pack(pieces, self.room()?).try_for_each(|page| self.page(page, 0, &ask, on_answer))
+        let mut pages = pack(pieces, self.room()?).peekable();
+        if pages.peek().is_none() {
+            return Err(Fault::new(FaultKind::Other, "None of its files could be read.").into());
+        }
+        pages.try_for_each(|page| self.page(page, 0, &ask, on_answer))
     }
 
     /// As [`Session::ask_strictly`].

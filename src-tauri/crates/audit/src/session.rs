@@ -8,8 +8,8 @@ use std::{
 };
 
 use localdost_domain::{
-    Actor, Audit, AuditFinding, AuditOrder, AuditResult, AuditState, Cache, Conclusion, Error,
-    Estimate, Pause, PauseAnswer, PauseChoice, Result, Snapshot, TestTally, Watcher, steady_id,
+    Actor, Audit, AuditFinding, AuditOrder, AuditResult, AuditState, Cache, Error, Estimate, Pause,
+    PauseAnswer, PauseChoice, Result, Snapshot, TestTally, Watcher, steady_id,
 };
 use localdost_model::{Fault, FaultKind, Model};
 use localdost_repo::Repo;
@@ -58,6 +58,8 @@ pub struct Setup<'a> {
 #[derive(Debug)]
 pub(crate) enum Halt {
     NoModel,
+    /// With the reason, as the end of a sentence.
+    NothingToRead(String),
     Waiting(Box<Pause>),
     Aborted(String),
     Blocked(String),
@@ -78,11 +80,6 @@ impl From<Fault> for Halt {
             _ => Self::Model(fault),
         }
     }
-}
-
-pub(crate) struct Ending {
-    pub conclusion: Conclusion,
-    pub sentence: String,
 }
 
 /// A pause before it has an id. Each choice is its id, its label and its effect.
@@ -177,9 +174,8 @@ impl<'a> Session<'a> {
         self.update(|result| result.notes.push(sentence));
     }
 
-    /// As they were at the start, so that a resume takes the same way.
-    pub fn false_alarms(&self) -> Result<FalseAlarms> {
-        self.journal.once(&["false alarms"], || self.host.false_alarms(&self.audit()))
+    pub fn leave_incomplete(&self, sentence: String) {
+        self.update(|result| result.incomplete.push(sentence));
     }
 
     pub fn check_cancelled(&self) -> Result<()> {
@@ -238,7 +234,12 @@ impl<'a> Session<'a> {
             recommended: Some(START[0]),
             note_label: None,
         };
-        let choice = self.pause_unless(self.order.yes || self.order.estimate_seen, ask)?.choice;
+        // The cost is agreed once, though a later version may word its estimate differently.
+        let agreed = self.audit().decisions.iter().find(|answer| answer.kind == ask.kind).cloned();
+        let choice = match agreed {
+            Some(answer) => answer.choice,
+            None => self.pause_unless(self.order.yes || self.order.estimate_seen, ask)?.choice,
+        };
         if choice == ABORT[0] {
             return Err(Halt::Aborted("It was aborted at its estimate. No reviewer ran.".into()));
         }

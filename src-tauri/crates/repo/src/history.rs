@@ -8,6 +8,7 @@ use localdost_domain::Result;
 use crate::{Repo, decode, errors::unreadable_clone, revisions, text::path_text};
 
 pub struct Touch {
+    pub commit: String,
     /// Not masked: it is for matching, and never for showing.
     pub message: String,
     /// In Unix seconds.
@@ -45,6 +46,7 @@ impl Repo {
                 let Ok(paths) = touched(git, old, commit.tree_id()) else { break };
                 let message = decode(commit.message_bytes()).unwrap_or_default();
                 visit(Touch {
+                    commit: commit.id().to_string(),
                     message,
                     at: commit.time().seconds(),
                     is_first: old.is_none(),
@@ -53,6 +55,10 @@ impl Repo {
             }
             Ok(())
         })
+    }
+
+    pub fn is_shallow(&self) -> Result<bool> {
+        self.objects.with_git(|git| Ok(git.is_shallow()))
     }
 
     pub fn origin_url(&self) -> Option<String> {

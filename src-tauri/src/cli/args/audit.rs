@@ -191,7 +191,7 @@ pub struct TribunalArgs {
     #[command(flatten)]
     pub common: AuditArgs,
     /// The model for all lenses but appsec, architecture and reliability
-    #[arg(long, value_name = "SPEC", help_heading = "Model", conflicts_with = "resume")]
+    #[arg(long, value_name = "SPEC", help_heading = "Model")]
     pub lighter_model: Option<String>,
     #[command(flatten)]
     pub concurrency: Concurrency,

@@ -81,7 +81,7 @@ fn list(app: &App, printing: Printing) -> Result<()> {
                 format!("{:.8}", it.run_id),
                 it.protocol.to_string(),
                 shorten(&it.repo_name, 20),
-                it.state.as_str().to_owned(),
+                it.state_in_words().to_owned(),
                 shorten(&it.headline, 100),
             ]
         })),

@@ -59,6 +59,7 @@ fn resume_of(app: &App, id: &str, order: &AuditOrder) -> Result<AuditResume> {
         run_id: summary.run_id,
         model: order.review.model.clone(),
         model_url: order.review.model_url.clone(),
+        lighter_model: order.tribunal.lighter_model.clone(),
         context_tokens: order.review.context_tokens,
         max_tokens: order.review.max_tokens,
         concurrency: order.concurrency,

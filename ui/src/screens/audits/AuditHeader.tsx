@@ -8,7 +8,8 @@ import { redirect } from "../../shell/navigation";
 import { Confirm } from "../../shell/Confirm";
 import { SelectField } from "../dots/dialog/fields";
 import { useAuditChange, useExport } from "./queries";
-import { PROTOCOLS } from "./words";
+import { ResumeDialog } from "./ResumeDialog";
+import { PROTOCOLS, sidesOf } from "./words";
 
 const FORMATS: { value: AuditFormat; label: string }[] = [
   { value: "markdown", label: "Markdown, for people" },
@@ -18,14 +19,20 @@ const FORMATS: { value: AuditFormat; label: string }[] = [
 
 export function AuditHeader({ page, isOwner }: { page: AuditPage; isOwner: boolean }) {
   const { runId, protocol, repoName, head, order, model, startedAt, state } = page.audit;
-  const [dialog, setDialog] = useState<"export" | "delete" | null>(null);
+  const [dialog, setDialog] = useState<"export" | "delete" | "model" | null>(null);
   const [format, setFormat] = useState<AuditFormat>("markdown");
   const cancel = useAuditChange("cancelAudit");
   const resume = useAuditChange("resumeAudit");
   const deletion = useAuditChange("deleteAudit");
   const saving = useExport(runId);
   const isRunning = state === "running";
-  const facts = [`commit ${head.slice(0, 7)}`, order.scope, model ?? "no model"].filter(Boolean);
+  const mayResume = isOwner && page.canResume && state !== "waiting";
+  const facts = [
+    sidesOf(page.audit),
+    `commit ${head.slice(0, 7)}`,
+    order.scope,
+    model ?? "no model",
+  ].filter(Boolean);
   const close = () => setDialog(null);
   const button = (label: string, onClick: () => void, isBusy = false) => (
     <button className="button" disabled={isBusy} onClick={onClick}>
@@ -45,15 +52,14 @@ export function AuditHeader({ page, isOwner }: { page: AuditPage; isOwner: boole
           </p>
         </div>
         {isOwner && isRunning && button("Cancel", () => cancel.mutate({ runId }), cancel.isPending)}
-        {isOwner &&
-          page.canResume &&
-          state !== "waiting" &&
-          button("Resume", () => resume.mutate({ runId }), resume.isPending)}
+        {mayResume && button("Resume", () => resume.mutate({ runId }), resume.isPending)}
+        {mayResume && model !== null && button("Change the model…", () => setDialog("model"))}
         {!isRunning && button("Export…", () => setDialog("export"))}
         {isOwner && !isRunning && button("Delete…", () => setDialog("delete"))}
       </header>
       {cancel.error && <ErrorNotice error={cancel.error} />}
       {resume.error && <ErrorNotice error={resume.error} />}
+      {dialog === "model" && <ResumeDialog audit={page.audit} onClose={close} />}
       {dialog === "export" && (
         <FormDialog
           title="Export this audit"

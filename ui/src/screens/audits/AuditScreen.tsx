@@ -29,7 +29,7 @@ export function AuditScreen({ route, isOwner }: { route: AuditRoute; isOwner: bo
   const { audit } = page;
   const tabs = tabsOf(page);
   const tab = tabs.find((it) => it.tab === route.tab)?.tab ?? firstTab(page);
-  const tone = audit.incomplete.length > 0 ? "warning" : standingOf(audit).tone;
+  const { tone } = standingOf(audit);
 
   return (
     <div className="audit">
@@ -56,7 +56,13 @@ export function AuditScreen({ route, isOwner }: { route: AuditRoute; isOwner: bo
         onOpen={(to) => go(auditRoute(audit.runId, to))}
       >
         {tab === "findings" && (
-          <Findings key={audit.state} audit={audit} route={route} isOwner={isOwner} />
+          <Findings
+            key={audit.state}
+            audit={audit}
+            laneLabels={page.laneLabels}
+            route={route}
+            isOwner={isOwner}
+          />
         )}
         {tab === "lanes" && <Lanes audit={audit} />}
         {tab === "hotspots" && <Hotspots audit={audit} />}
@@ -70,8 +76,10 @@ export function AuditScreen({ route, isOwner }: { route: AuditRoute; isOwner: bo
 
 function tabsOf({ audit, reportHtml }: AuditPage) {
   const open = audit.findings.filter(isOpen).length;
+  // A 0 would read as a clean result.
+  const size = audit.isIncomplete && open === 0 ? undefined : open;
   const all: { tab: AuditTab; label: string; size?: number; shows: boolean }[] = [
-    { tab: "findings", label: "Findings", size: open, shows: audit.model !== null },
+    { tab: "findings", label: "Findings", size, shows: audit.model !== null },
     { tab: "lanes", label: "Lanes", shows: audit.model !== null },
     { tab: "hotspots", label: "Hotspots", shows: true },
     { tab: "wiring", label: "Wiring", shows: audit.wiring.length > 0 },
@@ -83,6 +91,6 @@ function tabsOf({ audit, reportHtml }: AuditPage) {
 
 function firstTab({ audit }: AuditPage): AuditTab {
   if (audit.model === null) return "hotspots";
-  const hasResult = audit.state === "done" || audit.findings.length > 0;
+  const hasResult = (audit.state === "done" && !audit.isIncomplete) || audit.findings.length > 0;
   return hasResult && audit.state !== "running" ? "findings" : "lanes";
 }

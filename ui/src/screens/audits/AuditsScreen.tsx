@@ -7,7 +7,7 @@ import { visible } from "../../lib/format";
 import { auditRoute, href } from "../../shell/routes";
 import "./audits.css";
 import { useAudits } from "./queries";
-import { PROTOCOLS, standingOf } from "./words";
+import { PROTOCOLS, sidesOf, standingOf } from "./words";
 
 export function AuditsScreen({ isOwner }: { isOwner: boolean }) {
   const { data, error, refetch } = useAudits();
@@ -53,6 +53,7 @@ function Row({ audit }: { audit: AuditSummary }) {
         <strong>
           {PROTOCOLS[audit.protocol].name} of {visible(audit.repoName)}
         </strong>
+        {audit.sides && <span className="muted">{visible(sidesOf(audit))}</span>}
         <Badge tone={tone}>{label}</Badge>
         <span className="muted small">
           <Ago timestamp={audit.startedAt} />

@@ -9,7 +9,7 @@ import { TextField } from "../dots/dialog/fields";
 import { CodeLine } from "../run/CodeLine";
 import { isOpen } from "./filters";
 import { useAuditChange } from "./queries";
-import { STANDINGS, laneLabel } from "./words";
+import { STANDINGS, laneLabel, type LaneLabels } from "./words";
 
 /** What has become of it, unless it is simply open. */
 export function Fate({ finding: { notARisk, filing, standing } }: { finding: AuditFinding }) {
@@ -20,13 +20,14 @@ export function Fate({ finding: { notARisk, filing, standing } }: { finding: Aud
 
 interface Props {
   audit: Audit;
+  laneLabels: LaneLabels;
   finding: AuditFinding;
   isOwner: boolean;
   /** A marked finding leaves the list, and should stay in view. */
   onMarking: () => void;
 }
 
-export function FindingPane({ audit, finding, isOwner, onMarking }: Props) {
+export function FindingPane({ audit, laneLabels, finding, isOwner, onMarking }: Props) {
   const { id, confidence, effort, lanes, filing, notARisk } = finding;
   // A finding's id may change until its audit stops.
   const formKey = `finding ${audit.runId} ${finding.dedupKey} ${finding.title}`;
@@ -41,7 +42,7 @@ export function FindingPane({ audit, finding, isOwner, onMarking }: Props) {
   };
   const facts = [
     id,
-    lanes.map(laneLabel).join(", "),
+    lanes.map((lane) => laneLabel(laneLabels, lane)).join(", "),
     confidence && `confidence ${confidence}`,
     effort && `effort ${effort}`,
   ];

@@ -11,10 +11,16 @@ import type { AuditRoute } from "../../shell/routes";
 import { FilingBar } from "./FilingBar";
 import { canBeFiled, filtered } from "./filters";
 import { FindingPane, Fate } from "./FindingPane";
-import { laneLabel } from "./words";
+import { laneLabel, type LaneLabels } from "./words";
 
-export function Findings(props: { audit: Audit; route: AuditRoute; isOwner: boolean }) {
-  const { audit, route, isOwner } = props;
+interface Props {
+  audit: Audit;
+  laneLabels: LaneLabels;
+  route: AuditRoute;
+  isOwner: boolean;
+}
+
+export function Findings({ audit, laneLabels, route, isOwner }: Props) {
   const [ticked, setTicked] = useState<string[]>([]);
   const [search, setSearch] = useState(route.search ?? "");
   const show = (change: Partial<AuditRoute>) => redirect({ ...route, tab: "findings", ...change });
@@ -41,7 +47,7 @@ export function Findings(props: { audit: Audit; route: AuditRoute; isOwner: bool
         <option value="">{none}</option>
         {[...new Set(values)].map((value) => (
           <option key={value} value={value}>
-            {capitalize(key === "lane" ? laneLabel(value) : value)}
+            {capitalize(key === "lane" ? laneLabel(laneLabels, value) : value)}
           </option>
         ))}
       </select>
@@ -50,7 +56,8 @@ export function Findings(props: { audit: Audit; route: AuditRoute; isOwner: bool
   );
 
   if (audit.findings.length === 0) {
-    const title = audit.state === "done" ? "No finding was raised" : "No findings so far";
+    let title = audit.state === "done" ? "No finding was raised" : "No findings so far";
+    if (audit.isIncomplete) title = "The audit is incomplete, and has no result yet";
     return (
       <EmptyState icon="list" title={title}>
         <p className="muted">Lanes shows which reviewers have read the code.</p>
@@ -112,6 +119,7 @@ export function Findings(props: { audit: Audit; route: AuditRoute; isOwner: bool
           <FindingPane
             key={current.id}
             audit={audit}
+            laneLabels={laneLabels}
             finding={current}
             isOwner={isOwner}
             onMarking={() => show({ finding: current.id })}

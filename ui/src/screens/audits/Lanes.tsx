@@ -29,8 +29,11 @@ export function Lanes({ audit: { lanes, tokensUsed, estimate } }: { audit: Audit
   );
 }
 
-function Row({ lane: { name, state, done, total, findings, detail } }: { lane: Lane }) {
+function Row({ lane }: { lane: Lane }) {
+  const { name, state, done, total, findings, detail, filesRead } = lane;
   const tone = state === "failed" ? "tone-danger" : state === "done" ? "tone-success" : "muted";
+  // That it raised nothing means something only once it has read all its files.
+  const hasCount = findings > 0 || (state === "done" && filesRead > 0);
   return (
     <li className="row wrap lane">
       {state === "running" ? (
@@ -43,9 +46,21 @@ function Row({ lane: { name, state, done, total, findings, detail } }: { lane: L
       {state === "running" && (
         <progress aria-label={`Requests of ${name}`} value={done} max={total || 1} />
       )}
-      {(state === "done" || findings > 0) && (
-        <span className="muted small nowrap">{count(findings, "finding")}</span>
-      )}
+      {hasCount && <span className="muted small nowrap">{count(findings, "finding")} raised</span>}
+      {filesRead > 0 && <FilesRead lane={lane} />}
     </li>
+  );
+}
+
+function FilesRead({ lane: { filesRead, paths } }: { lane: Lane }) {
+  const others = filesRead - paths.length;
+  return (
+    <details className="lane-files small">
+      <summary>Read {count(filesRead, "file")}</summary>
+      <p className="muted">
+        {visible(paths.join(", "))}
+        {others > 0 && ` and ${count(others, "other file")}`}
+      </p>
+    </details>
   );
 }

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
-import type { AuditFinding, Hotspot } from "../../generated/api";
+import type { AuditFinding, AuditSummary, Hotspot } from "../../generated/api";
 import { layers, tiles } from "./drawings";
 import { filtered } from "./filters";
+import { standingOf } from "./words";
 
 test("a tile's area is its share of the lines", () => {
   const spots = [
@@ -40,4 +41,11 @@ test("the filters combine, and a marked finding is no longer open", () => {
   expect([ids({}), ids({ show: "closed" })]).toEqual([["one", "two"], ["three"]]);
   expect(ids({ show: "all", search: "cart", lane: "appsec" })).toEqual(["one", "three"]);
   expect([ids({ severity: "low" }), ids({ lane: "infra" })]).toEqual([["two"], []]);
+});
+
+test("an audit that left work undone is never labelled Done", () => {
+  const label = (conclusion: string, isIncomplete: boolean) =>
+    standingOf({ state: "done", conclusion, isIncomplete } as AuditSummary).label;
+  expect([label("neutral", false), label("neutral", true)]).toEqual(["Done", "Incomplete"]);
+  expect([label("failure", false), label("failure", true)]).toEqual(["Needs work", "Incomplete"]);
 });

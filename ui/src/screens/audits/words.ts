@@ -1,4 +1,10 @@
-import type { AuditState, AuditSummary, FindingStanding, Protocol } from "../../generated/api";
+import type {
+  AuditPage,
+  AuditState,
+  AuditSummary,
+  FindingStanding,
+  Protocol,
+} from "../../generated/api";
 import type { Tone } from "../../lib/tone";
 
 export const PROTOCOLS: Record<Protocol, { name: string; purpose: string; how: string }> = {
@@ -38,7 +44,10 @@ const STATES: Record<AuditState, Label> = {
   aborted: { label: "Aborted", tone: "neutral" },
 };
 
-export function standingOf({ state, conclusion }: AuditSummary): Label {
+export function standingOf({ state, conclusion, isIncomplete }: AuditSummary): Label {
+  if (state === "done" && isIncomplete) {
+    return { label: "Incomplete", tone: conclusion === "failure" ? "danger" : "warning" };
+  }
   if (state !== "done" || conclusion === "neutral") return STATES[state];
   return conclusion === "success"
     ? { label: "Passed", tone: "success" }
@@ -54,15 +63,11 @@ export const STANDINGS: Record<FindingStanding, string> = {
   dismissed: "Dismissed",
 };
 
-const DIVE_LANES: Partial<Record<string, string>> = {
-  SCOPE_MAP: "scope map",
-  WIRING_DATAFLOW: "wiring and data flow",
-  RUNTIME_BEHAVIOR: "runtime behavior",
-  UX_FLOW: "UX flow",
-  SECURITY_TRUST: "security and trust",
-  TEST_COVERAGE: "test coverage",
-  PERFORMANCE_RELIABILITY: "performance and reliability",
-  DOCS_CONFIG_DEPLOYMENT: "docs and deployment",
-};
+/** What the board's change is called. Empty for the other audits. */
+export function sidesOf({ sides }: AuditSummary): string {
+  return sides ? `${sides.head} into ${sides.base}` : "";
+}
 
-export const laneLabel = (lane: string): string => DIVE_LANES[lane] ?? lane;
+export type LaneLabels = AuditPage["laneLabels"];
+
+export const laneLabel = (labels: LaneLabels, lane: string): string => labels[lane] ?? lane;

@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use localdost_domain::{Audit, Estimate, Inventory};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -22,6 +24,8 @@ pub struct AuditPage {
     /// The whole report, sanitised. Empty while the audit runs.
     pub report_html: String,
     pub can_resume: bool,
+    /// For the names in a finding's `lanes` that are no words.
+    pub lane_labels: BTreeMap<String, String>,
 }
 
 /// Fields that are left out stay as they are.
@@ -31,7 +35,10 @@ pub struct AuditPage {
 pub struct AuditResume {
     pub run_id: String,
     pub model: Option<String>,
+    /// An empty one means the back end's usual address.
     pub model_url: Option<String>,
+    /// For a tribunal. An empty one leaves every lens to the main model.
+    pub lighter_model: Option<String>,
     pub context_tokens: Option<u32>,
     pub max_tokens: Option<u32>,
     pub concurrency: Option<u32>,

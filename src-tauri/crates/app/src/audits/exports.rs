@@ -28,7 +28,7 @@ impl App {
                 ("patch", patch.ok_or_else(none)?)
             }
         };
-        let (summary, count) = (&audit.summary, audit.result.findings.len() as u32);
+        let (summary, count) = (&audit.summary, audit.open_findings().count() as u32);
         let file_name = format!("audit-{}-{:.8}.{extension}", summary.protocol, summary.run_id);
         Ok(Export { file_name, text, count })
     }

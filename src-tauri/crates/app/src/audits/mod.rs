@@ -21,11 +21,8 @@ use crate::{App, api::*, inbox::clean, run_folder::RunFolder};
 impl App {
     pub fn list_audits(&self, _: Nothing) -> Result<Vec<AuditSummary>> {
         let all = self.store.view(|ledger| ledger.audits())?;
-        let current = |summary: AuditSummary| match summary.state {
-            AuditState::Running => self.audit(&summary.run_id).map(|it| it.summary),
-            _ => Ok(summary),
-        };
-        all.into_iter().map(current).collect()
+        // A mark changes a headline, and a later audit's mark may hold for an earlier one.
+        all.iter().map(|summary| Ok(self.audit(&summary.run_id)?.summary)).collect()
     }
 
     /// With the marks and the filings of its findings. The first characters of an id will do.
@@ -47,7 +44,8 @@ impl App {
             AuditState::Running => String::new(),
             _ => safe_html(&audit_markdown(&audit)),
         };
-        Ok(AuditPage { report_html, can_resume: audit.can_resume(), audit })
+        let lane_labels = localdost_audit::lane_labels();
+        Ok(AuditPage { report_html, can_resume: audit.can_resume(), lane_labels, audit })
     }
 
     /// `false` when it was not running. Otherwise it stops soon.
@@ -100,7 +98,8 @@ impl App {
                 run_id: audit.summary.run_id.clone(),
             })?;
             let change = |note: &mut FindingNote| note.not_a_risk = reason;
-            ledger.change_finding_note(&notebook(&audit), &finding.key, change)
+            ledger.change_finding_note(&notebook(&audit), &finding.key, change)?;
+            pauses::after_marking(ledger)
         })
     }
 
@@ -137,5 +136,6 @@ fn with_notes(ledger: &Ledger<'_>, mut audit: Audit) -> Result<Audit> {
         };
         finding.filing = filing.or(finding.filing.take());
     }
+    localdost_audit::restate(&mut audit);
     Ok(audit)
 }

@@ -92,6 +92,25 @@ pub(super) fn withdraw(ledger: &Ledger<'_>, audit: &Audit, by: Actor, why: &str)
     waiting(ledger, audit)?.iter_mut().try_for_each(|draft| expire(ledger, draft, by, why))
 }
 
+fn title_of(audit: &Audit, pause: &Pause) -> String {
+    format!("The {} audit asks: {}", audit.summary.protocol, pause.question)
+}
+
+/// A mark changes the counts in a question, so its draft in the Inbox has to follow.
+pub(super) fn after_marking(ledger: &Ledger<'_>) -> Result<()> {
+    for summary in ledger.audits()?.iter().filter(|summary| summary.state == AuditState::Waiting) {
+        let audit = super::with_notes(ledger, ledger.audit(&summary.run_id)?)?;
+        let Some(pause) = &audit.result.pause else { continue };
+        for mut draft in waiting(ledger, &audit)? {
+            draft.title = title_of(&audit, pause);
+            draft.body = Some(pause_markdown(pause));
+            draft.pause = Some(pause.clone());
+            ledger.put_draft(&draft)?;
+        }
+    }
+    Ok(())
+}
+
 /// Leaves in the Inbox the one question that the audit waits on, if any.
 pub(super) fn after_ending(ledger: &Ledger<'_>, audit: &Audit, is_unwatched: bool) -> Result<()> {
     let (summary, pause) = (&audit.summary, &audit.result.pause);
@@ -103,12 +122,11 @@ pub(super) fn after_ending(ledger: &Ledger<'_>, audit: &Audit, is_unwatched: boo
     }
     withdraw(ledger, audit, Actor::Localdost, "The audit has gone on.")?;
     let Some(pause) = pause else { return Ok(()) };
-    let title = format!("The {} audit asks: {}", summary.protocol, pause.question);
     let draft = Draft {
         body: Some(pause_markdown(pause)),
         pause: Some(pause.clone()),
         finding_ids: vec![pause.id.clone()],
-        ..new_draft(ActionKind::AuditPause, title, audit, None)
+        ..new_draft(ActionKind::AuditPause, title_of(audit, pause), audit, None)
     };
     let destination = crate::inbox::destination(&draft, None);
     add(ledger, Draft { destination, ..draft }, Actor::Localdost).map(drop)

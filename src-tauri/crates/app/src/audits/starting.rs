@@ -5,7 +5,7 @@ use std::{fs::File, path::Path};
 use localdost_audit::Setup;
 use localdost_domain::{
     Audit, AuditOrder, AuditResult, AuditState, AuditSummary, Conclusion, Error, Protocol, Result,
-    ReviewOptions, Watcher,
+    ReviewOptions, SideNames, Watcher,
 };
 use localdost_model::{Model, Spec};
 use localdost_repo::Repo;
@@ -75,9 +75,13 @@ impl App {
         let repo = Repo::open(Path::new(&order.repo))?;
         let (info, (head, _)) =
             (repo.info()?, repo.commit(order.head.as_deref().unwrap_or("HEAD"))?);
-        let base = match order.protocol {
-            Protocol::Board => repo.between(order.base.as_deref(), Some(&head))?.change.base,
-            _ => None,
+        let (base, sides) = match order.protocol {
+            Protocol::Board => {
+                let change = repo.between(order.base.as_deref(), order.head.as_deref())?.change;
+                let names = change.subject.base_name.zip(change.subject.head_name);
+                (change.base, names.map(|(base, head)| SideNames { base, head }))
+            }
+            _ => (None, None),
         };
         order.scope = order.scope.and_then(|it| within(&it, &info.path));
         order.out = order.out.map(|it| absolute(&it));
@@ -93,7 +97,9 @@ impl App {
                 repo_name: info.name,
                 head,
                 base,
+                sides,
                 state: AuditState::Running,
+                is_incomplete: false,
                 conclusion: Conclusion::Neutral,
                 headline: String::new(),
                 is_mock: model.as_ref().is_some_and(Model::is_mock),
@@ -231,13 +237,19 @@ impl App {
 fn amend(order: &mut AuditOrder, resume: AuditResume) -> Result<()> {
     let review = &mut order.review;
     if resume.model.is_some() && resume.model != review.model {
-        (review.model, review.model_url) = (resume.model, None);
+        // The address and the context were those of the old model.
+        review.model = resume.model;
+        review.model_url = None;
+        review.context_tokens = None;
     }
-    review.model_url = resume.model_url.or(review.model_url.take());
+    review.model_url = crate::filled(resume.model_url.or(review.model_url.take()));
     review.context_tokens = resume.context_tokens.or(review.context_tokens);
     review.max_tokens = resume.max_tokens.or(review.max_tokens);
     order.review = models::with_defaults(order.review.clone())?;
     order.concurrency = resume.concurrency.or(order.concurrency);
+    if resume.lighter_model.is_some() {
+        order.tribunal.lighter_model = crate::filled(resume.lighter_model);
+    }
     order.tribunal.skip_lenses.extend(resume.skip_lenses.into_iter().flatten());
     // Silence approves nothing, so `--yes` does not outlive its command.
     order.yes = resume.yes.unwrap_or(false);

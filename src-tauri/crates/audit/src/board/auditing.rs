@@ -74,6 +74,7 @@ pub(super) fn run(
         let requests = reader.requests_for(pieces.iter().map(Piece::bytes).sum());
         let is_whole = lane.run_or_note(requests, || {
             reader.read(pieces.into_iter(), &mut |page, answer| {
+                lane.has_read(page.paths());
                 lane.step(answer.value.findings.len());
                 for said in answer.value.findings {
                     let excerpt = findings::excerpt(files, &CodePlace::at(&said.file, said.line));

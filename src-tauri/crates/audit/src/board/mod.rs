@@ -5,21 +5,22 @@ mod panel;
 mod remark;
 mod report;
 
-use localdost_domain::{
-    Conclusion, FileClass, FileStatus, Severity, Snapshot, steady_id, tally_of, words::count,
-};
+use localdost_domain::{FileClass, FileStatus, Snapshot, steady_id, words::count};
 
+pub(crate) use self::report::{ending, report};
 use self::{auditing::Diff, panel::Panel, remark::Remarks};
 use crate::{
     facts::{Facts, is_within},
     fix::{self, Workbench},
+    marks::RoundMarks,
     pages,
-    session::{ABORT, Ask, Ending, Halt, START, Session},
+    session::{ABORT, Ask, Halt, START, Session},
 };
 
 const MOST_ROUNDS: u32 = 3;
+const FIRST_STAGE: &str = "Audit";
 
-pub(crate) fn audit(session: &Session<'_>) -> Result<Ending, Halt> {
+pub(crate) fn audit(session: &Session<'_>) -> Result<(), Halt> {
     let scope = session.repo.between(session.base.as_deref(), Some(&session.head))?;
     let (Some(base), Some(head)) = (scope.base.as_deref(), scope.head.as_deref()) else {
         unreachable!("two commits have files")
@@ -49,30 +50,42 @@ pub(crate) fn audit(session: &Session<'_>) -> Result<Ending, Halt> {
     }
     let auditors = panel.choose(&diffs);
     let bytes = diffs.iter().map(|it| it.piece().bytes()).sum();
+    let readers = count(auditors.len(), "auditor");
     let estimate =
-        pages::estimate(&vec![bytes; auditors.len()], "auditor", "Each round of fixes adds to it.");
+        pages::estimate(&vec![bytes; auditors.len()], &readers, "Each round of fixes adds to it.");
     if auditors.is_empty() {
         session.update(|result| result.estimate = estimate);
         session.model()?;
-        let sentence = match diffs.len() {
-            0 => "No reviewer ran: there is no change between the base and the head. Name them with --base and --head.".to_owned(),
-            files => format!("No reviewer ran: no auditor is responsible for the change's {}.", count(files, "file")),
-        };
-        return Ok(Ending { conclusion: Conclusion::Neutral, sentence });
+        return Err(Halt::NothingToRead(match diffs.len() {
+            0 => "there is no change between the base and the head. Name two that differ.".into(),
+            files => {
+                format!("no auditor is responsible for the change's {}.", count(files, "file"))
+            }
+        }));
     }
     session.agree_on_cost(estimate, &[], &[START, ABORT])?;
 
     let description = &scope.change.subject.description;
-    let mut remarks = Remarks::new(session.false_alarms()?);
-    remarks.add(auditing::run(session, "Audit", &auditors, &diffs, description, head)?.0);
-    report::show(session, &remarks, &auditors)?;
-    let mut bench = if remarks.tasks().is_empty() { None } else { Workbench::open(session, head)? };
-    let mut round = 0;
-    while let Some(bench) =
-        bench.as_mut().filter(|_| !remarks.tasks().is_empty() && round < MOST_ROUNDS)
-    {
+    let mut remarks = Remarks::default();
+    remarks.add(auditing::run(session, FIRST_STAGE, &auditors, &diffs, description, head)?.0);
+    session.require_a_reviewer(!remarks.is_empty())?;
+    let mut round_marks = RoundMarks::new(session);
+    let (mut bench, mut round) = (None, 0);
+    loop {
+        let marks = round_marks.before(round + 1)?;
+        remarks.apply(&marks);
+        report::show(session, &remarks)?;
+        if remarks.tasks().is_empty() || round == MOST_ROUNDS {
+            break;
+        }
+        if round == 0 {
+            bench = Workbench::open(session, head)?;
+        }
+        let Some(bench) = &mut bench else { break };
         round += 1;
-        let changed = bench.batch(round, &remarks.tasks(), None)?.changed;
+        let outcome = bench.batch(round, &remarks.tasks(), None)?;
+        round_marks.after(round, marks, outcome.is_whole)?;
+        let changed = outcome.changed;
         if changed.is_empty() {
             continue;
         }
@@ -89,32 +102,17 @@ pub(crate) fn audit(session: &Session<'_>) -> Result<Ending, Halt> {
             auditing::run(session, &stage, &auditors, &diffs, description, &bench.files)?;
         remarks.take_reaudit(&changed, raised, is_whole);
     }
-    let findings = report::show(session, &remarks, &auditors)?;
-    let open = || findings.iter().filter(|it| it.is_open());
-    if open().any(|it| it.severity >= Severity::High) {
-        let after = if round > 0 {
-            format!(" after {} of fixes", count(round as usize, "round"))
-        } else {
-            String::new()
-        };
-        let sentence = format!("The change needs revision{after}. Open: {}.", tally_of(open()));
-        return Ok(Ending { conclusion: Conclusion::Failure, sentence });
+    let passes_with_fixes = {
+        let audit = session.audit();
+        audit.has_patch() && !audit.has_blocker()
+    };
+    match bench {
+        Some(bench) if passes_with_fixes => offer_a_branch(session, round, &bench.files.id()),
+        _ => Ok(()),
     }
-    if round == 0 {
-        let sentence =
-            format!("Nothing critical or high was found. Follow-ups: {}.", tally_of(open()));
-        return Ok(Ending { conclusion: Conclusion::Success, sentence });
-    }
-    let place = commit_gate(session, round, &bench.map(|it| it.files.id()).unwrap_or_default())?;
-    let sentence = format!(
-        "The change passes only with the fixes in {place}. Follow-ups: {}.",
-        tally_of(open())
-    );
-    Ok(Ending { conclusion: Conclusion::Neutral, sentence })
 }
 
-/// Returns where the fixes are.
-fn commit_gate(session: &Session<'_>, rounds: u32, files: &str) -> Result<String, Halt> {
+fn offer_a_branch(session: &Session<'_>, rounds: u32, files: &str) -> Result<(), Halt> {
     let answer = session.pause(Ask {
         kind: "commit",
         question: "Put the fixes on a new branch of your clone?",
@@ -134,9 +132,10 @@ fn commit_gate(session: &Session<'_>, rounds: u32, files: &str) -> Result<String
         recommended: Some("keep-patch"),
         note_label: None,
     })?;
-    if answer.choice == "keep-patch" {
-        return Ok(fix::PATCH.to_owned());
+    if answer.choice == "create-branch" {
+        let private = session.private.path("");
+        let name = fix::add_branch(&session.audit(), session.repo, &private, None)?;
+        session.audit().branch = Some(name);
     }
-    let name = fix::add_branch(&session.audit(), session.repo, &session.private.path(""), None)?;
-    Ok(format!("the branch {}", session.audit().branch.insert(name)))
+    Ok(())
 }

@@ -70,14 +70,14 @@ impl Remark {
 }
 
 /// The worst first.
+#[derive(Default)]
 pub(super) struct Remarks {
     all: Vec<Remark>,
-    false_alarms: FalseAlarms,
 }
 
 impl Remarks {
-    pub fn new(false_alarms: FalseAlarms) -> Self {
-        Self { all: Vec::new(), false_alarms }
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
     }
 
     /// Those on one line become one, with the worst severity and all that was said.
@@ -99,8 +99,11 @@ impl Remarks {
             }
         }
         self.all.sort_by_key(|it| (Reverse(it.said.severity), it.said.file.clone(), it.said.line));
+    }
+
+    pub fn apply(&mut self, false_alarms: &FalseAlarms) {
         for (finding, remark) in self.findings(false).into_iter().zip(&mut self.all) {
-            remark.not_a_risk = self.false_alarms.get(&finding.key).cloned();
+            remark.not_a_risk = false_alarms.get(&finding.key).cloned();
         }
     }
 

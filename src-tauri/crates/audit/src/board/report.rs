@@ -1,42 +1,76 @@
-//! The board's one report.
+//! The board's one report and its ending, from its findings and their marks.
 
 use std::cmp::Reverse;
 
-use localdost_domain::{AuditFinding, Result, Severity};
+use localdost_domain::{Audit, AuditFinding, Conclusion, Result, Severity, tally_of, words::count};
 use localdost_report::{
     audit::brief,
     escape::{code, text},
 };
 
-use super::{panel::Auditor, remark::Remarks};
-use crate::session::Session;
+use super::{FIRST_STAGE, remark::Remarks};
+use crate::{
+    fix::PATCH,
+    session::Session,
+    standing::{Ending, inconclusive},
+};
 
 const FILE: &str = "review-board.md";
 
-pub(super) fn show(
-    session: &Session<'_>,
-    remarks: &Remarks,
-    auditors: &[Auditor],
-) -> Result<Vec<AuditFinding>> {
-    let findings = remarks.findings(session.order.production);
+pub(super) fn show(session: &Session<'_>, remarks: &Remarks) -> Result<()> {
+    session.update(|result| result.findings = remarks.findings(session.order.production));
+    let report = report(&session.audit());
+    session.out.write(FILE, &report)?;
+    session.update(|result| result.report = report);
+    Ok(())
+}
+
+pub(crate) fn report(audit: &Audit) -> String {
+    let findings = &audit.result.findings;
     let section = |heading: &str, verdict: &str| {
         let stands = |it: &&AuditFinding| it.verdict == verdict && it.not_a_risk.is_none();
         let entries: String = findings.iter().filter(stands).map(entry).collect();
         if entries.is_empty() { entries } else { format!("## {heading}\n\n{entries}") }
     };
-    let names: Vec<_> = auditors.iter().map(|it| it.name()).collect();
-    let report = [
+    let auditors = audit.result.lanes.iter().filter(|lane| lane.stage == FIRST_STAGE);
+    let names: Vec<_> = auditors.map(|lane| lane.name.as_str()).collect();
+    [
         format!("# Review board\n\nAuditors: {}.\n\n", names.join(", ")),
         section("Must fix", "must-fix"),
         section("Fixed in the patch", "fixed"),
         section("Follow-ups", "follow-up"),
         section("Optional", "note"),
-        if session.order.production { roadmap(&findings) } else { String::new() },
+        if audit.order.production { roadmap(findings) } else { String::new() },
     ]
-    .concat();
-    session.out.write(FILE, &report)?;
-    session.update(|result| (result.findings, result.report) = (findings.clone(), report));
-    Ok(findings)
+    .concat()
+}
+
+pub(crate) fn ending(audit: &Audit) -> Ending {
+    let open: Vec<_> = audit.open_findings().collect();
+    let tally = tally_of(open.iter().copied());
+    if audit.has_blocker() {
+        let after = match audit.result.fixes.len() {
+            0 => String::new(),
+            rounds => format!(" after {} of fixes", count(rounds, "round")),
+        };
+        let sentence = format!("The change needs revision{after}. Open: {tally}.");
+        return Ending { conclusion: Conclusion::Failure, sentence };
+    }
+    let fixes = audit.branch.as_ref().map_or(PATCH.to_owned(), |name| format!("the branch {name}"));
+    if audit.summary.is_incomplete {
+        let mut ending = inconclusive(&open);
+        if audit.has_patch() {
+            ending.sentence += &format!(" Its fixes are in {fixes}.");
+        }
+        return ending;
+    }
+    if audit.has_patch() {
+        let sentence =
+            format!("The change passes only with the fixes in {fixes}. Follow-ups: {tally}.");
+        return Ending { conclusion: Conclusion::Neutral, sentence };
+    }
+    let sentence = format!("Nothing critical or high is open. Follow-ups: {tally}.");
+    Ending { conclusion: Conclusion::Success, sentence }
 }
 
 fn entry(finding: &AuditFinding) -> String {

@@ -1,5 +1,7 @@
 //! Each active lane explores each mission, in waves. No lane may be left with a gap.
 
+use std::collections::BTreeMap;
+
 use localdost_domain::{DiveProfile, DiveProfile::*, Snapshot, words::count};
 use localdost_model::FaultKind;
 use schemars::JsonSchema;
@@ -51,6 +53,11 @@ const LANES: [Lane; 8] = [
     lane!("PERFORMANCE_RELIABILITY", "Performance and reliability", &[Architecture]),
     lane!("DOCS_CONFIG_DEPLOYMENT", "Docs and deployment", &[]),
 ];
+
+/// What people call each lane, by the name that its findings carry.
+pub fn lane_labels() -> BTreeMap<String, String> {
+    LANES.iter().map(|lane| (lane.name.to_owned(), lane.label.to_owned())).collect()
+}
 
 pub(super) fn lanes_of(profile: DiveProfile) -> Vec<&'static Lane> {
     LANES.iter().filter(|it| profile == Full || it.profiles.contains(&profile)).collect()
@@ -123,6 +130,7 @@ pub(super) fn explore<'a>(
                 })
                 .inspect(|rows| task.view.step(rows.iter().filter(|it| !it.is_unseen).count()))
         })?;
+        task.view.has_read(task.files.iter().map(|file| file.path.as_str()));
         Ok(rows)
     };
     for wave in tasks.chunks(size) {

@@ -9,16 +9,19 @@ mod rows;
 mod scope_map;
 mod verifying;
 
-use localdost_domain::{Conclusion, Error, FindingStanding, tally_of, words::count};
+use localdost_domain::{Audit, Conclusion, Error, FindingStanding, tally_of, words::count};
 
+pub use self::explorers::lane_labels;
+pub(crate) use self::report::restated_report;
 use self::scope_map::ScopeMap;
 use crate::{
     facts::{Facts, is_within},
     pages,
-    session::{ABORT, Ending, Halt, START, Session},
+    session::{ABORT, Halt, START, Session},
+    standing::{Ending, inconclusive},
 };
 
-pub(crate) fn audit(session: &Session<'_>) -> Result<Ending, Halt> {
+pub(crate) fn audit(session: &Session<'_>) -> Result<(), Halt> {
     let (fetched, commit) = readiness::check(session)?;
     let repo = fetched.as_ref().unwrap_or(session.repo);
     let head = repo.files_at(Some(&commit))?;
@@ -45,25 +48,30 @@ pub(crate) fn audit(session: &Session<'_>) -> Result<Ending, Halt> {
     let shares = vec![pages::bytes_of(map.files()); lanes.len()];
     let estimate = pages::estimate(
         &shares,
-        "lane",
+        &count(lanes.len(), "lane"),
         "The reviewers and the critic add to it for each candidate.",
     );
     session.agree_on_cost(estimate, &[], &[START, ABORT])?;
 
     let rows = explorers::explore(session, &map, &lanes, &*head)?;
+    session.note_unread_code(&facts, true);
     let mut candidates = candidates::normalize(rows);
     verifying::review(session, &map, &mut candidates, &*head)?;
     candidates::merge_related(&mut candidates);
     verifying::challenge(session, &mut candidates, &*head)?;
-    let findings = report::write(session, &map, &candidates, &*head)?;
+    report::write(session, &map, &candidates, &*head)
+}
 
-    let with = |standing| findings.iter().filter(move |it| it.standing == standing);
+pub(crate) fn ending(audit: &Audit) -> Ending {
+    if audit.summary.is_incomplete && audit.open_findings().next().is_none() {
+        return inconclusive(&[]);
+    }
     let sentence = format!(
         "Verified in {}: {}. Rejected: {}. In need of more evidence: {}.",
-        count(map.files().count(), "file"),
-        tally_of(with(FindingStanding::Open)),
-        with(FindingStanding::Dismissed).count(),
-        with(FindingStanding::Unsure).count()
+        count(audit.result.wiring.len(), "file"),
+        tally_of(audit.open_findings()),
+        audit.unmarked(FindingStanding::Dismissed).count(),
+        audit.unmarked(FindingStanding::Unsure).count()
     );
-    Ok(Ending { conclusion: Conclusion::Neutral, sentence })
+    Ending { conclusion: Conclusion::Neutral, sentence }
 }

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
-use localdost_domain::{AuditFinding, FindingStanding, Severity, Snapshot, WiredFile};
+use localdost_domain::{Audit, AuditFinding, FindingStanding, Severity, Snapshot, WiredFile};
 use localdost_model::{Question, quote};
 use localdost_report::{
     audit::brief,
@@ -22,6 +22,7 @@ use crate::{
 
 const FILE: &str = ".swarm/deep-dive/report.md";
 const PROMPT: &str = include_str!("../../prompts/deep-dive/assessor.md");
+const VERIFIED: &str = "Verified Findings";
 const OPENING_LINES: u32 = 80;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -35,11 +36,40 @@ pub(super) fn write(
     map: &ScopeMap<'_>,
     candidates: &[Candidate],
     head: &dyn Snapshot,
-) -> Result<Vec<AuditFinding>, Halt> {
+) -> Result<(), Halt> {
     let mut all = findings::with_keys(candidates.iter().map(|it| it.finding(head)).collect());
     all.sort_by_key(|it| Reverse(it.severity));
+    let is_fault = |finding: &&AuditFinding| finding.is_open() && finding.severity > Severity::Info;
+    let faults: Vec<_> = all.iter().filter(is_fault).collect();
+    let assessment = assess(session, map, &faults, head)?;
+    let report = format!(
+        "# Deep dive at {:.12}\n\n## 1. Wiring Map\n\nEach file stands above those that it imports.\n\n\
+         {}\n\n## 2. Functionality Assessment\n\n{}\n\n{}",
+        session.audit().summary.head,
+        fence("text", drawn(&map.wiring()).into_iter()).trim_end(),
+        text(&assessment),
+        parts_on_findings(&all, session.order.deep_dive.json_block),
+    );
+    session.out.write(FILE, &report)?;
+    session.update(|result| (result.findings, result.report) = (all, report));
+    Ok(())
+}
+
+/// The stored report, with its parts on the findings made again.
+pub(crate) fn restated_report(audit: &Audit) -> String {
+    let report = &audit.result.report;
+    let Some((opening, _)) = report.split_once(&format!("\n## 3. {VERIFIED}\n")) else {
+        return report.clone();
+    };
+    let parts = parts_on_findings(&audit.result.findings, audit.order.deep_dive.json_block);
+    format!("{opening}\n{parts}")
+}
+
+/// From the third on.
+fn parts_on_findings(all: &[AuditFinding], has_json_block: bool) -> String {
+    let unmarked = all.iter().filter(|finding| finding.not_a_risk.is_none());
     let (verified, others): (Vec<_>, Vec<_>) =
-        all.iter().partition(|it| it.standing == FindingStanding::Open);
+        unmarked.partition(|it| it.standing == FindingStanding::Open);
     let (faults, ideas): (Vec<&AuditFinding>, Vec<_>) =
         verified.iter().partition(|it| it.severity > Severity::Info);
     let row = |it: &&AuditFinding| {
@@ -61,21 +91,13 @@ pub(super) fn write(
             text(it.reason.as_deref().unwrap_or_default())
         )
     });
-    let block = session.order.deep_dive.json_block.then(|| {
+    let block = has_json_block.then(|| {
         let json =
             serde_json::to_string_pretty(&json!({ "findings": verified })).unwrap_or_default();
         ("JSON Block", fence("json", json.lines().map(str::to_owned)))
     });
     let parts = [
-        (
-            "Wiring Map",
-            format!(
-                "Each file stands above those that it imports.\n\n{}",
-                fence("text", drawn(&map.wiring()).into_iter())
-            ),
-        ),
-        ("Functionality Assessment", text(&assess(session, map, &faults, head)?)),
-        ("Verified Findings", table.unwrap_or_default()),
+        (VERIFIED, table.unwrap_or_default()),
         ("Rejected Candidates", rejected.collect()),
         ("Enhancements", ideas.iter().map(|it| format!("- {}\n", brief(it))).collect()),
         ("Recommended Implementation Phases", phases(&faults)),
@@ -86,11 +108,7 @@ pub(super) fn write(
             if body.is_empty() { "None." } else { body.trim_end() }
         )
     };
-    let parts: String = parts.into_iter().chain(block).zip(1..).map(part).collect();
-    let report = format!("# Deep dive at {:.12}\n\n{parts}", session.audit().summary.head);
-    session.out.write(FILE, &report)?;
-    session.update(|result| (result.findings, result.report) = (all.clone(), report));
-    Ok(all)
+    parts.into_iter().chain(block).zip(3..).map(part).collect()
 }
 
 fn assess(

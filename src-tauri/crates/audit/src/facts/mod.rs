@@ -1,5 +1,6 @@
 //! What can be known of a repo with no model: its files, how they are wired, and their history.
 
+mod commits;
 mod history;
 mod languages;
 mod markers;
@@ -26,7 +27,8 @@ const FRAMEWORKS: [&str; 4] = ["react", "express", "django", "fastapi"];
 pub(crate) struct Facts {
     /// Sorted by path.
     pub files: Vec<File>,
-    pub commits: u32,
+    #[serde(flatten)]
+    pub reach: history::Reach,
     /// Code that is binary or too large to read.
     pub unread: Vec<String>,
     /// Build output, which is nobody's to mend.
@@ -59,6 +61,9 @@ pub(crate) struct File {
     pub imports: Vec<String>,
     pub importers: Vec<String>,
     pub is_imported_by_tests: bool,
+    /// Such as Rust's `#[cfg(test)]`.
+    #[serde(default)]
+    pub has_inline_tests: bool,
     pub history: History,
 }
 
@@ -123,6 +128,7 @@ impl File {
             imports: owned(map.imports(path)),
             importers,
             is_imported_by_tests: !tests.is_empty(),
+            has_inline_tests: !code.test_ranges.is_empty(),
             history: History::default(),
         }))
     }
@@ -154,8 +160,8 @@ impl Facts {
             let mut files: Vec<File> = read.into_iter().flatten().flatten().collect();
             session.host.step_started("Reading the history");
             let now = session.started_at.parse().map_or(0, |it: jiff::Timestamp| it.as_second());
-            let commits = history::add(&mut files, repo, commit, now)?;
-            Ok::<_, Error>(Self { files, commits, unread, minified })
+            let reach = history::add(&mut files, repo, commit, &*snapshot, now)?;
+            Ok::<_, Error>(Self { files, reach, unread, minified })
         })?;
         for (paths, why) in [(&facts.unread, "binary or over 5 MB"), (&facts.minified, "minified")]
         {
@@ -166,6 +172,7 @@ impl Facts {
                 ));
             }
         }
+        facts.reach.notes().into_iter().for_each(|note| session.note(note));
         Ok(facts)
     }
 

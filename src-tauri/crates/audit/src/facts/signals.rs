@@ -68,6 +68,9 @@ impl Facts {
 
     /// Hot files that no test changes with. Hot is the top fifth, and touched more than once.
     pub fn test_gaps(&self) -> Vec<&File> {
+        if !self.reach.shows_test_gaps() {
+            return Vec::new();
+        }
         let mut hot = self.ranked(|it| it.history.hotspot().into());
         hot.truncate((hot.len() / 5).max(LEAST_HOT_FILES));
         hot.retain(|it| it.history.touches > 1 && it.history.with_tests == 0);
@@ -97,7 +100,8 @@ impl Facts {
             lines: languages.iter().map(|it| it.lines).sum(),
             test_files: self.code().filter(|it| it.is_test()).count() as u32,
             languages,
-            commits: self.commits,
+            commits: self.reach.commits,
+            lacks_history: self.reach.lacks_history,
         }
     }
 

@@ -49,6 +49,8 @@ pub(crate) struct Outcome {
     /// The files that the batch meant to change.
     pub touched: Vec<String>,
     pub verdict: String,
+    /// The fixer answered for each file.
+    pub is_whole: bool,
 }
 
 impl<'a> Workbench<'a> {
@@ -84,7 +86,7 @@ impl<'a> Workbench<'a> {
         let groups = by_file(tasks);
         let (lane, mut explanations) =
             (session.lane("Fixes", &format!("Round {round}")), Vec::new());
-        lane.run_or_note(groups.len(), || {
+        let is_whole = lane.run_or_note(groups.len(), || {
             for (path, tasks) in &groups {
                 let fix = self.ask(round, &trial, path, tasks, strategy)?;
                 if let Ok(contents) = fix.apply(&trial, path) {
@@ -116,6 +118,7 @@ impl<'a> Workbench<'a> {
             changed: if is_kept { touched.clone() } else { Vec::new() },
             touched,
             verdict,
+            is_whole,
         })
     }
 

@@ -6,21 +6,24 @@ mod queue;
 mod reviewing;
 mod roster;
 mod row;
+mod standing;
 
-use localdost_domain::{
-    Conclusion, Error, ProjectOptions, Result, Severity, Snapshot, tally_of, words::count,
+use localdost_domain::{Error, ProjectOptions, Result, Severity, Snapshot, words::count};
+
+pub(crate) use self::{
+    pauses::restated_pause,
+    standing::{ending, report},
 };
-
 use self::{
     pauses::{Gate, Next},
     queue::Queue,
-    row::Status,
 };
 use crate::{
     facts::Facts,
     fix::{Task, Workbench},
+    marks::RoundMarks,
     pages,
-    session::{ABORT, Ending, Halt, START, Session},
+    session::{ABORT, Halt, START, Session},
 };
 
 pub(crate) fn check(options: &ProjectOptions) -> Result<()> {
@@ -34,29 +37,31 @@ pub(crate) fn check(options: &ProjectOptions) -> Result<()> {
     }
 }
 
-pub(crate) fn audit(session: &Session<'_>) -> Result<Ending, Halt> {
+pub(crate) fn audit(session: &Session<'_>) -> Result<(), Halt> {
     let mut facts = Facts::of_scope(session)?;
     facts.files.retain(|file| file.history.is_latest || !session.order.project.recent);
     facts.show(session);
     let plan = roster::first_round(&facts, session.order.project.domain.as_deref());
     let shares: Vec<_> =
         plan.iter().map(|it| pages::bytes_of(&it.files)).filter(|it| *it > 0).collect();
-    let estimate = pages::estimate(&shares, "reviewer", "Each round of fixes adds to it.");
     if shares.is_empty() {
-        let sentence = "No reviewer ran: the scope has nothing for them to read.".to_owned();
-        return Ok(Ending { conclusion: Conclusion::Neutral, sentence });
+        return Err(Halt::NothingToRead("the scope has nothing for them to read.".to_owned()));
     }
+    let readers = count(shares.len(), "reviewer");
+    let estimate = pages::estimate(&shares, &readers, "Each round of fixes adds to it.");
     session.agree_on_cost(estimate, &[], &[START, ABORT])?;
-    let unread = facts.unread.iter().map(|it| format!("{it} could not be read."));
-    session.update(|result| result.incomplete.extend(unread));
 
     let head = session.repo.files_at(Some(&session.head))?;
-    let mut queue = Queue::new(session, &facts, &plan, session.false_alarms()?);
+    let mut queue = Queue::new(session, &facts, &plan);
     queue.raw_results = reviewing::review(session, "Review", &facts, &plan, &*head, "")?;
-    let ending = fix_until_clean(session, &facts, &*head, &mut queue);
+    session.require_a_reviewer(queue.raw_results.iter().any(|raw| !raw.findings.is_empty()))?;
+    // Settings are what that one reviewer is for.
+    let needs_source = session.order.project.domain.as_deref() != Some("devops");
+    session.note_unread_code(&facts, needs_source);
+    let ended = fix_until_clean(session, &facts, &*head, &mut queue);
     // Whatever stopped the loop, the queue stays whole, with the answers so far.
     queue.save(session)?;
-    ending
+    ended
 }
 
 fn fix_until_clean(
@@ -64,9 +69,11 @@ fn fix_until_clean(
     facts: &Facts,
     head: &dyn Snapshot,
     queue: &mut Queue,
-) -> Result<Ending, Halt> {
+) -> Result<(), Halt> {
     let (mut bench, mut listed) = (None, Vec::new());
+    let mut round_marks = RoundMarks::new(session);
     loop {
+        queue.false_alarms = round_marks.before(queue.iteration + 1)?;
         queue.consolidate();
         queue.save(session)?;
         // Before the count of what is open, or dismissing everything would read as clean.
@@ -79,7 +86,7 @@ fn fix_until_clean(
         }
         debt::write(session, head, queue, &mut listed)?;
         if queue.blockers().next().is_none() {
-            return Ok(ending(queue, Conclusion::Success, "Nothing critical or high is open."));
+            return Ok(());
         }
         queue.record_hash();
         let tasks: Vec<Task> = queue.fixable().map(row::Row::task).collect();
@@ -96,19 +103,19 @@ fn fix_until_clean(
         };
         let (strategy, bench) = match (next, bench) {
             (Next::Continue { strategy }, Some(bench)) => (strategy, bench),
-            (Next::CreateIssues, _) => return draft_the_rest(session, queue),
+            (Next::CreateIssues, _) => {
+                draft_the_rest(session, queue);
+                return Ok(());
+            }
             (Next::MoveToDebt, _) => {
                 queue.defer_the_rest();
-                debt::write(session, head, queue, &mut listed)?;
-                return Ok(ending(queue, Conclusion::Neutral, "The rest is accepted as debt."));
+                return Ok(debt::write(session, head, queue, &mut listed)?);
             }
-            _ if queue.iteration == 0 => {
-                return Ok(ending(queue, Conclusion::Failure, "No fix was tried."));
-            }
-            _ => return Ok(ending(queue, Conclusion::Failure, "The rest is left in the queue.")),
+            _ => return Ok(()),
         };
         queue.iteration += 1;
         let outcome = bench.batch(queue.iteration, &tasks, strategy.as_deref())?;
+        round_marks.after(queue.iteration, queue.false_alarms.clone(), outcome.is_whole)?;
         queue.record_verification(&outcome);
         if !outcome.changed.is_empty() {
             reviewing::review_again(session, facts, &bench.files, &outcome.changed, queue)?;
@@ -116,28 +123,11 @@ fn fix_until_clean(
     }
 }
 
-fn draft_the_rest(session: &Session<'_>, queue: &Queue) -> Result<Ending, Halt> {
+fn draft_the_rest(session: &Session<'_>, queue: &Queue) {
     let open =
         queue.findings().into_iter().filter(|it| it.is_open() && it.severity > Severity::Low);
     let (rest, audit) = (Vec::from_iter(open.map(row::without_exploit)), session.audit().clone());
-    let sentence = match session.host.draft_issues(&audit, &rest) {
-        Ok(()) => "The rest is drafted in the Inbox.".to_owned(),
-        Err(error) => format!("Not all of the rest could be drafted. {error}"),
-    };
-    Ok(ending(queue, Conclusion::Failure, &sentence))
-}
-
-fn ending(queue: &Queue, conclusion: Conclusion, sentence: &str) -> Ending {
-    let findings = queue.findings();
-    let fixed = queue.items.iter().filter(|it| it.status == Status::Fixed).count();
-    let open = tally_of(findings.iter().filter(|it| it.is_open()));
-    let (conclusion, fixed) = match fixed {
-        0 => (conclusion, String::new()),
-        // The commit itself still has them.
-        _ => (
-            if conclusion == Conclusion::Success { Conclusion::Neutral } else { conclusion },
-            format!(" A patch that you have yet to apply fixes {}.", count(fixed, "finding")),
-        ),
-    };
-    Ending { conclusion, sentence: format!("{sentence} Open: {open}.{fixed}") }
+    if let Err(error) = session.host.draft_issues(&audit, &rest) {
+        session.leave_incomplete(format!("Not all of the rest could be drafted. {error}"));
+    }
 }

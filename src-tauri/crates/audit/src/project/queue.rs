@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use localdost_domain::{AuditFinding, PauseAnswer, Result, Severity, steady_id, words::are_alike};
-use localdost_report::audit::{brief, bullets};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -19,7 +18,7 @@ use crate::{
 };
 
 pub(super) const FILE: &str = ".outline/audit/queue.json";
-const DEFAULT_MAX_ITERATIONS: u32 = 5;
+pub(super) const DEFAULT_MAX_ITERATIONS: u32 = 5;
 const LEAST_FINDINGS_TO_BLOCK: usize = 10;
 
 #[derive(Default, Serialize)]
@@ -47,7 +46,7 @@ pub(super) struct Queue {
     #[serde(skip)]
     accepted: HashSet<String>,
     #[serde(skip)]
-    false_alarms: FalseAlarms,
+    pub false_alarms: FalseAlarms,
 }
 
 #[derive(Default, Serialize)]
@@ -69,12 +68,7 @@ pub(super) struct Verification {
 }
 
 impl Queue {
-    pub fn new(
-        session: &Session<'_>,
-        facts: &Facts,
-        plan: &[Assignment],
-        false_alarms: FalseAlarms,
-    ) -> Self {
+    pub fn new(session: &Session<'_>, facts: &Facts, plan: &[Assignment]) -> Self {
         let (options, path) =
             (&session.order.project, session.order.scope.as_deref().unwrap_or("."));
         let (kind, value) = match &options.domain {
@@ -106,7 +100,6 @@ impl Queue {
                 .map(|it| it.reviewer.name)
                 .collect(),
             max_iterations: options.max_iterations.unwrap_or(DEFAULT_MAX_ITERATIONS),
-            false_alarms,
             ..Self::default()
         }
     }
@@ -182,7 +175,11 @@ impl Queue {
         let line = |Row { pass, file, line, severity, description, suggestion, .. }: &Row| {
             format!("{pass}:{file}:{line}:{severity}:{description}:{suggestion}")
         };
-        let mut lines: Vec<String> = self.blockers().map(line).collect();
+        // A mark is no progress of the fixes.
+        let unfixed = self.items.iter().filter(|row| {
+            matches!(row.status, Status::Open | Status::NotARisk) && row.severity >= Severity::High
+        });
+        let mut lines: Vec<String> = unfixed.map(line).collect();
         lines.sort();
         let hash = steady_id("open", &[&lines.join("\n")]);
         self.stalled = self.hash_history.last() == Some(&hash);
@@ -234,23 +231,8 @@ impl Queue {
     pub fn save(&mut self, session: &Session<'_>) -> Result<()> {
         (self.decisions, self.updated_at) = (session.audit().decisions.clone(), crate::now());
         let findings = self.findings();
-        let section = |heading, status| {
-            let own = self.items.iter().zip(&findings).filter(|(row, _)| row.status == status);
-            bullets(
-                heading,
-                own.map(|(row, it)| {
-                    format!("**{}** · {} · {}", row.severity, row.reviewer, brief(it))
-                }),
-            )
-        };
-        let report = [
-            "# Project audit\n\n".to_owned(),
-            section("Open", Status::Open),
-            section("Fixed in the patch", Status::Fixed),
-            section("Moved to TECHNICAL_DEBT.md", Status::Deferred),
-            section("Dismissed by their reviewers", Status::FalsePositive),
-        ];
-        session.update(|result| (result.findings, result.report) = (findings, report.concat()));
+        let report = super::report(&findings);
+        session.update(|result| (result.findings, result.report) = (findings, report));
         session.out.write_json(FILE, self)
     }
 }

@@ -68,7 +68,8 @@ fn read(
     let mut result = RawResult::new(reviewer.name);
     let pieces = own.iter().map(|file| Piece::of_file(files, &file.path));
     result.is_whole = lane.run_or_note(reader.requests_for(pages::bytes_of(own)), || {
-        reader.read(pieces, &mut |_, answer| {
+        reader.read(pieces, &mut |page, answer| {
+            lane.has_read(page.paths());
             lane.step(answer.value.findings.len());
             result.add(answer.value, files);
             Ok(())
@@ -96,6 +97,9 @@ pub(super) fn review_again(
         fixed.iter().map(|it| format!("{}: {}\n", it.file, it.description)).collect();
     let news =
         format!("# What the last fixes were for\n\n{}\n", quote::prose(&listed, MOST_NEWS_BYTES));
+    if changed.is_empty() {
+        return Ok(());
+    }
     let plan = roster::after_a_fix(facts, &changed, &reached, &raised_by);
     let results =
         review(session, &format!("After round {}", queue.iteration), facts, &plan, files, &news)?;

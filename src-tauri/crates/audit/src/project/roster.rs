@@ -10,6 +10,7 @@ use crate::facts::{Facts, File, Trait};
 
 /// Architecture is reviewed in a scope with more files than this.
 const MANY_FILES: usize = 50;
+const ALWAYS_ACTIVE: [&str; 4] = ["code-quality", "security", "performance", "test-quality"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Signal {
@@ -247,13 +248,14 @@ impl Reviewer {
         let (added, urgent) = (named(self.reads_signals), named(self.signals));
         let is_read = |it: &&File| (self.reads)(it) || added.contains(&it.path.as_str());
         let mut files: Vec<File> = facts.files.iter().filter(is_read).cloned().collect();
-        // A reviewer that is always active always has something to read.
-        if files.is_empty() {
-            files = facts.pain_hotspots().into_iter().cloned().collect();
-        }
-        if files.is_empty() {
-            files =
-                facts.files.iter().filter(|it| it.is_product()).take(MANY_FILES).cloned().collect();
+        // A manifest alone must not stand for the code, or its lane would read as clean.
+        let has_source = files.iter().any(|file| file.is_product() || file.is_test());
+        if files.is_empty() || !has_source && ALWAYS_ACTIVE.contains(&self.name) {
+            let mut source = facts.pain_hotspots();
+            if source.is_empty() {
+                source = facts.files.iter().filter(|it| it.is_product()).take(MANY_FILES).collect();
+            }
+            files.extend(source.into_iter().cloned());
         }
         files.sort_by_cached_key(|file| {
             Reverse(urgent.iter().position(|it| *it == file.path).map(Reverse))

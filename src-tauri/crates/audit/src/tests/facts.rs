@@ -40,6 +40,63 @@ fn pain_counts_the_last_ninety_days_twice_more_and_rises_with_fixes() {
     assert_eq!(Vec::from_iter(result.test_gaps.iter().map(|it| &*it.path)), ["src/m0.js"]);
 }
 
+fn gaps(lab: &Lab) -> Vec<&str> {
+    lab.audit.result.test_gaps.iter().map(|spot| spot.path.as_str()).collect()
+}
+
+#[test]
+fn a_bulk_commit_makes_no_file_hot_and_tests_none() {
+    for (files, edited, subject) in [(8, 8, "Tidy"), (80, 51, "Tidy"), (8, 3, "Run prettier")] {
+        let mut lab = Lab::with_modules(Project, files, 1);
+        lab.commit("Raise it", "2020-01-02", &[("src/m0.js", &code(2))]);
+        (0..edited).for_each(|number| lab.write(&format!("src/m{number}.js"), &code(3)));
+        lab.commit(subject, "2020-01-03", &[("test/m0.test.js", &code(1))]);
+        let lab = lab.run();
+        assert_eq!(gaps(&lab), ["src/m0.js"], "{edited} of {files}");
+        assert_eq!(lab.audit.result.hotspots[1].touches, 1);
+        assert!(lab.audit.result.notes[0].contains("1 bulk commit"));
+    }
+}
+
+#[test]
+fn a_commit_that_blame_ignores_is_a_bulk_commit() {
+    let mut lab = Lab::with_modules(Project, 2, 1);
+    lab.commit("Tidy", "2020-01-02", &[("src/m0.js", &code(2))]);
+    let ignored = format!("# Formatting\n{}\n", lab.audit.summary.head);
+    lab.commit("List it", "2020-01-03", &[(".git-blame-ignore-revs", &ignored)]);
+    assert_eq!(gaps(&lab.run()), [""; 0]);
+}
+
+#[test]
+fn tests_inside_a_file_count_when_they_change_with_it() {
+    let source = |value: u32, expected: u32| {
+        format!(
+            "pub fn rate() -> u32 {{\n    {value}\n}}\n\n#[cfg(test)]\nmod tests {{\n    #[test]\n    \
+             fn is_high() {{\n        assert!(super::rate() >= {expected});\n    }}\n}}\n"
+        )
+    };
+    let first = source(1, 1);
+    let mut lab = Lab::new(Project, &[("src/tested.rs", &first), ("src/stale.rs", &first)]);
+    lab.commit("Raise one", "2020-01-02", &[("src/tested.rs", &source(2, 2))]);
+    lab.commit("Raise the other", "2020-01-03", &[("src/stale.rs", &source(2, 1))]);
+    assert_eq!(gaps(&lab.run()), ["src/stale.rs"]);
+}
+
+#[test]
+fn a_shallow_clone_says_what_it_lacks_and_names_no_gap() {
+    let mut lab = Lab::with_modules(Project, 2, 1);
+    lab.commit("Test it", "2020-01-02", &[("src/m0.js", &code(2)), ("test/m0.test.js", &code(1))]);
+    for lines in 3..6 {
+        lab.commit("Raise it", "2020-01-03", &[("src/m0.js", &code(lines))]);
+    }
+    let oldest = lab.git(&["rev-parse", "HEAD~2"], "2020-01-03");
+    lab.write(".git/shallow", &format!("{oldest}\n"));
+    let lab = lab.run();
+    let result = &lab.audit.result;
+    assert!(result.inventory.lacks_history && result.notes[0].contains("only 3 commits"));
+    assert_eq!((gaps(&lab).len(), result.hotspots[0].touches), (0, 2));
+}
+
 fn inventory(lab: Lab) -> String {
     lab.run().read(".codearbiter/reports/2026-06-01-repo/inventory.md")
 }

@@ -48,7 +48,9 @@ impl Lab {
             repo_name: "repo".into(),
             head: String::new(),
             base: None,
+            sides: None,
             state: AuditState::Running,
+            is_incomplete: false,
             conclusion: Conclusion::Neutral,
             headline: String::new(),
             model: None,
@@ -182,6 +184,14 @@ impl Lab {
             self.pause().answer(choice, note.map(Into::into), Actor::Terminal, String::new());
         self.audit.decisions.push(answer.unwrap());
         self.run()
+    }
+
+    /// Marks a finding Not a risk, as a person would between two starts.
+    pub fn mark(&mut self, index: usize) {
+        let finding = &mut self.audit.result.findings[index];
+        finding.not_a_risk = Some("It is meant.".into());
+        self.host.false_alarms.insert(finding.key.clone(), "It is meant.".into());
+        crate::restate(&mut self.audit);
     }
 
     pub fn ending(&self) -> (AuditState, Conclusion) {

@@ -70,11 +70,22 @@ fn report(lab: &Lab) -> String {
 }
 
 #[test]
-fn the_estimate_comes_first_and_follows_the_formula() {
+fn the_estimate_follows_from_its_own_sentence() {
+    // Four lenses have something to read.
+    let large = Lab::new(Tribunal, &[("src/m0.js", &"export let a;\n".repeat(5_000))]);
+    let estimate = large.run().audit.result.estimate;
+    assert!(estimate.basis.contains("5000 lines at 72 tokens each"), "{}", estimate.basis);
+    assert_eq!((estimate.low, estimate.point, estimate.high), (180_000, 5_000 * 72, 720_000));
+
+    let estimate = small().run().audit.result.estimate;
+    let figures = "16 KB to read at 340 tokens each, and 5 requests at 3000 tokens";
+    assert!(estimate.basis.contains(figures), "{}", estimate.basis);
+    assert_eq!(estimate.point, 16 * 340 + 5 * 3_000);
+}
+
+#[test]
+fn the_estimate_comes_first() {
     let lab = small().order(|it| it.estimate_seen = false).run();
-    let estimate = &lab.audit.result.estimate;
-    // 1,000 tokens of code, and five lenses that have something to read.
-    assert_eq!((estimate.low, estimate.point, estimate.high), (4_350, 1_200 + 5 * 1_500, 17_400));
     assert_eq!((&*lab.pause().kind, lab.requests().len()), ("estimate", 0));
     let lab = lab.answer("abort", None);
     assert_eq!(

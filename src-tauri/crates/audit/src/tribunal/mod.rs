@@ -3,6 +3,7 @@
 
 mod calibration;
 mod docket;
+mod estimate;
 mod filing;
 mod inventory;
 mod lenses;
@@ -13,12 +14,14 @@ mod telemetry;
 mod triage;
 
 use localdost_domain::{
-    Conclusion, Error, Estimate, FindingStanding, Result, Snapshot, TribunalOptions, tally_of,
+    Audit, Conclusion, Error, FindingStanding, Result, Snapshot, TribunalOptions, tally_of,
     words::count,
 };
 
 pub use self::docket::Docket;
+pub(crate) use self::projection::restated_report;
 use self::{
+    estimate::estimate,
     lenses::{LENSES, Lens},
     records::{Event, EventKind::*, Plan},
 };
@@ -27,7 +30,8 @@ use crate::{
     fan_out::fan_out,
     findings,
     lanes::LaneView,
-    session::{ABORT, Ending, Halt, START, Session},
+    session::{ABORT, Halt, START, Session},
+    standing::{Ending, inconclusive},
 };
 
 const TRIM: [&str; 3] = [
@@ -53,7 +57,7 @@ pub(crate) fn check(options: &TribunalOptions) -> Result<()> {
     }
 }
 
-pub(crate) fn audit(session: &Session<'_>) -> Result<Ending, Halt> {
+pub(crate) fn audit(session: &Session<'_>) -> Result<(), Halt> {
     let facts = Facts::of_scope(session)?;
     facts.show(session);
     let docket = Docket::open(session)?;
@@ -61,7 +65,9 @@ pub(crate) fn audit(session: &Session<'_>) -> Result<Ending, Halt> {
         Some(recorded) => recorded,
         None => start(session, &facts, &docket)?,
     };
-    session.update(|result| result.estimate = estimate(plan.lines, plan.lenses().count()));
+    let planned: Vec<&Lens> =
+        LENSES.iter().filter(|lens| plan.wave_of(lens.name).is_some()).collect();
+    session.update(|result| result.estimate = estimate(&facts, &planned));
     let head = session.repo.files_at(Some(&session.head))?;
     let lanes = lay_out(session, &facts, &docket, &plan)?;
     show(session, &docket, &*head)?;
@@ -84,26 +90,20 @@ pub(crate) fn audit(session: &Session<'_>) -> Result<Ending, Halt> {
         show(session, &docket, &*head)?;
     }
     docket.record_once(session, Event::now(ReportWritten))?;
-    show(session, &docket, &*head)?;
-
-    let findings = session.audit().result.findings.clone();
-    let with = |standing| findings.iter().filter(move |it| it.standing == standing);
-    let sentence = format!(
-        "Kept after triage: {}. {} to make. The tribunal blocks nothing.",
-        tally_of(with(FindingStanding::Open)),
-        count(with(FindingStanding::Question).count(), "decision")
-    );
-    Ok(Ending { conclusion: Conclusion::Neutral, sentence })
+    session.note_unread_code(&facts, true);
+    Ok(show(session, &docket, &*head)?)
 }
 
-fn estimate(lines: u64, lenses: usize) -> Estimate {
-    let repo = lines * 10;
-    let (for_each_lens, mapping) = (repo * 3 / 2, repo * 12 / 10);
-    let basis = format!(
-        "That is {} at 10 tokens each, for {lenses} of the 11 lenses.",
-        count(lines as usize, "line")
+pub(crate) fn ending(audit: &Audit) -> Ending {
+    if audit.summary.is_incomplete && audit.open_findings().next().is_none() {
+        return inconclusive(&[]);
+    }
+    let sentence = format!(
+        "Kept after triage: {}. {} to make. The tribunal blocks nothing.",
+        tally_of(audit.unmarked(FindingStanding::Open)),
+        count(audit.unmarked(FindingStanding::Question).count(), "decision")
     );
-    Estimate::around(mapping + for_each_lens * lenses as u64, basis)
+    Ending { conclusion: Conclusion::Neutral, sentence }
 }
 
 /// The estimate, the inventory, and the one record of the waves.
@@ -111,8 +111,7 @@ fn start(session: &Session<'_>, facts: &Facts, docket: &Docket) -> Result<Plan, 
     let mut active: Vec<&Lens> =
         LENSES.iter().filter(|it| it.why_idle(session, facts).is_none()).collect();
     let lines = facts.inventory().lines;
-    let choice =
-        session.agree_on_cost(estimate(lines, active.len()), &ADVICE, &[START, TRIM, ABORT]);
+    let choice = session.agree_on_cost(estimate(facts, &active), &ADVICE, &[START, TRIM, ABORT]);
     match &choice {
         Ok(_) | Err(Halt::NoModel) => {
             let inventory = inventory::markdown(facts);
@@ -137,7 +136,7 @@ fn start(session: &Session<'_>, facts: &Facts, docket: &Docket) -> Result<Plan, 
     let started = Event {
         detail: serde_json::to_string(&plan).ok(),
         model: Some(session.model()?.name()),
-        tokens: Some(estimate(lines, active.len()).point),
+        tokens: Some(estimate(facts, &active).point),
         ..Event::now(RunStarted)
     };
     docket.record_once(session, started)?;
@@ -169,7 +168,10 @@ fn lay_out<'a>(
             of(LensSkipped).and_then(|it| it.detail.as_deref()).or(reason),
             wave,
         ) {
-            (Some(ended), ..) => lane.ended_before(ended.findings.unwrap_or(0)),
+            (Some(ended), ..) => {
+                lane.has_read(lens.files(facts).iter().map(|file| file.path.as_str()));
+                lane.ended_before(ended.findings.unwrap_or(0));
+            }
             (None, None, Some(wave)) => waves[wave as usize - 1].push((lens, lane)),
             (None, reason, _) => {
                 lane.skip(reason.unwrap_or_default());

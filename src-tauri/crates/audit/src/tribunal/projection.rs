@@ -6,7 +6,7 @@ use std::{
 };
 
 use localdost_domain::{
-    AuditFinding, Confidence, Filing, FindingStanding, Result, Severity,
+    Audit, AuditFinding, Confidence, Filing, FindingStanding, Result, Severity,
     words::{capitalize, count},
 };
 use localdost_report::{
@@ -21,11 +21,13 @@ use super::{
     records::{Category, Decision, Event, EventKind, Finding, Plan, Triage, word},
 };
 
+const LENSES: &str = "Lenses";
+
 /// Writes `report.md` and `manifest.yaml`. Returns the report, and the findings that are triaged.
 pub(super) fn write(docket: &Docket) -> Result<(String, Vec<AuditFinding>)> {
     let (plan, events) = (docket.plan().unwrap_or_default(), docket.events());
     let findings = findings(docket, &plan);
-    let report = header(docket, &plan, &events) + &body(&plan, &findings);
+    let report = header(docket, &plan, &events) + &body(&findings, |lens| plan.wave_of(lens));
     docket.folder.write("report.md", &report)?;
     let manifest = json!({
         "run_id": docket.run_id,
@@ -153,15 +155,31 @@ fn header(docket: &Docket, plan: &Plan, events: &[Event]) -> String {
         models.iter().map(|it| code(it)).collect::<Vec<_>>().join(", "),
         started.and_then(|it| it.tokens).unwrap_or(0),
         of(EventKind::LensCompleted).filter_map(|it| it.tokens).sum::<u64>(),
-        bullets("Lenses", ran.chain(skipped))
+        bullets(LENSES, ran.chain(skipped))
     )
 }
 
-fn body(plan: &Plan, findings: &[AuditFinding]) -> String {
-    let with = |standing| findings.iter().filter(move |it| it.standing == standing);
+/// The stored report, with all that follows its list of lenses made again.
+pub(crate) fn restated_report(audit: &Audit) -> String {
+    let report = &audit.result.report;
+    let Some((opening, rest)) = report.split_once(&format!("\n## {LENSES}\n\n")) else {
+        return report.clone();
+    };
+    let lenses = rest.split("\n\n").next().unwrap_or_default();
+    let wave_of = |lens: &str| {
+        let lane = audit.result.lanes.iter().find(|lane| lane.name == lens)?;
+        lane.stage.strip_prefix("Wave ")?.parse().ok()
+    };
+    format!("{opening}\n## {LENSES}\n\n{lenses}\n\n{}", body(&audit.result.findings, wave_of))
+}
+
+fn body(findings: &[AuditFinding], wave_of: impl Fn(&str) -> Option<u32>) -> String {
+    let with = |standing| {
+        findings.iter().filter(move |it| it.standing == standing && it.not_a_risk.is_none())
+    };
     let entry = |it: &AuditFinding| {
         let places: Vec<_> = it.places.iter().map(|it| code(&it.to_string())).collect();
-        let wave = plan.wave_of(&it.lanes[0]).unwrap_or(1);
+        let wave = wave_of(&it.lanes[0]).unwrap_or(1);
         let (id, title, remedy) = (code(&it.id), text(&it.title), text(&it.recommendation));
         format!(
             "[ ] {id} · {} · {title} · {remedy} · {} · [plan](plans/phase-{wave}.md)",

@@ -67,6 +67,7 @@ pub(super) fn read(
             let (sound, unsound): (Vec<_>, Vec<_>) =
                 answer.value.findings.into_iter().partition(|it| objection(it, page).is_none());
             (tokens, dropped) = (tokens + answer.tokens, dropped + unsound.len());
+            lane.has_read(page.paths());
             lane.step(sound.len());
             for claim in sound {
                 // Two decimals are read back from disk exactly as they were.

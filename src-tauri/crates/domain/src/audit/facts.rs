@@ -14,6 +14,8 @@ pub struct Inventory {
     pub languages: Vec<LanguageShare>,
     /// How many were read for the hotspots.
     pub commits: u32,
+    /// The clone lacks older commits, so the hotspots and the test gaps rest on a part.
+    pub lacks_history: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]

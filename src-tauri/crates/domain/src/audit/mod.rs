@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub use self::{facts::*, finding::*, order::*, pause::*};
-use crate::{Conclusion, Error, FileDiff, Result, words::count};
+use crate::{Conclusion, Error, FileDiff, Result, Severity, words::count};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -40,7 +40,13 @@ pub struct AuditSummary {
     pub head: String,
     /// Where the change starts, for the board.
     pub base: Option<String>,
+    /// What the board's change is called.
+    #[serde(default)]
+    pub sides: Option<SideNames>,
     pub state: AuditState,
+    /// A part of its work was not done, so finding nothing says little.
+    #[serde(default)]
+    pub is_incomplete: bool,
     pub conclusion: Conclusion,
     /// How it stands, in whole sentences.
     pub headline: String,
@@ -49,6 +55,22 @@ pub struct AuditSummary {
     pub is_mock: bool,
     pub started_at: String,
     pub updated_at: String,
+}
+
+/// Branches, or revisions as the user gave them.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct SideNames {
+    pub base: String,
+    pub head: String,
+}
+
+impl AuditSummary {
+    pub fn state_in_words(&self) -> &'static str {
+        if self.state == AuditState::Done && self.is_incomplete {
+            return "incomplete";
+        }
+        self.state.as_str()
+    }
 }
 
 /// All that a protocol works out. Each time that it goes on, it fills this afresh.
@@ -134,6 +156,21 @@ impl Audit {
         })
     }
 
+    pub fn open_findings(&self) -> impl Iterator<Item = &AuditFinding> {
+        self.result.findings.iter().filter(|finding| finding.is_open())
+    }
+
+    /// Those that stand so, and that nobody has marked Not a risk.
+    pub fn unmarked(&self, standing: FindingStanding) -> impl Iterator<Item = &AuditFinding> {
+        let findings = self.result.findings.iter();
+        findings.filter(move |finding| finding.standing == standing && finding.not_a_risk.is_none())
+    }
+
+    /// Something critical or high is open.
+    pub fn has_blocker(&self) -> bool {
+        self.open_findings().any(|finding| finding.severity >= Severity::High)
+    }
+
     pub fn has_patch(&self) -> bool {
         self.kept_fixes().next().is_some()
     }
@@ -163,6 +200,12 @@ pub struct Lane {
     pub findings: u32,
     /// Why it was skipped, or how it failed.
     pub detail: Option<String>,
+    /// How many files its model was shown. 0 for a lane that judges findings or runs tests.
+    #[serde(default)]
+    pub files_read: u32,
+    /// The first few hundred of those.
+    #[serde(default)]
+    pub paths: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]

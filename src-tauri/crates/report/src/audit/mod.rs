@@ -3,7 +3,10 @@
 mod issue;
 mod sarif;
 
-use localdost_domain::{Audit, AuditFinding, AuditResult, Hotspot, Pause, words::count};
+use localdost_domain::{
+    Audit, AuditFinding, AuditResult, Hotspot, Lane, Pause,
+    words::{count, list},
+};
 
 pub use self::{
     issue::{issue_markdown, issue_of, marker_safe},
@@ -17,6 +20,10 @@ const MOST_ROWS: usize = 10;
 pub fn audit_markdown(audit: &Audit) -> String {
     let Audit { summary, result, .. } = audit;
     let scope = audit.order.scope.as_ref().map(|it| format!(" Scope: {}.", code(it)));
+    let sides = summary
+        .sides
+        .as_ref()
+        .map(|names| format!("The change is {} into {}. ", code(&names.head), code(&names.base)));
     let marked = result
         .findings
         .iter()
@@ -26,10 +33,11 @@ pub fn audit_markdown(audit: &Audit) -> String {
         audit.decisions.iter().map(|it| format!("{} {}", text(&it.question), code(&it.choice)));
     [
         format!(
-            "# Audit of {}: {}\n\n{}\n\nCommit {}.{}\n\n",
+            "# Audit of {}: {}\n\n{}\n\n{}Commit {}.{}\n\n",
             text(&summary.repo_name),
             summary.protocol,
             text(&summary.headline),
+            sides.unwrap_or_default(),
             code(&format!("{:.7}", summary.head)),
             scope.unwrap_or_default()
         ),
@@ -37,12 +45,27 @@ pub fn audit_markdown(audit: &Audit) -> String {
         bullets("Incomplete", result.incomplete.iter().map(|it| text(it))),
         without_title(&result.report).to_owned() + "\n",
         bullets("Marked Not a risk", marked),
+        bullets("What each reviewer read", result.lanes.iter().filter_map(reading)),
         bullets("Fixes", fixes),
         bullets("Answers", answers),
         bullets("Notes", result.notes.iter().map(|it| text(it))),
         facts(result),
     ]
     .concat()
+}
+
+fn reading(lane: &Lane) -> Option<String> {
+    let paths = paths_read(lane, usize::MAX, code)?;
+    Some(format!("{}, {}: {paths}", text(&lane.stage), text(&lane.name)))
+}
+
+/// Such as `a.js, b.js and 3 other files`. `None` for a lane that read no file.
+pub(crate) fn paths_read(lane: &Lane, most: usize, show: fn(&str) -> String) -> Option<String> {
+    let mut names: Vec<String> = lane.paths.iter().take(most).map(|path| show(path)).collect();
+    if let others @ 1.. = (lane.files_read as usize).saturating_sub(names.len()) {
+        names.push(count(others, "other file"));
+    }
+    (!names.is_empty()).then(|| list(&names))
 }
 
 fn without_title(report: &str) -> &str {
@@ -91,6 +114,11 @@ fn facts(result: &AuditResult) -> String {
             spots.iter().take(MOST_ROWS).map(row).collect::<String>()
         ),
     };
+    let no_gaps = if inventory.lacks_history {
+        "This clone lacks too much of its history to rule them out."
+    } else {
+        "No file is hot and changes without its tests."
+    };
     format!(
         "## Inventory\n\n{} of code with {}, of which {} tests. Lines by language: {}. {} read.\n\n\
          {}{}## Estimate\n\n{}\n",
@@ -103,7 +131,7 @@ fn facts(result: &AuditResult) -> String {
         languages.reduce(|all, it| all + ", " + &it).unwrap_or("none".to_owned()),
         count(inventory.commits as usize, "commit"),
         table("Hotspots", &result.hotspots, "The scope has no product code."),
-        table("Test gaps", &result.test_gaps, "No file is hot and changes without its tests."),
+        table("Test gaps", &result.test_gaps, no_gaps),
         text(&result.estimate.sentence()),
     )
 }

@@ -6,19 +6,18 @@ use localdost_domain::{
 };
 
 use super::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW};
-use crate::escape::terminal_safe;
+use crate::{audit::paths_read, escape::terminal_safe};
 
 const MOST_FINDINGS: usize = 40;
 const MOST_FILES: usize = 5;
+const MOST_PATHS: usize = 3;
 
 pub fn audit_terminal(audit: &Audit, width: usize) -> String {
     let (mut page, result) = (Page::new(width), &audit.result);
     page.audit_opening(audit);
     result.pause.iter().for_each(|pause| page.pause(pause));
     page.list("Why the audit is incomplete", &result.incomplete);
-    let open = |standing| {
-        result.findings.iter().filter(move |it| it.standing == standing && it.not_a_risk.is_none())
-    };
+    let open = |standing| audit.unmarked(standing);
     for (heading, standing) in [
         ("Findings", FindingStanding::Open),
         ("Decisions needed", FindingStanding::Question),
@@ -30,6 +29,14 @@ pub fn audit_terminal(audit: &Audit, width: usize) -> String {
             page.wrap(DIM, "  ", &format!("And {more} more. --format markdown lists all."));
         }
     }
+    let marked = result.findings.iter().filter(|finding| finding.not_a_risk.is_some());
+    page.section("Marked Not a risk", marked.take(MOST_FINDINGS), |page, finding| {
+        page.wrap(DIM, "  • ", &format!("{} {}", finding.id, finding.title));
+    });
+    let readings = result.lanes.iter().filter_map(|lane| {
+        Some(format!("{}: {}", lane.name, paths_read(lane, MOST_PATHS, str::to_owned)?))
+    });
+    page.list("What each reviewer read", &readings.collect::<Vec<_>>());
     page.section("Fixes", &result.fixes, |page, batch| {
         page.wrap(PLAIN, "  • ", &format!("Round {}: {}", batch.round, batch.verdict));
     });
@@ -70,6 +77,7 @@ impl Page {
     fn audit_opening(&mut self, Audit { summary, order, .. }: &Audit) {
         self.wrap(BOLD, "", &format!("Audit of {}: {}", summary.repo_name, summary.protocol));
         let facts = [
+            summary.sides.as_ref().map(|names| format!("{} into {}", names.head, names.base)),
             Some(format!("commit {:.7}", summary.head)),
             order.scope.clone(),
             Some(summary.model.clone().unwrap_or("no model".to_owned())),
