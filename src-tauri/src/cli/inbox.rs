@@ -4,7 +4,7 @@ use localdost_app::{
     App,
     api::{
         Decide, DraftDecision, DraftEdit, DraftPage, DraftQuery, DraftRef, ExportFormat,
-        ExportQuery, Page,
+        ExportQuery, Page, Tray,
     },
 };
 use localdost_domain::{
@@ -49,13 +49,10 @@ fn all_drafts(app: &App, query: DraftQuery) -> Result<Vec<Draft>> {
 fn list(app: &App, filters: DraftFilters) -> Result<()> {
     let DraftFilters { all, state, kind, search, dot, printing } = filters;
     let is_filtered = !state.is_empty() || kind.is_some() || search.is_some() || dot.is_some();
-    let states = match state {
-        _ if all => None,
-        named if !named.is_empty() => Some(named),
-        _ => Some(vec![DraftState::Waiting, DraftState::Failed]),
-    };
-    let drafts =
-        all_drafts(app, DraftQuery { search, dot_id: dot, kind, states, ..DraftQuery::default() })?;
+    let trays = (!all && state.is_empty()).then(|| vec![Tray::Waiting, Tray::NotSent]);
+    let states = (!all && !state.is_empty()).then_some(state);
+    let query = DraftQuery { search, dot_id: dot, kind, states, trays, ..DraftQuery::default() };
+    let drafts = all_drafts(app, query)?;
     printing.print(&drafts, || match drafts.as_slice() {
         [] if is_filtered => "No draft matches.".into(),
         [] if all => "No drafts yet. A dot drafts a defect when it finds a bug.".into(),
@@ -78,12 +75,22 @@ fn table(drafts: &[Draft]) -> String {
 
 fn source(draft: &Draft) -> String {
     match &draft.branch {
+        Some(branch) if draft.is_branch_deleted => {
+            format!("{} {branch} (deleted)", draft.repo_name)
+        }
         Some(branch) => format!("{} {branch}", draft.repo_name),
         None => draft.repo_name.clone(),
     }
 }
 
-fn show(DraftPage { draft, markdown, history, .. }: &DraftPage, printing: Printing) -> Result<()> {
+fn run_of(draft: &Draft, is_stored: bool) -> String {
+    let kind = if draft.is_from_audit { "audit" } else { "run" };
+    let deleted = if is_stored { "" } else { " (deleted)" };
+    format!("{kind} {:.8}{deleted}", draft.run_id)
+}
+
+fn show(page: &DraftPage, printing: Printing) -> Result<()> {
+    let DraftPage { draft, markdown, history, has_source, .. } = page;
     let mut whole = json!(draft);
     (whole["markdown"], whole["history"]) = (json!(markdown), json!(history));
     printing.print(&whole, || {
@@ -93,7 +100,7 @@ fn show(DraftPage { draft, markdown, history, .. }: &DraftPage, printing: Printi
             ("State", Some(capitalize(draft.state.as_str()))),
             ("Note", draft.note.clone()),
             ("Rule", Some(format!("{}: {:?}", draft.kind.label(), draft.rule))),
-            ("From", Some(format!("{}, run {:.8}", source(draft), draft.run_id))),
+            ("From", Some(format!("{}, {}", source(draft), run_of(draft, *has_source)))),
             ("Dot", draft.dot_name.clone()),
             ("If approved", draft.state.is_open().then(|| draft.destination.clone())),
             ("Sent to", draft.sent_to.clone()),

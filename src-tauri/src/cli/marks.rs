@@ -7,7 +7,7 @@ use localdost_app::{
     App,
     api::{MarkOnRun, NewMark, Recollection, RemarkKind, RunContext, RunRef, Unmark},
 };
-use localdost_domain::{Error, Result, Review, Run, Verdict, words::shorten};
+use localdost_domain::{Error, Mark, Result, Review, Run, Verdict, words::shorten};
 use serde_json::json;
 
 use crate::{
@@ -63,8 +63,7 @@ pub fn mark(app: &App, marking: Marking, verdict: Verdict, picture: Option<&Path
     let (run, sort) = (app.run(&id)?, Sort::of(verdict));
     let (run_id, finding_id) = (run.run_id.clone(), find(&run, sort, &finding)?);
     let context = if undo {
-        let marked = mark_on(&context(app, &run)?, sort, &finding_id).map(|it| it.mark.verdict);
-        app.unmark(Unmark { run_id, finding_id, verdict: marked.unwrap_or(verdict) })?
+        app.unmark(Unmark { run_id, finding_id, verdict })?
     } else {
         let screenshot = picture.map(data_address).transpose()?;
         app.mark(NewMark { run_id, finding_id, verdict, note, screenshot })?
@@ -169,19 +168,21 @@ fn findings(run: &Run, context: &RunContext, sort: Sort) -> String {
     }))
 }
 
-fn describe(MarkOnRun { mark, from_push, try_again }: &MarkOnRun) -> String {
-    let verdict = match mark.verdict {
-        Verdict::NotARisk => "Not a risk",
-        Verdict::Pass => "Pass",
-        Verdict::Fail => "Fail",
-        Verdict::Blocked => "Blocked",
-        Verdict::Intended => "Intended",
-        Verdict::Bug => "This is a bug",
-    };
+fn describe(shown: &MarkOnRun) -> String {
+    let mut text = said(&shown.mark, shown.from_push);
+    if shown.try_again {
+        text += ". Try again: its code has changed";
+    }
+    for earlier in &shown.earlier {
+        text += &format!(". Before: {}", said(&earlier.mark, earlier.from_push));
+    }
+    text
+}
+
+fn said(mark: &Mark, from_push: Option<u32>) -> String {
     let push = from_push.map(|number| format!(" on push {number}")).unwrap_or_default();
     let note = mark.note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default();
-    let again = if *try_again { ". Try again: its code has changed" } else { "" };
-    format!("{verdict}{push}{note}{again}")
+    format!("{}{push}{note}", mark.verdict.label())
 }
 
 fn memory(context: &RunContext) -> String {

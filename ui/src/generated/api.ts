@@ -6,6 +6,28 @@ export type Actor = "window" | "terminal" | "owner" | "phone" | "github" | "loca
 
 export type Adoption = { "from": "workflow", id: number, url: string, } | { "from": "file", name: string, };
 
+export type Anchor = { 
+/**
+ * Equal ids in one place are one finding.
+ */
+id: string, 
+/**
+ * The question that it raises, such as a rule's name.
+ */
+topic: string, 
+/**
+ * Its title, where a model wrote it and one topic can hold several findings.
+ */
+wording: string | null, severity: Severity, 
+/**
+ * The commit whose lines the spots count.
+ */
+base: string | null, 
+/**
+ * The main one first. With none, only the id tells.
+ */
+spots: Array<Spot>, };
+
 export type Annotation = { path: string, 
 /**
  * On the head side, which is the only one that a check can annotate.
@@ -351,7 +373,7 @@ riskId: string | null,
  */
 bugId: string | null, 
 /**
- * A tester said so of these values before the report was written.
+ * A tester said so of these values.
  */
 intended: boolean, };
 
@@ -424,7 +446,8 @@ nothingToReview: boolean, };
  */
 export type Check = { 
 /**
- * Steady across pushes, so that a tick carries over. Letters, digits and `-` only.
+ * From its rule and its place in the code, so that a tick carries over.
+ * Letters, digits and `-` only.
  */
 id: string, 
 /**
@@ -451,6 +474,10 @@ onPurpose: boolean,
  * The risks that it tests. Empty for a general idea about a changed area.
  */
 riskIds: Array<string>, 
+/**
+ * The line that it tests, where it tests no risk.
+ */
+citation: Citation | null, 
 /**
  * An automated test that does what the item asks.
  */
@@ -564,7 +591,11 @@ export type Decided = { drafts: Array<DecidedDraft>,
  */
 refused: Array<ApiError>, };
 
-export type DecidedDraft = { id: string, title: string, state: DraftState, note: string | null, sendAt: number | null, };
+export type DecidedDraft = { id: string, title: string, state: DraftState, note: string | null, sendAt: number | null, 
+/**
+ * It was tried, and waits for its service.
+ */
+isDelayed: boolean, };
 
 /**
  * One line of the log of who decided what.
@@ -718,7 +749,11 @@ export type DotStatus = {
 /**
  * Its runs that wait or are under way.
  */
-queued: number, running: string | null, waitingDrafts: number, lastRun: RunSummary | null, 
+queued: number, running: string | null, waitingDrafts: number, 
+/**
+ * Approved, and their sending has failed or has to wait.
+ */
+unsentDrafts: number, lastRun: RunSummary | null, 
 /**
  * Why a repo cannot be watched just now.
  */
@@ -762,7 +797,11 @@ mergedInto: string | null, repoName: string, repoPath: string | null, branch: st
 /**
  * The newest run that showed it. It may have been deleted since.
  */
-runId: string, head: string | null, 
+runId: string, 
+/**
+ * The two commits of that run.
+ */
+base: string | null, head: string | null, isBranchDeleted: boolean, 
 /**
  * What approving does, as a whole sentence.
  */
@@ -780,9 +819,18 @@ defect: Defect | null,
  */
 body: string | null, 
 /**
- * Why it is held, failed or expired, or why it was rejected.
+ * Why it is held, failed or expired, or why it was rejected. It is for people to read, and
+ * decides nothing.
  */
 note: string | null, 
+/**
+ * Why the safety review does not let it go out unseen.
+ */
+held: string | null, 
+/**
+ * Set once there is no more call for it. One that was sent or rejected by then stays so.
+ */
+lapse: Lapse | null, 
 /**
  * While it is approved: when it goes out, in milliseconds since 1970. Until then, it can be
  * taken back.
@@ -823,7 +871,11 @@ parentId: string | null,
 /**
  * What it is about, within its PR: the ids of a finding on each push.
  */
-findingIds: Array<string>, createdAt: string, updatedAt: string, };
+findingIds: Array<string>, 
+/**
+ * Set for a defect that a tester's mark drafted: how its finding is known on other pushes.
+ */
+anchor: Anchor | null, createdAt: string, updatedAt: string, };
 
 export type DraftDecision = { draftIds: Array<string>, decision: Decide, reason?: string, 
 /**
@@ -862,6 +914,10 @@ export type DraftPage = { draft: Draft,
  */
 markdown: string, html: string, 
 /**
+ * Its run or its audit is still stored.
+ */
+hasSource: boolean, 
+/**
  * The oldest first.
  */
 history: Array<Decision>, };
@@ -871,7 +927,7 @@ export type DraftQuery = { offset: number, limit: number,
  * Each word must be in the title, the dot, the repo, the branch or the labels, or be the
  * start of the commit's hash.
  */
-search?: string, dotId?: string, kind?: ActionKind, states?: Array<DraftState>, };
+search?: string, dotId?: string, kind?: ActionKind, states?: Array<DraftState>, trays?: Array<Tray>, };
 
 /**
  * The first characters of an id will do.
@@ -879,6 +935,44 @@ search?: string, dotId?: string, kind?: ActionKind, states?: Array<DraftState>, 
 export type DraftRef = { draftId: string, };
 
 export type DraftState = "waiting" | "approved" | "sent" | "failed" | "rejected" | "expired";
+
+export type EarlierMark = { 
+/**
+ * As [`MarkOnRun::from_push`].
+ */
+fromPush: number | null, 
+/**
+ * Its place in the history of marks. The store gives it.
+ */
+number: number, 
+/**
+ * Of a risk, a thing to try or a behavior change.
+ */
+findingId: string, 
+/**
+ * How that finding is known on other pushes.
+ */
+anchor: Anchor, verdict: Verdict, by: Actor, note: string | null, 
+/**
+ * The id of a pasted screenshot.
+ */
+screenshot: string | null, 
+/**
+ * The run and the commit that it was made on.
+ */
+runId: string, runStartedAt: string, head: string | null, 
+/**
+ * A hash of the code or the values that it was about.
+ */
+fingerprint: string, 
+/**
+ * For a behavior change: the test that shows it.
+ */
+testId: string | null, at: string, 
+/**
+ * For Not a risk: enough of the risk to know a similar one by.
+ */
+about: Gist | null, };
 
 export type EarlierRemark = { kind: RemarkKind, title: string, path: string | null, reason: string | null, at: string, };
 
@@ -1013,7 +1107,7 @@ results: Array<EvalSummary>,
  */
 unreadable: Array<string>, };
 
-export type Evidence = "test" | "reproducer" | "reading";
+export type Evidence = "test" | "reproducer" | "reading" | "tester";
 
 /**
  * One request to a model, and what came back. All text is masked.
@@ -1433,6 +1527,18 @@ export type LaneState = "queued" | "running" | "done" | "skipped" | "failed";
 
 export type LanguageShare = { name: string, files: number, lines: number, };
 
+export type Lapse = { cause: LapseCause, 
+/**
+ * The same for people, as a whole sentence.
+ */
+why: string, 
+/**
+ * The number of the mark that did it, as taking that mark back undoes this.
+ */
+mark: number | null, };
+
+export type LapseCause = "fixed" | "passed-by-hand" | "withdrawn" | "outdated" | "dot-paused" | "dot-deleted";
+
 export type LensUse = { name: string, description: string, };
 
 export type LinearTeam = { 
@@ -1478,9 +1584,21 @@ fromPush: number | null,
  */
 tryAgain: boolean, 
 /**
+ * The marks that it replaced, the newest first. Undo brings back the first.
+ */
+earlier: Array<EarlierMark>, 
+/**
+ * Its place in the history of marks. The store gives it.
+ */
+number: number, 
+/**
  * Of a risk, a thing to try or a behavior change.
  */
-findingId: string, verdict: Verdict, note: string | null, 
+findingId: string, 
+/**
+ * How that finding is known on other pushes.
+ */
+anchor: Anchor, verdict: Verdict, by: Actor, note: string | null, 
 /**
  * The id of a pasted screenshot.
  */
@@ -1593,7 +1711,8 @@ export type NewMark = { runId: string,
  */
 findingId: string, verdict: Verdict, 
 /**
- * A reason or a note. For Fail, what happened.
+ * A reason or a note. For Fail, what happened. A repeated verdict keeps its note and its
+ * screenshot where they are left out, and an empty text removes them.
  */
 note?: string, 
 /**
@@ -1992,7 +2111,11 @@ risks: Array<Risk>,
 /**
  * The most useful first.
  */
-checks: Array<Check>, questions: Array<Question>, bugs: Array<Bug>, behaviorChanges: Array<BehaviorChange>, probes: Probes, testsState: TestsState, tests: Array<TestResult>, 
+checks: Array<Check>, questions: Array<Question>, bugs: Array<Bug>, behaviorChanges: Array<BehaviorChange>, 
+/**
+ * They change after the run has ended, and the conclusion and the bugs follow them.
+ */
+testerResults: Array<TesterResult>, probes: Probes, testsState: TestsState, tests: Array<TestResult>, 
 /**
  * Why no test ran, as a whole sentence.
  */
@@ -2099,7 +2222,11 @@ result: string, fileCount: number, shownRisks: number, dotId: string | null,
 /**
  * As [`Subject::pr`].
  */
-pr: string | null, pull: Pull | null, head: string | null, };
+pr: string | null, pull: Pull | null, 
+/**
+ * `None` unless the run is done.
+ */
+base: string | null, head: string | null, };
 
 /**
  * Whether a run may go on with no sandbox.
@@ -2182,6 +2309,43 @@ reason: string, };
 
 export type SkipKind = "marked" | "expected-failure" | "to-do" | "filtered" | "no-cases" | "exited";
 
+export type Spot = { 
+/**
+ * A renamed file has the path that it has on the base.
+ */
+path: string, 
+/**
+ * `None` for the whole file.
+ */
+line: SpotLine | null, };
+
+export type SpotEdit = { 
+/**
+ * The opening of the outermost declaration around it.
+ */
+scope: string, 
+/**
+ * The line of the base that it replaces.
+ */
+replaced: string | null, 
+/**
+ * The lines of the base that its run of changed lines lies between.
+ */
+baseLines: [number, number], };
+
+/**
+ * Each text is kept as a hash, without its layout.
+ */
+export type SpotLine = { code: string, 
+/**
+ * The nearest lines that say something.
+ */
+before: string | null, after: string | null, 
+/**
+ * Set for a line of a diff.
+ */
+edit: SpotEdit | null, };
+
 export type Step = { name: string, ms: number, 
 /**
  * What the step found, in a few words.
@@ -2233,7 +2397,12 @@ pull: Pull | null,
 /**
  * Those that its title, its branch or its description names.
  */
-tickets: Array<Ticket>, };
+tickets: Array<Ticket>, 
+/**
+ * Names its line of pushes within the clone, where the branch's name does not: the branch
+ * was renamed, or an earlier change had its name.
+ */
+series?: string, };
 
 /**
  * What one framework was asked to run in one folder, or one JUnit report that was read.
@@ -2404,6 +2573,15 @@ history: TestHistory | null, };
 export type TestScope = "none" | "selected" | "all";
 
 /**
+ * The mark that shows on one finding of a run, as the run's report tells of it.
+ */
+export type TesterResult = { findingId: string, title: string, verdict: Verdict, note: string | null, 
+/**
+ * Its code has changed since, so it says nothing of this run.
+ */
+tryAgain: boolean, };
+
+/**
  * End-to-end tests that are kept apart from the code.
  */
 export type TestsRepo = { path: string, 
@@ -2458,6 +2636,11 @@ export type TrackerTest = {
  */
 result: string, };
 
+/**
+ * Each draft lies in one.
+ */
+export type Tray = "waiting" | "not-sent" | "done";
+
 export type Trial = { name: string, passed: boolean, detail: string, ms: number, };
 
 export type TribunalOptions = { skipLenses: Array<string>, 
@@ -2468,7 +2651,7 @@ lighterModel: string | null, };
 
 export type Unmark = { runId: string, findingId: string, 
 /**
- * The verdict to take back.
+ * Any verdict of the kind to take back.
  */
 verdict: Verdict, };
 

@@ -5,7 +5,7 @@ export const RUNS_PER_PAGE = 25;
 /** How soon a review made in the terminal appears. */
 const REFRESH_MS = 2000;
 
-// The back end is on this machine: it answers with no network, and a run's result never changes.
+// The back end is on this machine: it answers with no network, and only a mark changes a result.
 export const queryClient = new QueryClient({
   defaultOptions: {
     queries: { networkMode: "always", retry: false, staleTime: Infinity, gcTime: 60_000 },

@@ -22,6 +22,8 @@ mod inbox;
 mod job;
 mod keys;
 mod lens_files;
+#[cfg(test)]
+mod life_cycle_tests;
 mod locks;
 mod log;
 mod marks;
@@ -34,6 +36,7 @@ mod reviews;
 mod run_folder;
 mod runs;
 mod secret_settings;
+mod series;
 mod settings_patch;
 mod starting;
 mod storage;
@@ -41,6 +44,7 @@ mod storage;
 mod tests;
 mod trackers;
 mod typed;
+mod upgrade;
 #[cfg(test)]
 mod window_tests;
 
@@ -102,7 +106,9 @@ impl App {
     pub fn open_at(data_dir: &Path) -> Result<Self> {
         let data_dir = std::path::absolute(data_dir).unwrap_or_else(|_| data_dir.to_owned());
         localdost_secrets::remember_environment();
-        let (store, cache) = (Store::open(&data_dir)?.into(), DiskCache::open(&data_dir).into());
+        let store = Store::open(&data_dir)?;
+        upgrade::finish(&store)?;
+        let (store, cache) = (store.into(), DiskCache::open(&data_dir).into());
         Ok(Self {
             data_dir,
             store,

@@ -21,6 +21,7 @@ use crate::{
 };
 
 pub const FIRST_STEP: &str = "Scope";
+pub(crate) const REPORT_STEP: &str = "Report";
 
 /// A job whose change has been read.
 pub(crate) struct Prepared {
@@ -47,7 +48,7 @@ impl Prepared {
         Ok(self.recorder.masker.value(value)?)
     }
 
-    fn masked_diffs(&self) -> Result<Masked<Vec<FileDiff>>> {
+    pub fn masked_diffs(&self) -> Result<Masked<Vec<FileDiff>>> {
         let files = self.scope.change.files.iter();
         let diffs =
             files.map(|file| FileDiff { path: file.stat.path.clone(), hunks: file.hunks.clone() });
@@ -78,6 +79,7 @@ impl App {
         if let Some((_, files)) = &outside {
             localdost_repo::remember_secrets(&**files, &*self.cache)?;
         }
+        self.join_series(&mut scope.change)?;
         let notes = self.link_tickets(&mut scope.change.subject, &mut steps)?;
         let (subject, steps) = (scope.change.subject.clone(), steps.done().to_vec());
         let (run_id, started_at) = match job.queued {
@@ -119,7 +121,7 @@ impl App {
             let run =
                 prepared.recorder.record(console, |it| self.make_run(&prepared, &diffs, it))?;
             self.store.save_run(&run, &diffs)?;
-            Ok(run.into_inner())
+            self.store.change(|ledger| marks::catch_up(ledger, run.into_inner()))
         });
         let has_result = saved.is_ok() || self.keep_first_report(&prepared.run_id()) == Ok(true);
         self.log_failure("A review", saved.as_ref().err());
@@ -173,17 +175,15 @@ impl App {
         let mut review =
             Review { tests_repo: prepared.recorder.order.tests_repo.clone(), ..review };
         review.notes.extend_from_slice(&prepared.notes);
+        self.store.view(|ledger| marks::apply(ledger, &mut review, prepared))?;
         if !review.bugs.is_empty() {
             self.note_reports(&mut review)?;
-        }
-        if !review.behavior_changes.is_empty() {
-            self.store.view(|ledger| marks::note_intended(ledger, &mut review))?;
         }
         github::note_fork(&mut review);
         let delivery = self.delivery(&review.subject, &prepared.run_id())?;
         let timings = [&prepared.steps, steps.done()].concat();
         let report = steps.run(
-            "Report",
+            REPORT_STEP,
             || localdost_report::render(&review, &timings, &delivery),
             |report| report.check.title.clone(),
         );

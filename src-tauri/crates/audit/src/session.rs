@@ -1,7 +1,6 @@
 //! What all four protocols work with: the repo, the models, the audit so far, and its pauses.
 
 use std::{
-    collections::BTreeMap,
     path::Path,
     sync::{Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
@@ -18,8 +17,8 @@ use crate::{folder::Folder, journal::Journal};
 
 const BETWEEN_UPDATES: Duration = Duration::from_millis(300);
 
-/// Why a person marked each finding Not a risk, by its key.
-pub type FalseAlarms = BTreeMap<String, String>;
+/// Its `not_a_risk` tells why a person marked a finding.
+pub type FalseAlarms = localdost_domain::FindingNotes;
 
 /// The program around an audit.
 pub trait Host: Watcher {
@@ -38,7 +37,7 @@ pub trait Host: Watcher {
     fn draft_issues(&self, audit: &Audit, findings: &[AuditFinding]) -> Result<()>;
 
     fn false_alarms(&self, _audit: &Audit) -> Result<FalseAlarms> {
-        Ok(FalseAlarms::new())
+        Ok(FalseAlarms::default())
     }
 }
 

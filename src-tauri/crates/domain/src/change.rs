@@ -63,6 +63,11 @@ pub struct Subject {
     /// Those that its title, its branch or its description names.
     #[serde(default)]
     pub tickets: Vec<Ticket>,
+    /// Names its line of pushes within the clone, where the branch's name does not: the branch
+    /// was renamed, or an earlier change had its name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub series: Option<String>,
 }
 
 /// An issue in a tracker. Others wrote its text, which is masked.
@@ -82,9 +87,17 @@ impl Subject {
         if let Some(pull) = self.pull.as_ref().filter(|_| !self.after_merge) {
             return Some(pull.key());
         }
-        let branch = self.head_name.as_deref().unwrap_or("uncommitted work");
-        Some(format!("{}:{branch}", self.repo_path.as_ref()?))
+        Some(local_pr(self.repo_path.as_ref()?, self.series.as_deref().unwrap_or(self.branch())))
     }
+
+    pub fn branch(&self) -> &str {
+        self.head_name.as_deref().unwrap_or("uncommitted work")
+    }
+}
+
+/// The [`Subject::pr`] of a line of pushes in a local clone.
+pub fn local_pr(repo_path: &str, series: &str) -> String {
+    format!("{repo_path}:{series}")
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]

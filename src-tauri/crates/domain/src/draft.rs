@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    Attempts, Audited, Citation, DiffLine, Error, Pause, Pull, Reproducer, Rule, Severity,
+    Anchor, Attempts, Audited, Citation, DiffLine, Error, Pause, Pull, Reproducer, Rule, Severity,
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -28,7 +28,12 @@ pub struct Draft {
     pub branch: Option<String>,
     /// The newest run that showed it. It may have been deleted since.
     pub run_id: String,
+    /// The two commits of that run.
+    #[serde(default)]
+    pub base: Option<String>,
     pub head: Option<String>,
+    #[serde(default)]
+    pub is_branch_deleted: bool,
     /// What approving does, as a whole sentence.
     pub destination: String,
     /// The dot's rule when it was drafted.
@@ -37,8 +42,15 @@ pub struct Draft {
     pub defect: Option<Defect>,
     /// The Markdown of any other kind.
     pub body: Option<String>,
-    /// Why it is held, failed or expired, or why it was rejected.
+    /// Why it is held, failed or expired, or why it was rejected. It is for people to read, and
+    /// decides nothing.
     pub note: Option<String>,
+    /// Why the safety review does not let it go out unseen.
+    #[serde(default)]
+    pub held: Option<String>,
+    /// Set once there is no more call for it. One that was sent or rejected by then stays so.
+    #[serde(default)]
+    pub lapse: Option<Lapse>,
     /// While it is approved: when it goes out, in milliseconds since 1970. Until then, it can be
     /// taken back.
     pub send_at: Option<i64>,
@@ -67,6 +79,9 @@ pub struct Draft {
     pub parent_id: Option<String>,
     /// What it is about, within its PR: the ids of a finding on each push.
     pub finding_ids: Vec<String>,
+    /// Set for a defect that a tester's mark drafted: how its finding is known on other pushes.
+    #[serde(default)]
+    pub anchor: Option<Anchor>,
     pub created_at: String,
     pub updated_at: String,
 }
@@ -75,6 +90,50 @@ impl Draft {
     /// Set while it is approved and waits for its service.
     pub fn delay(&self) -> Option<&Delay> {
         self.sending.delay.as_ref().filter(|_| self.state == DraftState::Approved)
+    }
+
+    /// Some of it may have left already, so neither its text nor its state is ours to change.
+    pub fn is_on_its_way(&self) -> bool {
+        self.state == DraftState::Approved || self.sending.unsure_since.is_some()
+    }
+
+    /// Its bug was checked, and was gone.
+    pub fn is_fixed(&self) -> bool {
+        self.has_lapsed(LapseCause::Fixed) || self.has_lapsed(LapseCause::PassedByHand)
+    }
+
+    pub fn has_lapsed(&self, cause: LapseCause) -> bool {
+        self.lapse.as_ref().is_some_and(|lapse| lapse.cause == cause)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Lapse {
+    pub cause: LapseCause,
+    /// The same for people, as a whole sentence.
+    pub why: String,
+    /// The number of the mark that did it, as taking that mark back undoes this.
+    pub mark: Option<i64>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum LapseCause {
+    /// A later run checked its bug, and it was gone.
+    Fixed,
+    /// A tester tried it on later code, and it passed.
+    PassedByHand,
+    /// A tester's mark says that there is no such bug, or a tester's own draft stands for it.
+    Withdrawn,
+    /// Its run, its question or its commit is no longer the current one.
+    Outdated,
+    DotPaused,
+    DotDeleted,
+}
+
+impl Lapse {
+    pub fn new(cause: LapseCause, why: impl Into<String>) -> Self {
+        Self { cause, why: why.into(), mark: None }
     }
 }
 

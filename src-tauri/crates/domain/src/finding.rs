@@ -202,7 +202,8 @@ pub struct Signal {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Check {
-    /// Steady across pushes, so that a tick carries over. Letters, digits and `-` only.
+    /// From its rule and its place in the code, so that a tick carries over.
+    /// Letters, digits and `-` only.
     pub id: String,
     /// Opens with the action. No full stop.
     pub title: String,
@@ -218,6 +219,9 @@ pub struct Check {
     pub on_purpose: bool,
     /// The risks that it tests. Empty for a general idea about a changed area.
     pub risk_ids: Vec<String>,
+    /// The line that it tests, where it tests no risk.
+    #[serde(default)]
+    pub citation: Option<Citation>,
     /// An automated test that does what the item asks.
     pub existing_test: Option<ExistingTest>,
     /// Set once a result has settled it.
@@ -300,6 +304,8 @@ pub enum Evidence {
     Test,
     Reproducer,
     Reading,
+    /// A Fail by hand, or This is a bug.
+    Tester,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -341,7 +347,7 @@ pub struct BehaviorChange {
     /// The bug that it is folded into, as a failed test shows its cause.
     #[serde(default)]
     pub bug_id: Option<String>,
-    /// A tester said so of these values before the report was written.
+    /// A tester said so of these values.
     #[serde(default)]
     pub intended: bool,
 }

@@ -3,6 +3,7 @@
 //! Types that derive `Serialize` are stored with each run and printed by `--format json`, so
 //! their field names are a public interface: add fields with `#[serde(default)]`, rename none.
 
+mod anchor;
 mod audit;
 mod change;
 mod ci;
@@ -23,6 +24,7 @@ mod report;
 mod review;
 mod run;
 mod source;
+mod spot;
 mod steps;
 mod test_run;
 mod testing;
@@ -31,6 +33,7 @@ mod tracker;
 mod watcher;
 pub mod words;
 
+pub use anchor::*;
 pub use audit::*;
 pub use change::*;
 pub use ci::*;
@@ -51,6 +54,7 @@ pub use report::*;
 pub use review::*;
 pub use run::*;
 pub use source::*;
+pub use spot::*;
 pub use steps::*;
 pub use test_run::*;
 pub use testing::*;

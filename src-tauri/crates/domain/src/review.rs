@@ -29,6 +29,9 @@ pub struct Review {
     pub questions: Vec<Question>,
     pub bugs: Vec<Bug>,
     pub behavior_changes: Vec<BehaviorChange>,
+    /// They change after the run has ended, and the conclusion and the bugs follow them.
+    #[serde(default)]
+    pub tester_results: Vec<crate::TesterResult>,
     #[serde(default)]
     pub probes: Probes,
     #[serde(default)]
@@ -111,7 +114,7 @@ impl Review {
     /// One that was only found by reading counts as a risk to test, unless it fails the check.
     pub fn counted_bugs(&self) -> impl Iterator<Item = &Bug> + Clone {
         let blocks = |bug: &Bug| self.options.block_on.is_some_and(|least| bug.severity >= least);
-        self.bugs.iter().filter(move |bug| bug.evidence != Evidence::Reading || blocks(bug))
+        self.standing_bugs().filter(move |bug| bug.evidence != Evidence::Reading || blocks(bug))
     }
 
     /// Whether a model's silence on a file means something: it read all of the file's change, or the
@@ -134,7 +137,10 @@ impl Review {
     }
 
     pub fn changes_to_confirm(&self) -> impl Iterator<Item = &BehaviorChange> + Clone {
-        self.behavior_changes.iter().filter(|change| change.shown && !change.intended)
+        self.behavior_changes.iter().filter(|change| {
+            let is_answered = self.tester_result(&change.id, crate::MarkKind::Behavior).is_some();
+            change.shown && !change.intended && !is_answered
+        })
     }
 
     pub fn shown_risks(&self) -> impl Iterator<Item = &Risk> {

@@ -56,6 +56,9 @@ pub struct RunSummary {
     pub pr: Option<String>,
     #[serde(default)]
     pub pull: Option<Pull>,
+    /// `None` unless the run is done.
+    #[serde(default)]
+    pub base: Option<String>,
     pub head: Option<String>,
 }
 
@@ -113,6 +116,7 @@ impl RunSummary {
             dot_id,
             pr,
             pull,
+            base: None,
             head: head.map(str::to_owned),
         }
     }
@@ -129,6 +133,7 @@ impl Run {
         RunSummary {
             state: RunState::Done,
             conclusion: Some(review.conclusion),
+            base: review.base.clone(),
             incomplete: !review.incomplete.is_empty(),
             result: self.report.check.title.clone(),
             file_count: review.files.len() as u32,

@@ -6,6 +6,7 @@
 //! renames unlike git, obey personal settings and open whatever file they meet.
 
 mod attributes;
+mod branch_log;
 mod branches;
 mod certificates;
 mod checkout;
@@ -35,6 +36,7 @@ mod trees;
 mod worktree;
 pub mod yaml;
 
+pub use branch_log::BranchLog;
 pub use certificates::start_git_without_certificates;
 pub use edited::{Edited, NewContents};
 pub use fetch::Fetch;

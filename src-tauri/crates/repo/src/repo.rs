@@ -193,6 +193,7 @@ impl Repo {
             after_merge: false,
             pull: None,
             tickets: Vec::new(),
+            series: None,
             title: String::new(),
             description: span.map(|span| subject::description(&span.messages)).unwrap_or_default(),
         }

@@ -29,7 +29,9 @@ pub fn render(
     details: &Details,
 ) -> CheckText {
     let mut summary = format!("{}\n\n", escape::text(&opening(review)));
-    let says_more = review.conclusion == Conclusion::Failure || !review.incomplete.is_empty();
+    let says_more = review.conclusion == Conclusion::Failure
+        || !review.incomplete.is_empty()
+        || !review.tester_results.is_empty();
     summary.extend(says_more.then(|| format!("{}\n\n", headline.result)));
     summary += &headline::paragraphs(review, headline);
     summary.extend(sections.iter().map(short_list));
@@ -135,7 +137,8 @@ fn short_list(section: &Section) -> String {
 
 /// Shown risks, the worst leading, and then the tests at risk.
 fn annotations(review: &Review) -> Vec<Annotation> {
-    let risks = review.shown_risks().filter_map(|risk| {
+    let standing = review.shown_risks().filter(|risk| !review.is_dismissed(&risk.id));
+    let risks = standing.filter_map(|risk| {
         let citation = risk.citations.first()?;
         Some(Annotation {
             path: citation.path.clone(),

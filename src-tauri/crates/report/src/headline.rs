@@ -30,6 +30,7 @@ pub fn of(review: &Review, tasks: usize) -> Headline {
         bugs(review, Evidence::Reproducer, "running the code"),
         bugs(review, Evidence::Reading, "reading the code"),
         blocking_risks(review),
+        crate::tester::summary(review),
         model_shortfall(review).or_else(|| files_read(review)),
         review.model.as_ref().filter(|it| it.is_mock).map(|_| MOCK_OUTPUT.to_owned()),
         tasks,

@@ -22,6 +22,7 @@ pub mod ste;
 pub mod sticky;
 mod tasks;
 mod terminal;
+mod tester;
 #[cfg(test)]
 mod tests;
 mod wording;
@@ -61,11 +62,12 @@ pub enum CheckAgain {
 /// The headline, the sticky comment and the check text. `steps` are the timings so far.
 pub fn render(review: &Review, steps: &[Step], delivery: &Delivery) -> Report {
     let tasks = tasks::of(review);
-    let headline = headline::of(review, tasks.len());
+    let to_try = tasks.iter().filter(|task| task.state.needs_a_person()).count();
+    let headline = headline::of(review, to_try);
     let sections = sections::of(review, &tasks);
     let details = details::Details::of(review, steps);
     let comment = comment::render(review, &headline, &sections, &details, delivery);
-    let check = check::render(review, &headline, tasks.len(), &sections, &details);
+    let check = check::render(review, &headline, to_try, &sections, &details);
     let wrong_counts = wrong_counts_of(&comment, review);
     Report { headline, comment, check, wrong_counts }
 }

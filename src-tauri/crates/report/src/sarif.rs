@@ -1,10 +1,10 @@
 //! A run as SARIF 2.1.0. Bugs and shown risks are results; hidden risks are left out.
 
-use localdost_domain::{Bug, Citation, Evidence, Review, Risk, Run, Severity};
+use localdost_domain::{Bug, Citation, Evidence, MarkKind, Review, Risk, Run, Severity};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use crate::{headline::TESTS_DID_NOT_RUN, location, wording::with_full_stop};
+use crate::{headline::TESTS_DID_NOT_RUN, location, tester, wording::with_full_stop};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -72,6 +72,7 @@ fn bug_result(review: &Review, bug: &Bug, rules: &mut Rules) -> Value {
         Evidence::Test => ("bug:test", "A bug that a failed test shows"),
         Evidence::Reproducer => ("bug:reproducer", "A bug that a reproducer shows"),
         Evidence::Reading => ("bug:reading", "A bug found by reading the code, not reproduced"),
+        Evidence::Tester => ("bug:tester", "A bug that a tester found"),
     };
     let [title, expected, actual] =
         [&bug.title, &bug.expected, &bug.actual].map(|text| with_full_stop(text));
@@ -104,7 +105,7 @@ fn risk_result(review: &Review, risk: &Risk, rules: &mut Rules) -> Value {
         related["id"] = id.into();
         related
     });
-    json!({
+    let mut result = json!({
         "ruleId": risk.source,
         "ruleIndex": rules.index(&risk.source, &description),
         "level": level(risk.severity),
@@ -118,7 +119,12 @@ fn risk_result(review: &Review, risk: &Risk, rules: &mut Rules) -> Value {
             "status": risk.status,
             "area": risk.area,
         },
-    })
+    });
+    if let Some(mark) = review.tester_result(&risk.id, MarkKind::Dismissal) {
+        let why = mark.note.as_deref().unwrap_or(tester::NOT_A_RISK);
+        result["suppressions"] = json!([{ "kind": "external", "justification": why }]);
+    }
+    result
 }
 
 pub(crate) fn level(severity: Severity) -> &'static str {

@@ -7,7 +7,8 @@ use localdost_domain::{
 
 use crate::{
     escape, probes,
-    tasks::{self, Task},
+    tasks::{self, Task, TaskState},
+    tester,
     wording::{for_tester, with_full_stop},
 };
 
@@ -37,8 +38,13 @@ pub struct Item {
     title: String,
     /// Each with its own list mark.
     lines: Vec<String>,
-    /// The hidden id of an item that a person can tick.
-    marker: Option<String>,
+    /// Set for an item that a person can tick.
+    marker: Option<Checkbox>,
+}
+
+struct Checkbox {
+    hidden_id: String,
+    is_ticked: bool,
 }
 
 impl Item {
@@ -48,14 +54,18 @@ impl Item {
 
     pub fn for_comment(&self) -> String {
         match &self.marker {
-            Some(marker) => self.under(format!("- [ ] {} {marker}\n", self.title)),
+            Some(Checkbox { hidden_id, is_ticked }) => {
+                let tick = if *is_ticked { 'x' } else { ' ' };
+                self.under(format!("- [{tick}] {} {hidden_id}\n", self.title))
+            }
             None => self.for_check(),
         }
     }
 
     /// With no box, as nobody can tick one in a check.
     pub fn for_check(&self) -> String {
-        self.under(format!("- {}\n", self.title))
+        let has_passed = self.marker.as_ref().is_some_and(|checkbox| checkbox.is_ticked);
+        self.under(format!("- {}{}\n", self.title, if has_passed { " (passed)" } else { "" }))
     }
 
     fn under(&self, head: String) -> String {
@@ -71,7 +81,7 @@ pub fn of(review: &Review, tasks: &[Task]) -> Vec<Section> {
         review.bugs.iter().filter(|bug| bug.evidence == Evidence::Reading && !is_counted(bug));
     let sections = [
         section(BUGS, None, review.counted_bugs(), bug),
-        section(RISKS, None, only_read, risk_with_a_report),
+        section(RISKS, None, only_read, |bug| risk_with_a_report(review, bug)),
         questions(review),
         section(CHANGES, None, review.changes_to_confirm(), |it| behavior_change(review, it)),
         section(TRY_BY_HAND, Some(tasks::origin(review)), tasks.iter(), task),
@@ -124,6 +134,7 @@ fn labelled(label: &str, value: &str) -> String {
 pub fn proof(bug: &Bug) -> Option<String> {
     match (bug.evidence, bug.attempts) {
         (Evidence::Reading, _) => Some(NOT_REPRODUCED.to_owned()),
+        (Evidence::Tester, _) => Some(tester::FOUND_BY_A_TESTER.to_owned()),
         (_, attempts) => attempts.map(how_often),
     }
 }
@@ -138,8 +149,10 @@ fn bug(bug: &Bug) -> Item {
         [area] if bug.title.contains(&format!("\"{area}: ")) => bug.title.clone(),
         areas => format!("{} ({})", bug.title, list(areas)),
     };
-    let mut lines =
-        vec![labelled("Expected", &bug.expected), labelled("What happened", &bug.actual)];
+    let mut lines = vec![
+        labelled("Expected", &bug.expected),
+        labelled("What happened", tester::what_happened(bug)),
+    ];
     lines.extend(proof(bug).map(|proof| format!("- {proof}")));
     lines.extend(report_line(bug));
     let title = if for_tester(&title).is_some() { &title } else { &bug.title };
@@ -153,9 +166,14 @@ fn report_line(bug: &Bug) -> Option<String> {
 }
 
 /// Its steps and its expected result are among the things to try.
-fn risk_with_a_report(bug: &Bug) -> Item {
+fn risk_with_a_report(review: &Review, bug: &Bug) -> Item {
     let lines = [bullet(&bug.actual), format!("- {NOT_REPRODUCED}")].into_iter();
-    let lines = lines.chain(report_line(bug)).collect();
+    let last = if review.is_dismissed(&bug.id) {
+        Some(bullet(tester::NOT_A_RISK))
+    } else {
+        report_line(bug)
+    };
+    let lines = lines.chain(last).collect();
     Item { title: bold(&bug.title, "A risk"), lines, marker: None }
 }
 
@@ -177,7 +195,10 @@ fn task(task: &Task) -> Item {
     Item {
         title: format!("**{}**", escape::text(&task.title)),
         lines: steps.chain(remarks).collect(),
-        marker: Some(escape::marker(task.kind, &task.id)),
+        marker: Some(Checkbox {
+            hidden_id: escape::marker(task.kind, &task.id),
+            is_ticked: task.state == TaskState::Passed,
+        }),
     }
 }
 
@@ -195,6 +216,6 @@ fn test_to_update(review: &Review, test: &TestAtRisk) -> Item {
         title: bold(&title, "Update a test")
             + &link.map(|it| format!(" ({it})")).unwrap_or_default(),
         lines: vec![bullet(&with_full_stop(&test.reason))],
-        marker: Some(escape::marker("test", &test.id)),
+        marker: Some(Checkbox { hidden_id: escape::marker("test", &test.id), is_ticked: false }),
     }
 }

@@ -2,7 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use crate::{COMMENT_MARKER, CheckAgain};
+use localdost_domain::Review;
+
+use crate::{
+    COMMENT_MARKER, CheckAgain,
+    tasks::{self, TaskState},
+};
 
 /// GitHub takes 65,536 characters, and none is shorter than a byte.
 const LIMIT_BYTES: usize = 65_400;
@@ -24,6 +29,14 @@ pub fn ticked(comment: &str) -> BTreeSet<String> {
         .filter_map(item)
         .filter(|(_, is_ticked)| *is_ticked)
         .map(|(id, _)| id.to_owned())
+        .collect()
+}
+
+/// The hidden id of each item that has a result by hand, and whether that is a pass which holds.
+pub fn results_by_hand(review: &Review) -> Vec<(String, bool)> {
+    let tried = tasks::of(review).into_iter().filter(|task| task.state != TaskState::Untried);
+    tried
+        .map(|task| (format!("{} {}", task.kind, task.id), task.state == TaskState::Passed))
         .collect()
 }
 

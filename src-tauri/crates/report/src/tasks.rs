@@ -1,6 +1,6 @@
 //! The things that a person should try, in plain text.
 
-use localdost_domain::{Check, Review, Risk, RiskStatus};
+use localdost_domain::{Check, MarkKind, Review, Risk, RiskStatus, Verdict};
 
 use crate::wording::{SENTENCE_WORDS, for_tester, opens_with_action, with_full_stop, word_count};
 
@@ -22,6 +22,43 @@ pub struct Task {
     pub test_data: Option<String>,
     pub expected: Option<String>,
     pub on_purpose: bool,
+    pub state: TaskState,
+}
+
+/// What a tester has made of a task.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TaskState {
+    Untried,
+    Passed,
+    Failed,
+    Blocked,
+    TryAgain,
+}
+
+impl TaskState {
+    pub fn of(review: &Review, id: &str) -> Self {
+        match review.tester_result(id, MarkKind::ByHand) {
+            None => Self::Untried,
+            Some(result) if result.try_again => Self::TryAgain,
+            Some(result) if result.verdict == Verdict::Pass => Self::Passed,
+            Some(result) if result.verdict == Verdict::Fail => Self::Failed,
+            Some(_) => Self::Blocked,
+        }
+    }
+
+    pub fn needs_a_person(self) -> bool {
+        !matches!(self, Self::Passed | Self::Failed)
+    }
+
+    /// What a box cannot say.
+    fn remark(self) -> Option<&'static str> {
+        match self {
+            Self::Untried | Self::Passed => None,
+            Self::Failed => Some("Result: Failed."),
+            Self::Blocked => Some("Result: Blocked."),
+            Self::TryAgain => Some("Try again: its code changed."),
+        }
+    }
 }
 
 /// The parts of a task that show without opening Details.
@@ -49,7 +86,10 @@ pub fn of(review: &Review) -> Vec<Task> {
     let mut ranked: Vec<(usize, Task)> =
         checks.chain(risks.map(|(rank, risk)| (rank, Task::from_risk(risk)))).collect();
     ranked.sort_by_key(|(rank, _)| *rank);
-    ranked.into_iter().map(|(_, task)| task).collect()
+    ranked
+        .into_iter()
+        .map(|(_, task)| Task { state: TaskState::of(review, &task.id), ..task })
+        .collect()
 }
 
 /// Tells the reader how much to trust the tasks.
@@ -78,6 +118,7 @@ impl Task {
             test_data: check.test_data.as_ref().map(|data| format!("Test data: {data}")),
             expected: check.expected.as_ref().map(|expected| format!("Expected: {expected}")),
             on_purpose: check.on_purpose,
+            state: TaskState::Untried,
         }
     }
 
@@ -92,6 +133,7 @@ impl Task {
             test_data: None,
             expected: Some("Expected: The problem does not occur.".to_owned()),
             on_purpose: false,
+            state: TaskState::Untried,
         }
     }
 
@@ -103,7 +145,7 @@ impl Task {
     /// What follows the steps.
     pub fn remarks(&self) -> impl Iterator<Item = &str> {
         let given = self.test_data.iter().chain(&self.expected).map(String::as_str);
-        given.chain(self.on_purpose.then_some(ON_PURPOSE))
+        given.chain(self.on_purpose.then_some(ON_PURPOSE)).chain(self.state.remark())
     }
 
     fn word_count(&self) -> usize {
@@ -158,6 +200,7 @@ impl Task {
         let title = for_tester(&self.title)
             .filter(|title| opens_with_action(title) && word_count(title) <= SENTENCE_WORDS);
         Self {
+            state: self.state,
             kind: self.kind,
             id: self.id.clone(),
             title: title.unwrap_or_else(|| "Try these steps".to_owned()),

@@ -59,6 +59,7 @@ impl Found<'_> {
             questions: checklist::questions(&findings),
             bugs: Vec::new(),
             behavior_changes: Vec::new(),
+            tester_results: Vec::new(),
             probes: Probes::default(),
             tests_state: Default::default(),
             tests: Vec::new(),

@@ -1,6 +1,6 @@
 //! What a person should try by hand, and what only the team can answer.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::HashMap};
 
 use localdost_domain::{
     AreaSource, Check, ExistingTest, FileClass, Question, ReviewOptions, steady_id, words,
@@ -33,9 +33,26 @@ pub(crate) fn checks(findings: &[Finding<'_>], context: &Context<'_>) -> Vec<Che
             None => groups.push((trial, start, vec![finding])),
         }
     }
-    let checks =
-        groups.into_iter().map(|(trial, start, members)| check(trial, start, &members, context));
-    checks.collect()
+    let mut uses: HashMap<String, u32> = HashMap::new();
+    let mut checks = Vec::new();
+    for (trial, start, members) in groups {
+        let mut check = check(trial, start, &members, context);
+        let count = uses.entry(check.id.clone()).and_modify(|count| *count += 1).or_insert(1);
+        if *count > 1 {
+            check.id += &format!("-{count}");
+        }
+        checks.push(check);
+    }
+    checks
+}
+
+/// From the rule and the function that it fired in. The steps would not do: an edit to the line
+/// rewords them, and another screen's code gets the very same ones.
+fn id_of(finding: &Finding<'_>, context: &Context<'_>) -> String {
+    let (risk, cited) = (&finding.risk, &finding.risk.citations[0]);
+    let symbol = context.files[finding.file].version(cited.side).facts.symbol_at(cited.line);
+    let function = symbol.map_or("", |symbol| &symbol.name);
+    steady_id("check", &[&risk.source, risk.kind.as_str(), &cited.path, function])
 }
 
 fn check(
@@ -45,14 +62,13 @@ fn check(
     context: &Context<'_>,
 ) -> Check {
     let areas = members.iter().map(|member| &context.impact.files[member.file]);
-    let key = [&trial.steps.concat(), start.as_deref().unwrap_or_default()].map(str::to_owned);
     let (id, title) = match &members[0].risk {
         // A model words its steps anew on each push, and a tick must carry over.
         risk if risk.by_model => {
             let title = if trial.action.is_empty() { &risk.title } else { &trial.action };
             (steady_id("check", &[&risk.id]), title.clone())
         }
-        _ => (steady_id("check", &[&key[0], &key[1]]), titled(&trial.action, areas)),
+        _ => (id_of(members[0], context), titled(&trial.action, areas)),
     };
     Check {
         id,
@@ -64,6 +80,7 @@ fn check(
         expected: Some(trial.expected.clone()),
         on_purpose: members.iter().all(|member| member.guess.on_purpose),
         risk_ids: members.iter().map(|member| member.risk.id.clone()).collect(),
+        citation: None,
         existing_test: None,
         result: None,
     }
@@ -122,6 +139,7 @@ pub(crate) fn general_idea(
         expected: Some("Only the intended things differ.".to_owned()),
         on_purpose: false,
         risk_ids: Vec::new(),
+        citation: None,
         existing_test: (starts.len() == 1)
             .then(|| test_of_flow(edited[0].1, starts[0], context))
             .flatten(),

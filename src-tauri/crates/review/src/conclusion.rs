@@ -7,17 +7,21 @@ const STOPPED: &str = "The probes were stopped before their end. Check again to 
 pub fn conclude(review: &mut Review) {
     review.incomplete.extend((review.probes.state == ProbeState::Stopped).then(|| STOPPED.into()));
     let blocks = |severity| review.options.block_on.is_some_and(|least| severity >= least);
-    for risk in &mut review.risks {
-        risk.blocking = risk.shown && risk.status == RiskStatus::Confirmed && blocks(risk.severity);
+    for index in 0..review.risks.len() {
+        let risk = &review.risks[index];
+        let stands = risk.shown && !review.is_dismissed(&risk.id);
+        review.risks[index].blocking =
+            stands && risk.status == RiskStatus::Confirmed && blocks(risk.severity);
     }
     let tests = TestCounts::of(&review.tests);
     let is_blocked = review.risks.iter().any(|risk| risk.blocking)
-        || review.bugs.iter().any(|bug| blocks(bug.severity));
+        || review.standing_bugs().any(|bug| blocks(bug.severity));
     review.conclusion = if tests.failed > 0 || is_blocked {
         Conclusion::Failure
     } else if tests.ran() > 0
         && !review.some_tests_did_not_run()
-        && review.bugs.is_empty()
+        && review.standing_bugs().next().is_none()
+        && review.failures_to_try_again().next().is_none()
         && review.incomplete.is_empty()
     {
         Conclusion::Success

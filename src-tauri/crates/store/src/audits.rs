@@ -1,20 +1,8 @@
 //! Audits, and what people did with their findings.
 
-use std::collections::BTreeMap;
-
-use localdost_domain::{Audit, AuditSummary, Error, Result};
-use serde::{Deserialize, Serialize};
+use localdost_domain::{Audit, AuditSummary, Error, FindingNote, FindingNotes, Result};
 
 use crate::Ledger;
-
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub struct FindingNote {
-    pub not_a_risk: Option<String>,
-    pub draft_id: Option<String>,
-    /// An open issue that was there before any draft.
-    pub found_issue: Option<String>,
-}
 
 impl Ledger<'_> {
     /// A start of the id that no other has will do.
@@ -35,6 +23,10 @@ impl Ledger<'_> {
         }
     }
 
+    pub fn has_audit(&self, id: &str) -> Result<bool> {
+        Ok(self.count("SELECT count(*) FROM audits WHERE id = ?1", [id])? > 0)
+    }
+
     /// The newest first.
     pub fn audits(&self) -> Result<Vec<AuditSummary>> {
         self.bodies("SELECT summary FROM audits ORDER BY number DESC", [])
@@ -52,8 +44,7 @@ impl Ledger<'_> {
         self.execute("DELETE FROM audits WHERE id = ?1", [id])
     }
 
-    /// By each finding's key.
-    pub fn finding_notes(&self, repo: &str) -> Result<BTreeMap<String, FindingNote>> {
+    pub fn finding_notes(&self, repo: &str) -> Result<FindingNotes> {
         let query = "SELECT json_group_object(key, json(body)) FROM audit_notes WHERE repo = ?1";
         Ok(self.bodies(query, [repo])?.pop().unwrap_or_default())
     }

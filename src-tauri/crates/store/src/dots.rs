@@ -27,7 +27,17 @@ impl Ledger<'_> {
         self.execute(upsert, [&dot.id, &self.exact_json(dot)?])
     }
 
+    /// Also finds one that was deleted while a draft of it could not be sent.
+    pub fn present_or_former_dot(&self, id: &str) -> Result<Option<Dot>> {
+        let query = "SELECT body FROM dots WHERE id = ?1
+                     UNION ALL SELECT body FROM deleted_dots WHERE id = ?1";
+        Ok(self.bodies(query, [id])?.pop())
+    }
+
     pub fn delete_dot(&self, id: &str) -> Result<()> {
+        let keep_for_unsent = "REPLACE INTO deleted_dots SELECT id, body FROM dots WHERE id = ?1
+                               AND id IN (SELECT dot FROM drafts WHERE state = 'failed')";
+        self.execute(keep_for_unsent, [id])?;
         self.execute("DELETE FROM dots WHERE id = ?1", [id])
     }
 

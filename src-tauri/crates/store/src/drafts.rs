@@ -9,12 +9,17 @@ use crate::{
     filters::{SHORTEST_HASH, search_words},
 };
 
+const TRAY: &str =
+    "CASE WHEN state = 'waiting' THEN 'waiting' WHEN state = 'failed' THEN 'not-sent'
+    WHEN state = 'approved' AND body ->> '$.sending.waits' > 0 THEN 'not-sent' ELSE 'done' END";
+
 fn matches() -> String {
     format!(
         "FROM drafts WHERE (?1 IS NULL OR dot = ?1) AND (?2 IS NULL OR kind = ?2)
          AND (?3 IS NULL OR state IN (SELECT value FROM json_each(?3)))
          AND NOT EXISTS (SELECT 1 FROM json_each(?4) WHERE instr(words, value) = 0
-             AND (length(value) < {SHORTEST_HASH} OR instr(body ->> 'head', value) IS NOT 1))"
+             AND (length(value) < {SHORTEST_HASH} OR instr(body ->> 'head', value) IS NOT 1))
+         AND (?5 IS NULL OR {TRAY} IN (SELECT value FROM json_each(?5)))"
     )
 }
 
@@ -41,21 +46,22 @@ impl Ledger<'_> {
 
     /// The newest first.
     pub fn drafts(&self, query: &DraftQuery) -> Result<Vec<Draft>> {
-        let [dot, kind, states, words] = self.filters(query)?;
-        let select = format!("SELECT body {} ORDER BY number DESC LIMIT ?5 OFFSET ?6", matches());
-        self.bodies(&select, params![dot, kind, states, words, query.limit, query.offset])
+        let [dot, kind, states, words, trays] = self.filters(query)?;
+        let select = format!("SELECT body {} ORDER BY number DESC LIMIT ?6 OFFSET ?7", matches());
+        self.bodies(&select, params![dot, kind, states, words, trays, query.limit, query.offset])
     }
 
     pub fn draft_count(&self, query: &DraftQuery) -> Result<u32> {
         self.count(&format!("SELECT count(*) {}", matches()), self.filters(query)?)
     }
 
-    fn filters(&self, query: &DraftQuery) -> Result<[Option<String>; 4]> {
+    fn filters(&self, query: &DraftQuery) -> Result<[Option<String>; 5]> {
         Ok([
             query.dot_id.clone(),
             query.kind.map(|kind| self.word(&kind)).transpose()?,
             query.states.as_ref().map(|states| self.json(states)).transpose()?,
             Some(search_words(query.search.as_deref())),
+            query.trays.as_ref().map(|trays| self.json(trays)).transpose()?,
         ])
     }
 

@@ -45,6 +45,17 @@ pub struct DraftQuery {
     pub dot_id: Option<String>,
     pub kind: Option<ActionKind>,
     pub states: Option<Vec<DraftState>>,
+    pub trays: Option<Vec<Tray>>,
+}
+
+/// Each draft lies in one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Tray {
+    Waiting,
+    /// Approved, and its send has failed or has to wait.
+    NotSent,
+    Done,
 }
 
 /// The words of a search as a JSON list, in lower case.

@@ -18,16 +18,17 @@ mod progress;
 mod queue;
 mod run_lists;
 mod runs;
+mod series;
 mod settings;
 #[cfg(test)]
 mod tests;
 mod trackers;
 
-pub use audits::FindingNote;
 pub use cache::DiskCache;
-pub use filters::{DraftQuery, RunQuery, RunStatus};
+pub use filters::{DraftQuery, RunQuery, RunStatus, Tray};
 pub use github::Record;
 pub use ledger::Ledger;
 pub use progress::{LiveRun, Order, Progress, Wishes};
 pub use queue::QueueEntry;
 pub use runs::Store;
+pub use series::Series;

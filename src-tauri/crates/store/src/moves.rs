@@ -5,7 +5,7 @@ use localdost_domain::Result;
 use crate::Ledger;
 
 /// `?1` is the old path and `?2` the new one. A PR's key is its clone's path, a colon and its branch.
-const UPDATES: [&str; 11] = [
+const UPDATES: [&str; 12] = [
     "UPDATE run_bodies SET body = json_set(body, '$.subject.repoPath', ?2) WHERE run IN
      (SELECT number FROM runs WHERE instr(pr, ?1 || ':') = 1)",
     "UPDATE runs SET summary = json_set(summary, '$.pr', ?2 || substr(pr, length(?1) + 1))
@@ -20,6 +20,7 @@ const UPDATES: [&str; 11] = [
     "UPDATE OR IGNORE audit_notes SET repo = ?2 WHERE repo = ?1",
     "UPDATE OR IGNORE audit_notes SET repo = 'mock:' || ?2 WHERE repo = 'mock:' || ?1",
     "UPDATE OR IGNORE branches SET repo = ?2 WHERE repo = ?1",
+    "UPDATE OR IGNORE series SET repo = ?2 WHERE repo = ?1",
     "UPDATE OR IGNORE repos SET path = ?2 WHERE path = ?1",
 ];
 

@@ -9,7 +9,7 @@ use localdost_domain::{Error, FileDiff, Result, Run, RunSummary};
 use localdost_secrets::Masked;
 use rusqlite::{OptionalExtension, Transaction, params};
 
-use crate::{database::Database, fault::Fault, history, ledger::masked_json};
+use crate::{Ledger, database::Database, fault::Fault, history, ledger::masked_json};
 
 pub(crate) const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/store/001_runs.sql"),
@@ -19,6 +19,7 @@ pub(crate) const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/store/005_audits.sql"),
     include_str!("../migrations/store/006_settings.sql"),
     include_str!("../migrations/store/007_all_tests.sql"),
+    include_str!("../migrations/store/008_life_cycle.sql"),
 ];
 
 /// Wherever a method takes a run's id, a start of it that no other id has will do.
@@ -54,14 +55,7 @@ impl Store {
 
     /// `None` when the run has no result, nor a first report.
     pub fn run(&self, id: &str) -> Result<Option<Run>> {
-        self.read(|sql| {
-            with_run(sql, id, |number| {
-                let query = "SELECT body FROM run_bodies WHERE run = ?1";
-                let body =
-                    sql.query_row(query, [number], |row| row.get::<_, String>(0)).optional()?;
-                Ok(body.map(|body| serde_json::from_str(&body)).transpose()?)
-            })
-        })?
+        self.read(|sql| with_run(sql, id, |number| body_of(sql, number)))?
     }
 
     pub fn summary(&self, id: &str) -> Result<RunSummary> {
@@ -84,21 +78,7 @@ impl Store {
 
     /// In the order asked. A path with no stored diff is left out.
     pub fn diffs(&self, run_id: &str, paths: &[String]) -> Result<Vec<FileDiff>> {
-        self.read(|sql| {
-            with_run(sql, run_id, |number| {
-                let mut select =
-                    sql.prepare("SELECT hunks FROM file_diffs WHERE run = ?1 AND path = ?2")?;
-                let mut diffs = Vec::new();
-                for path in paths {
-                    let row = select.query_row(params![number, path], |it| it.get::<_, String>(0));
-                    if let Some(hunks) = row.optional()? {
-                        let hunks = serde_json::from_str(&hunks)?;
-                        diffs.push(FileDiff { path: path.clone(), hunks });
-                    }
-                }
-                Ok(diffs)
-            })
-        })?
+        self.read(|sql| with_run(sql, run_id, |number| diffs_of(sql, number, paths)))?
     }
 
     pub fn delete_run(&self, id: &str) -> Result<()> {
@@ -125,6 +105,45 @@ impl Store {
     fn database(&self) -> MutexGuard<'_, Database> {
         self.database.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+impl Ledger<'_> {
+    /// As [`Store::run`], and `None` also when it was deleted.
+    pub fn run(&self, id: &str) -> Result<Option<Run>> {
+        Ok(self.with(|sql| with_run(sql, id, |number| body_of(sql, number)))?.ok().flatten())
+    }
+
+    /// As [`Store::diffs`].
+    pub fn diffs(&self, run_id: &str, paths: &[String]) -> Result<Vec<FileDiff>> {
+        self.with(|sql| with_run(sql, run_id, |number| diffs_of(sql, number, paths)))?
+    }
+
+    /// Replaces the report of a stored run, and its row in the list if it has ended.
+    pub fn revise_run(&self, run: &Run) -> Result<()> {
+        let body =
+            "UPDATE run_bodies SET body = ?2 WHERE run = (SELECT number FROM runs WHERE id = ?1)";
+        self.execute(body, [&run.run_id, &self.json(run)?])?;
+        let row = "UPDATE runs SET summary = ?2 WHERE id = ?1 AND summary ->> 'state' = 'done'";
+        self.execute(row, [&run.run_id, &self.json(&run.summary())?])
+    }
+}
+
+fn body_of(sql: &Transaction, number: i64) -> Result<Option<Run>, Fault> {
+    let query = "SELECT body FROM run_bodies WHERE run = ?1";
+    let body = sql.query_row(query, [number], |row| row.get::<_, String>(0)).optional()?;
+    Ok(body.map(|body| serde_json::from_str(&body)).transpose()?)
+}
+
+fn diffs_of(sql: &Transaction, number: i64, paths: &[String]) -> Result<Vec<FileDiff>, Fault> {
+    let mut select = sql.prepare("SELECT hunks FROM file_diffs WHERE run = ?1 AND path = ?2")?;
+    let mut diffs = Vec::new();
+    for path in paths {
+        let row = select.query_row(params![number, path], |row| row.get::<_, String>(0));
+        if let Some(hunks) = row.optional()? {
+            diffs.push(FileDiff { path: path.clone(), hunks: serde_json::from_str(&hunks)? });
+        }
+    }
+    Ok(diffs)
 }
 
 fn put_body(sql: &Transaction, number: i64, run: &Run, diffs: &[FileDiff]) -> Result<(), Fault> {

@@ -10,6 +10,10 @@ impl Ledger<'_> {
         Ok(self.bodies("SELECT body FROM settings WHERE name = ?1", [name])?.pop())
     }
 
+    pub fn remove_setting(&self, name: &str) -> Result<()> {
+        self.execute("DELETE FROM settings WHERE name = ?1", [name])
+    }
+
     pub fn set_setting(&self, name: &str, value: &impl Serialize) -> Result<()> {
         self.execute(
             "REPLACE INTO settings (name, body) VALUES (?1, ?2)",

@@ -119,6 +119,12 @@ function Consequences({ dot, first }: { dot: DotStatus; first: string }) {
       <li>{first}</li>
       {dot.queued > 0 && <li>{count(dot.queued, "unfinished run")} will be cancelled.</li>}
       {dot.waitingDrafts > 0 && <li>{count(dot.waitingDrafts, "waiting draft")} will expire.</li>}
+      {dot.unsentDrafts > 0 && (
+        <li>
+          {count(dot.unsentDrafts, "approved draft")} will stay under Not sent, and can still be
+          sent.
+        </li>
+      )}
       <li>Its finished runs, its sent defects and your decisions stay. So do your repos.</li>
     </ul>
   );

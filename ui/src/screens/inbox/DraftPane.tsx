@@ -76,11 +76,7 @@ function Opened({ page, isOwner }: { page: DraftPage; isOwner: boolean }) {
             {defect?.labels.map((label, index) => (
               <Badge key={index}>{visible(label)}</Badge>
             ))}
-            {draft.isFromAudit ? (
-              <a href={href(auditRoute(draft.runId))}>Open the audit →</a>
-            ) : (
-              <a href={href(runRoute(draft.runId))}>Open the run →</a>
-            )}
+            <Source page={page} />
             {draft.parentId && <a href={href(inboxRoute(draft.parentId))}>Open the defect →</a>}
             {draft.issue && draft.state !== "sent" && <IssueAnchor issue={draft.issue} />}
             <span className="row draft-tools">
@@ -107,6 +103,13 @@ function Opened({ page, isOwner }: { page: DraftPage; isOwner: boolean }) {
       <History history={history} />
     </article>
   );
+}
+
+function Source({ page: { draft, hasSource } }: { page: DraftPage }) {
+  const name = draft.isFromAudit ? "audit" : "run";
+  if (!hasSource) return <span className="muted">Its {name} was deleted.</span>;
+  const route = draft.isFromAudit ? auditRoute(draft.runId) : runRoute(draft.runId);
+  return <a href={href(route)}>Open the {name} →</a>;
 }
 
 function History({ history }: { history: Decision[] }) {

@@ -64,7 +64,7 @@ export function InboxScreen({ draftId }: { draftId?: string }) {
   const [followed, setFollowed] = useState<string>();
   if (draft && draft.id !== followed) {
     setFollowed(draft.id);
-    const tray = trayOf(draft.state);
+    const tray = trayOf(draft);
     if (tray !== view.tray) setView({ tray, page: 1, search: "" });
   }
 

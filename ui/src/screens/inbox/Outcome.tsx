@@ -1,8 +1,9 @@
 import { useEffect, useState } from "react";
 import { Icon } from "../../components/Icon";
 import { ErrorNotice } from "../../components/States";
-import { count, visible } from "../../lib/format";
+import { count, visible, visibleLines } from "../../lib/format";
 import { KeyButton } from "../run/KeyButton";
+import { notSent } from "./drafts";
 import type { Recent } from "./useDecisions";
 
 interface Props {
@@ -15,7 +16,9 @@ interface Props {
 
 /** What the last decision did, and the way to take it back. */
 export function Outcome({ last, onUndo, undoKey, errors, onDismiss }: Props) {
-  const [only, second] = last?.drafts ?? [];
+  const stuck = notSent(last?.drafts ?? []);
+  const decided = last?.drafts.filter((draft) => !stuck.includes(draft)) ?? [];
+  const [only, second] = decided;
   return (
     <div className="outcome">
       {errors[0] && (
@@ -32,11 +35,17 @@ export function Outcome({ last, onUndo, undoKey, errors, onDismiss }: Props) {
         </div>
       )}
       <div role="status">
+        {stuck[0] && (
+          <p className="notice tone-danger lines">
+            <strong>Not sent{stuck.length > 1 && `: ${count(stuck.length, "draft")}`}. </strong>
+            <span className="notice-text">{visibleLines(stuck[0].note ?? "")}</span>
+          </p>
+        )}
         {last && only && (
           <div className="undo-bar row">
             <p className="grow truncate">
               <strong>{last.decision === "approve" ? "Approved" : "Rejected"}</strong>{" "}
-              {second ? count(last.drafts.length, "draft") : visible(only.title)}
+              {second ? count(decided.length, "draft") : visible(only.title)}
             </p>
             {onUndo && last.decision === "approve" && (
               <Countdown key={last.until} until={last.until} />

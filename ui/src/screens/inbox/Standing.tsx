@@ -16,6 +16,8 @@ export function Standing({ draft }: { draft: Draft }) {
         <span className="notice-text">
           {state === "approved" && !delay && "It goes out in a moment. "}
           {note && `${visibleLines(note)} `}
+          {state !== "waiting" && draft.isBranchDeleted && "Its branch was deleted. "}
+          {state !== "expired" && draft.lapse && `${visible(draft.lapse.why)} `}
           {delay && `The next try is at ${new Date(delay.until).toLocaleTimeString()}.`}
           {state === "sent" && !draft.pause && <Place draft={draft} />}
         </span>

@@ -1,17 +1,27 @@
-import type { ActionKind, Actor, Basis, Delay, Draft, DraftState } from "../../generated/api";
+import type {
+  ActionKind,
+  Actor,
+  Basis,
+  DecidedDraft,
+  Delay,
+  Draft,
+  DraftState,
+  Tray,
+} from "../../generated/api";
 import type { Tone } from "../../lib/tone";
 
-export const TRAYS = ["waiting", "not-sent", "done"] as const;
-export type Tray = (typeof TRAYS)[number];
+export type { Tray };
+export const TRAYS: readonly Tray[] = ["waiting", "not-sent", "done"];
 
-export const TRAY_STATES: Record<Tray, DraftState[]> = {
-  waiting: ["waiting"],
-  "not-sent": ["failed"],
-  done: ["approved", "sent", "rejected", "expired"],
-};
+/** An approval that waits for its service has not been sent either. */
+export function trayOf({ state, sending }: Pick<Draft, "state" | "sending">): Tray {
+  if (state === "waiting") return "waiting";
+  return state === "failed" || (state === "approved" && sending.waits > 0) ? "not-sent" : "done";
+}
 
-export function trayOf(state: DraftState): Tray {
-  return TRAYS.find((tray) => TRAY_STATES[tray].includes(state)) ?? "done";
+/** The drafts of a decision that it did not leave as the person meant: their sending went wrong. */
+export function notSent(drafts: DecidedDraft[]): DecidedDraft[] {
+  return drafts.filter(({ state, isDelayed }) => state === "failed" || isDelayed);
 }
 
 export const KINDS: Record<ActionKind, { name: string; rule: string; approve: string }> = {

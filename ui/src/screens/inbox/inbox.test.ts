@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { mayDecide, nextAfter } from "./drafts";
+import type { DecidedDraft } from "../../generated/api";
+import { mayDecide, nextAfter, notSent, trayOf } from "./drafts";
 import { changesOf, fieldsOf, isChanged } from "./edits";
 
 test("after a decision the next draft down opens, or else the next one up", () => {
@@ -28,4 +29,21 @@ test("an edit sends what changed and nothing else", () => {
     steps: ["Open it", "Pay"],
     expected: "",
   });
+});
+
+test("an approval that waits for its service lies under Not sent", () => {
+  const sending = { byRule: false, unsureSince: null, waits: 0, delay: null };
+  expect(trayOf({ state: "approved", sending })).toBe("done");
+  expect(trayOf({ state: "approved", sending: { ...sending, waits: 1 } })).toBe("not-sent");
+  expect(trayOf({ state: "rejected", sending: { ...sending, waits: 1 } })).toBe("done");
+});
+
+test("a retry that failed or has to wait is not told of as approved", () => {
+  const sent = { id: "a", title: "", state: "sent", note: null, sendAt: null, isDelayed: false };
+  const drafts = [
+    sent,
+    { ...sent, id: "b", state: "failed" },
+    { ...sent, id: "c", state: "approved", isDelayed: true },
+  ] as DecidedDraft[];
+  expect(notSent(drafts).map(({ id }) => id)).toEqual(["b", "c"]);
 });

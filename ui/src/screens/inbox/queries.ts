@@ -2,7 +2,7 @@ import { keepPreviousData, skipToken, useQuery } from "@tanstack/react-query";
 import type { ActionKind } from "../../generated/api";
 import { pollOnceLoaded, queryClient } from "../../lib/queries";
 import { call } from "../../platform";
-import { TRAY_STATES, type Tray } from "./drafts";
+import type { Tray } from "./drafts";
 
 export const DRAFTS_PER_PAGE = 50;
 
@@ -26,7 +26,7 @@ const LIVE = {
 export function useDrafts({ tray, page, ...filters }: View) {
   const query = {
     ...filters,
-    states: TRAY_STATES[tray],
+    trays: [tray],
     offset: (page - 1) * DRAFTS_PER_PAGE,
     limit: DRAFTS_PER_PAGE,
   };

@@ -19,6 +19,8 @@ pub struct DotStatus {
     pub queued: u32,
     pub running: Option<String>,
     pub waiting_drafts: u32,
+    /// Approved, and their sending has failed or has to wait.
+    pub unsent_drafts: u32,
     pub last_run: Option<RunSummary>,
     /// Why a repo cannot be watched just now.
     pub problems: Vec<Error>,

@@ -24,6 +24,8 @@ pub struct DraftPage {
     /// The body that would be sent, and the same as sanitised HTML.
     pub markdown: String,
     pub html: String,
+    /// Its run or its audit is still stored.
+    pub has_source: bool,
     /// The oldest first.
     pub history: Vec<Decision>,
 }
@@ -84,6 +86,8 @@ pub struct DecidedDraft {
     pub state: DraftState,
     pub note: Option<String>,
     pub send_at: Option<i64>,
+    /// It was tried, and waits for its service.
+    pub is_delayed: bool,
 }
 
 #[derive(Debug, Deserialize, TS)]

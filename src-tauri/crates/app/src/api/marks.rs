@@ -94,6 +94,17 @@ pub struct MarkOnRun {
     pub from_push: Option<u32>,
     /// Its code has changed since.
     pub try_again: bool,
+    /// The marks that it replaced, the newest first. Undo brings back the first.
+    pub earlier: Vec<EarlierMark>,
+}
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct EarlierMark {
+    #[serde(flatten)]
+    pub mark: Mark,
+    /// As [`MarkOnRun::from_push`].
+    pub from_push: Option<u32>,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -111,7 +122,8 @@ pub struct NewMark {
     /// Pass, Fail and Blocked take the id of a check, or of a risk that no check covers.
     pub finding_id: String,
     pub verdict: Verdict,
-    /// A reason or a note. For Fail, what happened.
+    /// A reason or a note. For Fail, what happened. A repeated verdict keeps its note and its
+    /// screenshot where they are left out, and an empty text removes them.
     #[serde(default)]
     #[ts(optional)]
     pub note: Option<String>,
@@ -126,7 +138,7 @@ pub struct NewMark {
 pub struct Unmark {
     pub run_id: String,
     pub finding_id: String,
-    /// The verdict to take back.
+    /// Any verdict of the kind to take back.
     pub verdict: Verdict,
 }
 

@@ -11,7 +11,7 @@ mod runs;
 mod storage;
 mod trackers;
 
-pub use localdost_store::{DraftQuery, RunQuery, RunStatus};
+pub use localdost_store::{DraftQuery, RunQuery, RunStatus, Tray};
 
 pub use self::{
     audits::*, dots::*, evals::*, github::*, inbox::*, marks::*, models::*, runs::*, storage::*,

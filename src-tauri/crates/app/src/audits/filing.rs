@@ -4,16 +4,16 @@ use std::{cell::LazyCell, collections::BTreeSet, path::Path};
 
 use localdost_audit::Docket;
 use localdost_domain::{
-    ActionKind, Audit, AuditFinding, Defect, Dot, DotRepo, Draft, Error, FindingStanding,
-    GithubRepo, Result, Rule, Ticket,
+    ActionKind, Audit, AuditFinding, Defect, Dot, DotRepo, Draft, Error, FindingNote,
+    FindingStanding, GithubRepo, Result, Rule, Ticket, may_be_reworded,
 };
 use localdost_repo::Repo;
 use localdost_report::audit::{issue_of, marker_safe};
-use localdost_store::{FindingNote, Ledger};
+use localdost_store::Ledger;
 
 use super::{
     drafts::{new_draft, pr, standing},
-    notebook,
+    marks::{change_notes, keys_of},
 };
 use crate::{
     App,
@@ -96,7 +96,8 @@ impl App {
                 }
                 Ok(Some(Ticket { url, .. })) => {
                     let found = |note: &mut FindingNote| note.found_issue = Some(url.clone());
-                    self.store.change(|ledger| issue.note(ledger, audit, found))?;
+                    self.store
+                        .change(|ledger| change_notes(ledger, audit, &issue.findings, found))?;
                     issue.row(FilingOutcome::Skipped, format!("An open issue has it: {url}"))
                 }
                 Ok(None) => self.store.change(|it| self.draft(it, audit, &issue, &watcher))?,
@@ -132,14 +133,14 @@ impl App {
                 ..issue.defect.clone()
             }),
             is_security: issue.findings.iter().any(|it| it.is_security),
-            finding_ids: issue.findings.iter().map(|it| it.key.clone()).collect(),
             ..new_draft(kind, issue.title.clone(), audit, watcher.as_ref())
         };
         draft.destination = destination(&draft, dot);
         let (id, detail) =
             (draft.id.clone(), format!("It waits in the Inbox. {}", draft.destination));
+        draft.finding_ids =
+            change_notes(ledger, audit, &issue.findings, |note| note.draft_id = Some(id.clone()))?;
         add(ledger, draft, self.actor)?;
-        issue.note(ledger, audit, |note| note.draft_id = Some(id.clone()))?;
         Ok(FilingRow { draft_id: Some(id), ..issue.row(FilingOutcome::Drafted, detail) })
     }
 
@@ -168,31 +169,24 @@ impl Issue<'_> {
         row(self.findings[0].issue_name(), outcome, detail)
     }
 
-    fn note(
-        &self,
-        ledger: &Ledger<'_>,
-        audit: &Audit,
-        change: impl Fn(&mut FindingNote),
-    ) -> Result<()> {
-        let notebook = notebook(audit);
-        self.findings
-            .iter()
-            .try_for_each(|it| ledger.change_finding_note(&notebook, &it.key, &change))
-    }
-
     /// Why it is skipped, if this audit or an earlier one has drafted it.
     fn filed_before(&self, ledger: &Ledger<'_>, audit: &Audit) -> Result<Option<FilingRow>> {
         if let Some(issue) = self.findings.iter().find_map(|it| it.filing.as_ref()?.issue.as_ref())
         {
             return Ok(Some(self.row(FilingOutcome::Skipped, format!("It is filed: {issue}"))));
         }
+        let keys = keys_of(ledger, audit, &self.findings)?;
         let is_same = |draft: &Draft| {
+            let is_as_grave =
+                draft.defect.as_ref().is_some_and(|defect| defect.severity >= self.defect.severity);
             let audited = draft.defect.as_ref().and_then(|it| it.audited.as_ref());
             audited.filter(|it| it.is_mock == audit.summary.is_mock).is_some_and(|audited| {
-                self.findings.iter().any(|it| {
-                    draft.finding_ids.contains(&it.key)
-                        || audited.dedup_keys.contains(&it.dedup_key)
-                })
+                let has_dedup_key = self.findings.iter().any(|finding| {
+                    audited.dedup_keys.contains(&finding.dedup_key)
+                        && is_told_by_key(finding, &draft.title)
+                });
+                keys.iter().any(|key| draft.finding_ids.contains(key))
+                    || has_dedup_key && is_as_grave
             })
         };
         Ok(standing(ledger, &pr(audit))?.into_iter().find(is_same).map(
@@ -210,9 +204,17 @@ impl Issue<'_> {
         };
         open.iter().rfind(|ticket| {
             ticket.title.trim().eq_ignore_ascii_case(&self.title)
-                || self.findings.iter().any(|it| has_key(ticket, &it.dedup_key))
+                || self.findings.iter().any(|finding| {
+                    has_key(ticket, &finding.dedup_key) && is_told_by_key(finding, &ticket.title)
+                })
         })
     }
+}
+
+/// Whether a defect with this title is the finding, given that it has the finding's `dedup_key`.
+/// A tribunal's key holds the finding's words. Any other names only a place, which several share.
+fn is_told_by_key(finding: &AuditFinding, title: &str) -> bool {
+    finding.dedup_key != finding.key || may_be_reworded(&finding.title, title)
 }
 
 fn issues<'a>(audit: &Audit, findings: &[&'a AuditFinding]) -> Vec<Issue<'a>> {

@@ -105,8 +105,7 @@ impl localdost_audit::Host for Host<'_> {
     }
 
     fn false_alarms(&self, audit: &Audit) -> Result<FalseAlarms> {
-        let notes = self.app.store.view(|ledger| ledger.finding_notes(&super::notebook(audit)))?;
-        Ok(notes.into_iter().filter_map(|(key, note)| Some((key, note.not_a_risk?))).collect())
+        self.app.store.view(|ledger| ledger.finding_notes(&super::notebook(audit)))
     }
 }
 

@@ -4,19 +4,16 @@ mod drafts;
 mod exports;
 mod filing;
 mod host;
+mod marks;
 mod pauses;
 mod starting;
 
-use std::collections::BTreeMap;
-
-use localdost_domain::{
-    Audit, AuditState, AuditSummary, Decision, DraftState, Error, Filing, Result,
-};
+use localdost_domain::{Audit, AuditState, AuditSummary, Result};
 use localdost_report::{audit::audit_markdown, safe_html};
-use localdost_store::{FindingNote, Ledger};
 
-pub(crate) use self::{drafts::is_replaced, pauses::decide_pause};
-use crate::{App, api::*, inbox::clean, run_folder::RunFolder};
+use self::marks::with_notes;
+pub(crate) use self::{drafts::is_replaced, marks::anchor_old_notes, pauses::decide_pause};
+use crate::{App, api::*, run_folder::RunFolder};
 
 impl App {
     pub fn list_audits(&self, _: Nothing) -> Result<Vec<AuditSummary>> {
@@ -71,38 +68,6 @@ impl App {
         })
     }
 
-    pub fn mark_finding(&self, mark: FindingMark) -> Result<()> {
-        crate::typed::check_length("The reason", mark.reason.as_deref())?;
-        let reason = mark.reason.as_deref().map(clean);
-        if reason.as_deref() == Some("") {
-            return Err(Error::bad_input("The reason is empty.", "Say why it is not a risk."));
-        }
-        self.store.change(|ledger| {
-            let audit = with_notes(ledger, ledger.audit(&mark.run_id)?)?;
-            let finding = audit.finding(&mark.finding_id)?;
-            let draft_id = finding.filing.as_ref().and_then(|it| it.draft_id.as_ref());
-            if let Some(mut draft) = draft_id.map(|id| ledger.draft(id)).transpose()?
-                && reason.is_some()
-                && draft.state.is_open()
-            {
-                crate::inbox::expire(ledger, &mut draft, self.actor, "It was marked Not a risk.")?;
-            }
-            let what = if reason.is_some() { "Marked Not a risk" } else { "Took back the mark" };
-            ledger.log(&Decision {
-                at: crate::now(),
-                by: self.actor,
-                what: what.to_owned(),
-                title: finding.title.clone(),
-                detail: reason.clone(),
-                draft_id: None,
-                run_id: audit.summary.run_id.clone(),
-            })?;
-            let change = |note: &mut FindingNote| note.not_a_risk = reason;
-            ledger.change_finding_note(&notebook(&audit), &finding.key, change)?;
-            pauses::after_marking(ledger)
-        })
-    }
-
     fn folder_of(&self, audit: &Audit) -> RunFolder {
         RunFolder::of(&self.data_dir, &audit.summary.run_id)
     }
@@ -117,25 +82,4 @@ fn show_as_interrupted(Audit { summary, result, .. }: &mut Audit) {
 /// Where a repo's notes are kept. One on a mock finding must not stick to a real one.
 fn notebook(audit: &Audit) -> String {
     format!("{}{}", if audit.summary.is_mock { "mock:" } else { "" }, audit.order.repo)
-}
-
-fn with_notes(ledger: &Ledger<'_>, mut audit: Audit) -> Result<Audit> {
-    let notes: BTreeMap<String, FindingNote> = ledger.finding_notes(&notebook(&audit))?;
-    for finding in &mut audit.result.findings {
-        let Some(note) = notes.get(&finding.key) else { continue };
-        finding.not_a_risk.clone_from(&note.not_a_risk);
-        let draft = note.draft_id.as_deref().map(|id| ledger.draft(id)).transpose()?;
-        let filing = match draft.filter(drafts::stands) {
-            Some(draft) => {
-                let kept = || format!("localdost draft {}", draft.id);
-                let is_sent = draft.state == DraftState::Sent;
-                let issue = is_sent.then(|| draft.sent_to.clone().unwrap_or_else(kept));
-                Some(Filing { draft_id: Some(draft.id), issue })
-            }
-            None => note.found_issue.clone().map(|it| Filing { draft_id: None, issue: Some(it) }),
-        };
-        finding.filing = filing.or(finding.filing.take());
-    }
-    localdost_audit::restate(&mut audit);
-    Ok(audit)
 }

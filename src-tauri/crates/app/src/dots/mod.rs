@@ -9,9 +9,10 @@ mod watch;
 mod worker;
 
 use localdost_domain::{
-    ActionKind, Actor, Dot, DotSettings, DraftState, Error, Result, ReviewOptions,
+    ActionKind, Actor, Dot, DotSettings, DraftState, Error, Lapse, LapseCause, Result,
+    ReviewOptions,
 };
-use localdost_store::{DraftQuery, Ledger, RunQuery};
+use localdost_store::{DraftQuery, Ledger, RunQuery, Tray};
 use serde_json::Value;
 
 pub use self::watch::FIRST_BRANCHES;
@@ -21,9 +22,6 @@ pub(crate) use self::{
 };
 use crate::{App, api::*, commands::decode, github, inbox, now};
 
-/// Stored drafts are known by this note, so its text must stay.
-const PAUSED: &str = "Its dot is paused. It waits again when the dot resumes.";
-
 impl App {
     pub fn overview(&self, _: Nothing) -> Result<Overview> {
         let dots = self.list_dots(Nothing {})?;
@@ -32,7 +30,7 @@ impl App {
             Ok(Overview {
                 dots,
                 waiting_drafts: ledger.draft_count(&drafts_in(&[DraftState::Waiting], None))?,
-                failed_drafts: ledger.draft_count(&drafts_in(&[DraftState::Failed], None))?,
+                failed_drafts: ledger.draft_count(&not_sent(None))?,
                 run_count,
                 is_owner: self.actor != Actor::Phone,
                 default_settings: DotSettings::default(),
@@ -122,24 +120,28 @@ impl App {
             let dot = Dot { paused, ..find(ledger, &dot_id)? };
             ledger.put_dot(&dot)?;
             if paused {
-                self.close_work(ledger, &dot, "Its dot was paused", PAUSED)?;
+                let why = "Its dot is paused. It waits again when the dot resumes.";
+                let lapse = Lapse::new(LapseCause::DotPaused, why);
+                self.close_work(ledger, &dot, "Its dot was paused", &lapse)?;
                 return Ok(dot);
             }
             let expired = ledger.drafts(&drafts_in(&[DraftState::Expired], Some(&dot.id)))?;
-            for mut draft in expired.into_iter().filter(|it| it.note.as_deref() == Some(PAUSED)) {
-                inbox::reopen(ledger, &mut draft, self.actor, "Its dot resumed.")?;
+            for mut draft in
+                expired.into_iter().filter(|draft| draft.has_lapsed(LapseCause::DotPaused))
+            {
+                inbox::revive(ledger, &mut draft, self.actor, "Its dot resumed.")?;
             }
             Ok(dot)
         })
     }
 
-    /// Its runs, its sent defects and its decisions stay.
+    /// Its runs and its decisions stay, and so do its drafts that were sent or could not be.
     pub fn delete_dot(&self, DotRef { dot_id }: DotRef) -> Result<()> {
         let dot = self.pause_dot(DotPause { dot_id, paused: true })?;
         // What a person has approved goes out while its destination is still known.
         self.send(|draft| draft.dot_id.as_ref() == Some(&dot.id))?;
         self.store.change(|ledger| {
-            const DELETED: &str = "Its dot was deleted.";
+            let deleted = Lapse::new(LapseCause::DotDeleted, "Its dot was deleted.");
             for mut draft in ledger.drafts(&drafts_in(&[DraftState::Approved], Some(&dot.id)))? {
                 if draft.kind != ActionKind::PostReport {
                     return Err(Error::bad_input(
@@ -148,27 +150,35 @@ impl App {
                     )
                     .window_message("An approved draft of this dot has not gone out yet."));
                 }
-                inbox::expire(ledger, &mut draft, self.actor, DELETED)?;
+                inbox::end(ledger, &mut draft, self.actor, deleted.clone())?;
             }
-            self.close_work(ledger, &dot, "Its dot was deleted", DELETED)?;
+            self.close_work(ledger, &dot, "Its dot was deleted", &deleted)?;
             for mut draft in ledger.drafts(&drafts_in(&[DraftState::Expired], Some(&dot.id)))? {
-                draft.note = draft.note.map(|note| note.replace(PAUSED, DELETED));
-                ledger.put_draft(&draft)?;
+                if draft.has_lapsed(LapseCause::DotPaused) {
+                    inbox::lapse(ledger, &mut draft, self.actor, deleted.clone())?;
+                }
             }
             ledger.delete_dot(&dot.id)
         })
     }
 
-    fn close_work(&self, ledger: &Ledger<'_>, dot: &Dot, result: &str, note: &str) -> Result<()> {
+    fn close_work(
+        &self,
+        ledger: &Ledger<'_>,
+        dot: &Dot,
+        result: &str,
+        lapse: &Lapse,
+    ) -> Result<()> {
         for entry in queue::drop_runs(ledger, result, |entry| entry.dot_id == dot.id)? {
             // So that it counts as moved when the dot resumes.
             let before = if entry.after_merge { &entry.base } else { "" };
             ledger.set_branch(&dot.id, &entry.repo, &entry.branch, Some(before))?;
         }
-        let open =
-            ledger.drafts(&drafts_in(&[DraftState::Waiting, DraftState::Failed], Some(&dot.id)))?;
-        open.into_iter()
-            .try_for_each(|mut draft| inbox::expire(ledger, &mut draft, self.actor, note))
+        // One that could not be sent has a person's approval, which stays.
+        for mut draft in ledger.drafts(&drafts_in(&[DraftState::Waiting], Some(&dot.id)))? {
+            inbox::end(ledger, &mut draft, self.actor, lapse.clone())?;
+        }
+        Ok(())
     }
 
     pub fn check_dot(&self, DotCheck { dot_id, branch }: DotCheck) -> Result<DotRuns> {
@@ -227,9 +237,21 @@ pub(crate) fn find(ledger: &Ledger<'_>, wanted: &str) -> Result<Dot> {
     })
 }
 
+pub(crate) fn all_drafts() -> DraftQuery {
+    DraftQuery { limit: u32::MAX, ..DraftQuery::default() }
+}
+
+fn not_sent(dot_id: Option<&str>) -> DraftQuery {
+    DraftQuery {
+        trays: Some(vec![Tray::NotSent]),
+        dot_id: dot_id.map(str::to_owned),
+        ..all_drafts()
+    }
+}
+
 pub(crate) fn drafts_in(states: &[DraftState], dot_id: Option<&str>) -> DraftQuery {
     let dot_id = dot_id.map(str::to_owned);
-    DraftQuery { limit: u32::MAX, states: Some(states.to_vec()), dot_id, ..DraftQuery::default() }
+    DraftQuery { states: Some(states.to_vec()), dot_id, ..all_drafts() }
 }
 
 fn status(ledger: &Ledger<'_>, dot: Dot) -> Result<DotStatus> {
@@ -245,6 +267,7 @@ fn status(ledger: &Ledger<'_>, dot: Dot) -> Result<DotStatus> {
         queued: queue.len() as u32,
         running: queue.into_iter().find(|entry| entry.taken).map(|entry| entry.run_id),
         waiting_drafts: ledger.draft_count(&drafts_in(&[DraftState::Waiting], Some(&dot.id)))?,
+        unsent_drafts: ledger.draft_count(&not_sent(Some(&dot.id)))?,
         last_run: ledger.runs(&newest)?.0.pop(),
         problems: ledger.problems(&dot.id)?,
         dot,

@@ -67,6 +67,7 @@ fn subject(entry: &QueueEntry) -> Subject {
         after_merge: entry.after_merge,
         pull: None,
         tickets: Vec::new(),
+        series: None,
     }
 }
 

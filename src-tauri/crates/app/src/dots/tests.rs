@@ -131,7 +131,7 @@ fn a_bug_keeps_its_draft_while_it_lasts_and_expires_only_on_evidence() {
     assert!(world.drafts()[0].note.as_ref().unwrap().contains("fixed it"));
     assert_eq!(world.states(), [(IssueCreate, Expired)]);
 
-    let back = world.push("topic", &[(TOTAL, &total("price"))]);
+    let back = world.push("topic", &[(TOTAL, &total("price - discount * 2"))]);
     assert_eq!(world.states(), [(IssueCreate, Waiting)]);
     assert_eq!(world.context(&back).pushes.len(), 5);
 }

@@ -7,7 +7,7 @@ use localdost_repo::Repo;
 use localdost_store::{Ledger, QueueEntry};
 
 use super::queue;
-use crate::{App, github};
+use crate::{App, github, series};
 
 /// A clone may have hundreds of old branches. The others are checked when they move.
 pub const FIRST_BRANCHES: usize = 5;
@@ -145,6 +145,9 @@ impl App {
                 };
                 queue::drop_runs(ledger, "Its branch was deleted", is_its_run)?;
                 ledger.set_branch(&dot.id, &repo.path, name, None)?;
+                let is_new = |tip: &BranchTip| !seen.contains_key(&tip.name);
+                let clone = (&branches.clone, repo.path.as_str());
+                series::note_gone(ledger, clone, name, &branches.tips, is_new)?;
             }
             let mut entries = Vec::new();
             for (tip, entry) in moved {

@@ -25,6 +25,7 @@ pub(crate) use self::{
     drafts::{destination, fork_consent, is_held_fork, note_fork},
     plan::named_pull,
     poll::{problem, waits},
+    post::delivery,
 };
 use crate::inbox::{Stop, millis_now};
 

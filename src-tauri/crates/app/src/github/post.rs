@@ -3,7 +3,7 @@
 use localdost_connect::github::{CheckState, CommitCheck, Github};
 use localdost_domain::{CheckText, Conclusion, Draft, Error, Pull, Result, Run, Subject};
 use localdost_report::{COMMENT_MARKER, CheckAgain, Delivery};
-use localdost_store::Record;
+use localdost_store::{Ledger, Record};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -35,27 +35,16 @@ impl App {
         })
     }
 
-    /// What the footer of this run's comment offers.
     pub(crate) fn delivery(&self, subject: &Subject, run_id: &str) -> Result<Delivery> {
-        if subject.dot_id.is_none() {
-            return Ok(Delivery::default());
-        }
-        let pull = subject.pull.as_ref().filter(|_| !subject.after_merge);
-        Ok(Delivery {
-            full_check_url: self.run_url(run_id)?,
-            check_again: self.how_to_check_again(pull)?,
-        })
+        self.store.view(|ledger| delivery(ledger, subject, run_id))
     }
 
     pub(super) fn run_url(&self, run_id: &str) -> Result<Option<String>> {
-        let public = self.store.view(|ledger| ledger.record(""))?;
-        Ok(public.map(|PublicUrl(url)| format!("{url}/#/runs/{run_id}")))
+        self.store.view(|ledger| run_url(ledger, run_id))
     }
 
     pub(super) fn how_to_check_again(&self, pull: Option<&Pull>) -> Result<CheckAgain> {
-        let is_heard =
-            pull.map(|it| self.store.view(|ledger| has_heard_from(ledger, &it.repo.server)));
-        Ok(if is_heard.transpose()? == Some(true) { CheckAgain::Reply } else { CheckAgain::Push })
+        self.store.view(|ledger| how_to_check_again(ledger, pull))
     }
 
     /// Returns where it can be read, or `None` for a draft that does not go to GitHub. Each step
@@ -127,6 +116,7 @@ impl App {
             return Ok(None);
         }
         let text = draft.body.as_deref().unwrap_or_default();
+        thread.sticky.follow(&run.review);
         if thread.comment.is_none() {
             let find = || Ok(github.own_comment(number, COMMENT_MARKER)?);
             let created = parcel.once(COMMENT_LAG_MS, find, || thread.create(text))?;
@@ -138,6 +128,27 @@ impl App {
         thread.save()?;
         Ok(thread.comment.map(|comment| comment.html_url))
     }
+}
+
+/// What the footer of this run's comment offers.
+pub(crate) fn delivery(ledger: &Ledger<'_>, subject: &Subject, run_id: &str) -> Result<Delivery> {
+    if subject.dot_id.is_none() {
+        return Ok(Delivery::default());
+    }
+    let pull = subject.pull.as_ref().filter(|_| !subject.after_merge);
+    Ok(Delivery {
+        full_check_url: run_url(ledger, run_id)?,
+        check_again: how_to_check_again(ledger, pull)?,
+    })
+}
+
+fn run_url(ledger: &Ledger<'_>, run_id: &str) -> Result<Option<String>> {
+    Ok(ledger.record("")?.map(|PublicUrl(url)| format!("{url}/#/runs/{run_id}")))
+}
+
+fn how_to_check_again(ledger: &Ledger<'_>, pull: Option<&Pull>) -> Result<CheckAgain> {
+    let is_heard = pull.map(|pull| has_heard_from(ledger, &pull.repo.server)).transpose()?;
+    Ok(if is_heard == Some(true) { CheckAgain::Reply } else { CheckAgain::Push })
 }
 
 /// What a person took out of a report must not go out in its check.

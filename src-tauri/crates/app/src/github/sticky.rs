@@ -4,8 +4,11 @@
 use std::collections::BTreeSet;
 
 use localdost_connect::github::{Comment, Github};
-use localdost_domain::{Actor, Dot, ErrorKind, Result, Verdict};
-use localdost_report::{COMMENT_MARKER, sticky::posted};
+use localdost_domain::{Actor, Dot, ErrorKind, Mark, MarkKind, Result, Review, Verdict};
+use localdost_report::{
+    COMMENT_MARKER,
+    sticky::{self, posted},
+};
 use localdost_store::Record;
 use serde::{Deserialize, Serialize};
 
@@ -13,17 +16,11 @@ use super::{
     ticks::{self, Boxes, Tick, Version},
     webhook::Edit,
 };
-use crate::{
-    App,
-    api::{NewMark, Unmark},
-    inbox::Stop,
-};
+use crate::{App, api::NewMark, inbox::Stop};
 
 /// Whoever writes to GitHub about a run holds it.
 pub(super) const LOCK: &str = "github.lock";
 const MOST_WRITES: usize = 3;
-/// Stored marks are known by this note, so its text must stay.
-const TICKED_BY: &str = "Ticked on GitHub by";
 
 /// Kept by PR.
 #[derive(Default, Serialize, Deserialize)]
@@ -34,7 +31,23 @@ pub(super) struct Sticky {
     seen: Boxes,
     /// Also those of items that the report lacks just now, as a later push may bring them back.
     ticks: BTreeSet<String>,
+    /// The boxes that were ticked because of a pass when the comment was last written.
+    passed: BTreeSet<String>,
     pub shows: Option<Shown>,
+}
+
+impl Sticky {
+    /// Ticks the boxes of the items that passed by hand, and clears those with any other result
+    /// and those whose pass was taken back. A tick that records no result stays as it is.
+    pub fn follow(&mut self, review: &Review) {
+        let was_passed = std::mem::take(&mut self.passed);
+        self.ticks.retain(|item| !was_passed.contains(item));
+        for (item, has_passed) in sticky::results_by_hand(review) {
+            self.ticks.remove(&item);
+            self.passed.extend(has_passed.then_some(item));
+        }
+        self.ticks.extend(self.passed.iter().cloned());
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -133,25 +146,26 @@ impl<'a> Thread<'a> {
         else {
             return Ok(());
         };
-        let marks = self.app.store.view(|ledger| ledger.marks(&key(self.github, self.number)))?;
-        let mut results =
-            marks.iter().rev().filter(|it| it.finding_id == id && it.verdict.is_by_hand());
-        let pass = results.next().filter(|it| it.verdict == Verdict::Pass);
-        let is_news = if tick.is_on {
-            pass.is_none_or(|it| it.run_id != shown.run_id)
-        } else {
-            pass.and_then(|it| it.note.as_ref()).is_some_and(|note| note.starts_with(TICKED_BY))
-        };
-        if !is_news || !self.github.is_person_who_may_write(by)? {
+        let app = self.app.as_actor(Actor::Github);
+        let Some(run) = app.store.view(|ledger| ledger.run(&shown.run_id))? else { return Ok(()) };
+        let result = run.review.tester_result(id, MarkKind::ByHand);
+        let has_passed =
+            result.is_some_and(|result| result.verdict == Verdict::Pass && !result.try_again);
+        if tick.is_on && has_passed || !self.github.is_person_who_may_write(by)? {
             return Ok(());
         }
-        let (app, run_id, finding_id) =
-            (self.app.as_actor(Actor::Github), shown.run_id.clone(), id.to_owned());
-        let (verdict, note) = (Verdict::Pass, Some(format!("{TICKED_BY} {}.", by.login)));
         let marked = if tick.is_on {
-            app.set_mark(NewMark { run_id, finding_id, verdict, note, screenshot: None })
+            app.set_mark(NewMark {
+                run_id: run.run_id,
+                finding_id: id.to_owned(),
+                verdict: Verdict::Pass,
+                note: Some(format!("Ticked on GitHub by {}.", by.login)),
+                screenshot: None,
+            })
         } else {
-            app.unmark(Unmark { run_id, finding_id, verdict }).map(drop)
+            let is_tick = |mark: &&&Mark| mark.by == Actor::Github;
+            let last_ticks = |known: &[&Mark]| known.iter().rev().take_while(is_tick).count();
+            app.take_back(&run.run_id, id, MarkKind::ByHand, last_ticks)
         };
         match marked {
             Err(error) if error.kind == ErrorKind::System => Err(error.into()),

@@ -131,12 +131,16 @@ fn get_run(call: Call) -> Result<Response> {
 
 fn list_drafts(call: Call) -> Result<Response> {
     let mut input = filters(&call, &["kind", "state", "all"])?;
-    input["states"] = match (call.query.get("state"), call.query.get("all").map(String::as_str)) {
+    let states = match (call.query.get("state"), call.query.get("all").map(String::as_str)) {
         (Some(states), _) => states.split(',').collect(),
-        (None, None | Some("false" | "0")) => json!(["waiting", "failed"]),
+        (None, None | Some("false" | "0")) => {
+            input["trays"] = json!(["waiting", "not-sent"]);
+            Value::Null
+        }
         (None, Some("true" | "1" | "")) => Value::Null,
         (None, Some(_)) => return Err(Error::bad_input("all is wrong.", "Send true or false.")),
     };
+    input["states"] = states;
     Ok(reply::page(call.command("listDrafts", input)?, "drafts"))
 }
 

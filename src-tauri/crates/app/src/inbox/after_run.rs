@@ -1,20 +1,19 @@
 //! What a dot's run puts in the Inbox, and what it takes out. Doing it twice changes nothing.
 
 use localdost_domain::{
-    ActionKind, Actor, Basis, Bug, Conclusion, Dot, Draft, DraftState, FileDiff, ProbeState,
-    Result, Rule, Run, words::count,
+    ActionKind, Actor, Bug, Conclusion, Defect, Dot, Draft, DraftState, FileDiff, Lapse,
+    LapseCause, ProbeState, Result, Review, Rule, Run, words::count,
 };
-use localdost_report::{escape, wrong_counts_of};
-use localdost_secrets::{holds_secret, mask};
+use localdost_report::escape;
 use localdost_store::Ledger;
 
 use super::{
-    comments,
-    defects::{self, Fate},
-    known::{Known, belongs, known},
-    states::{add, destination, expire, folder, new_draft, reopen},
+    closing::follow_push,
+    comments, defects,
+    known::{Known, Overruled, drafts_for, known, overruled},
+    report_drafts::{draft_report, is_unsent},
+    states::{add, destination, dot_of, expire, lapse, new_draft, revive},
 };
-
 use crate::github;
 
 const BY: Actor = Actor::Localdost;
@@ -30,54 +29,78 @@ pub(crate) fn after_run(
     for bug in &run.review.bugs {
         waiting += usize::from(draft_bug(ledger, dot, run, bug, diffs)?);
     }
-    let mut own = ledger.drafts_of_repo(run.review.subject.repo_path.as_deref())?;
-    own.retain(|draft| belongs(draft, &run.pr()));
+    let mut own = drafts_for(ledger, run)?;
     waiting += usize::from(comments::ask_questions(ledger, dot, run, &mut own)?);
-    // A report that waits for its service must not go out after a newer one.
-    let is_unsent = |it: &Draft| {
-        it.state.is_open() || it.kind == ActionKind::PostReport && it.delay().is_some()
-    };
-    for draft in own.iter_mut().filter(|it| is_unsent(it) && it.run_id != run.run_id) {
-        outdate(ledger, draft, run)?;
+    own.retain(|draft| draft.run_id != run.run_id || draft.defect.is_none());
+    let (defects, mut others): (Vec<_>, Vec<_>) =
+        own.into_iter().partition(|draft| draft.defect.is_some());
+    follow_push(ledger, defects, run)?;
+    for draft in others.iter_mut().filter(|draft| is_unsent(draft) && draft.run_id != run.run_id) {
+        expire(ledger, draft, BY, "A newer run replaced it.")?;
     }
-    let report = report(dot, run).map(|it| renew(ledger, &mut own, it)).transpose()?.flatten();
-    let consents = [github::fork_consent(dot, run), no_sandbox.map(|it| consent(dot, run, &it))];
-    for draft in report.into_iter().chain(consents.into_iter().flatten()) {
-        let is_repeat =
-            |it: &Draft| it.finding_ids == draft.finding_ids && it.state != DraftState::Expired;
-        let is_settled = |it: &&Draft| {
-            (it.run_id == run.run_id && !is_outgrown(it, &draft))
-                || it.state == DraftState::Rejected
+    waiting += usize::from(draft_report(ledger, Some(dot), run)?);
+    let consents = [github::fork_consent(dot, run), no_sandbox.map(|why| consent(dot, run, &why))];
+    for draft in consents.into_iter().flatten() {
+        let settles = |old: &Draft| {
+            let is_of_this_run = old.run_id == run.run_id && old.state != DraftState::Expired;
+            old.finding_ids == draft.finding_ids
+                && (is_of_this_run || old.state == DraftState::Rejected)
         };
-        if !own.iter().filter(is_settled).any(is_repeat) {
+        if !others.iter().any(settles) {
             waiting += usize::from(add(ledger, draft, BY)?);
         }
     }
     notify(ledger, dot, run, waiting)
 }
 
-/// Whether it is the same run's report from before more evidence came. A person's wording stands
-/// until it has been sent.
-fn is_outgrown(old: &Draft, new: &Draft) -> bool {
-    (old.kind, &old.run_id) == (ActionKind::PostReport, &new.run_id)
-        && new.kind == old.kind
-        && (!old.edited || old.state == DraftState::Sent && old.title != new.title)
-        && old.body != new.body
+/// For a run whose report a mark has changed from `before`. Only the newest run of a PR speaks for
+/// it, so only that one's report goes out again.
+pub(crate) fn after_marks(
+    ledger: &Ledger<'_>,
+    before: &Review,
+    run: &Run,
+    is_newest: bool,
+    by: Actor,
+) -> Result<()> {
+    let dot = dot_of(ledger, run)?;
+    let active_dot = dot.as_ref().filter(|dot| !dot.paused && is_newest);
+    for bug in
+        run.review.bugs.iter().filter(|bug| overruled(bug, before) != overruled(bug, &run.review))
+    {
+        follow_overruling(ledger, run, bug, by)?;
+        if let Some(dot) = active_dot.filter(|_| overruled(bug, &run.review).is_none()) {
+            let paths: Vec<String> = bug.citations.iter().map(|cited| cited.path.clone()).collect();
+            draft_bug(ledger, dot, run, bug, &ledger.diffs(&run.run_id, &paths)?)?;
+        }
+    }
+    let was_posted_by_hand =
+        is_newest && run.review.subject.dot_id.is_none() && run.review.subject.pull.is_some();
+    // A run that is under way has a later report coming.
+    if (active_dot.is_some() || was_posted_by_hand) && !run.review.is_under_way() {
+        draft_report(ledger, active_dot, run)?;
+    }
+    Ok(())
 }
 
-/// An earlier report that has not left takes the new text. `None` when it has.
-fn renew(ledger: &Ledger<'_>, own: &mut [Draft], new: Draft) -> Result<Option<Draft>> {
-    let is_unsent = |it: &Draft| {
-        it.state.is_open() || (it.state == DraftState::Approved && it.delay().is_some())
-    };
-    for old in own.iter_mut().filter(|it| is_unsent(it) && is_outgrown(it, &new)) {
-        if old.state == DraftState::Waiting {
-            (old.title, old.body, old.note) = (new.title, new.body, new.note);
-            return ledger.put_draft(old).map(|()| None);
+fn follow_overruling(ledger: &Ledger<'_>, run: &Run, bug: &Bug, by: Actor) -> Result<()> {
+    let mut drafts = drafts_for(ledger, run)?;
+    drafts.retain(|draft| {
+        draft.anchor.is_none() && !draft.is_fixed() && draft.finding_ids.contains(&bug.id)
+    });
+    let why = overruled(bug, &run.review).map(|how| match how {
+        Overruled::NotARisk => "A tester marked it Not a risk.",
+        Overruled::SeenByHand => "A tester saw it happen, and that draft replaces this one.",
+    });
+    for draft in &mut drafts {
+        match why {
+            Some(why) => lapse(ledger, draft, by, Lapse::new(LapseCause::Withdrawn, why))?,
+            None if draft.has_lapsed(LapseCause::Withdrawn) => {
+                revive(ledger, draft, by, "The tester took the mark back.")?;
+            }
+            None => {}
         }
-        expire(ledger, old, BY, "The run's full report replaced it.")?;
     }
-    Ok(Some(new))
+    Ok(())
 }
 
 /// Returns whether a draft newly waits.
@@ -89,36 +112,49 @@ fn draft_bug(
     diffs: &[FileDiff],
 ) -> Result<bool> {
     let defect = defects::of_bug(bug, &run.review, diffs);
-    if let Some(filed) = bug.filed.as_ref().filter(|it| it.is_repeat) {
+    if let Some(filed) = bug.filed.as_ref().filter(|filed| filed.is_repeat) {
         return comments::add_evidence(ledger, dot, run, (bug, defect), &filed.issue);
     }
-    let new = |kind, title| Draft {
-        defect: Some(defect.clone()),
-        ..new_draft(kind, title, &bug.id, run, Some(dot))
-    };
-    let mut draft = match known(ledger, &run.review, bug)?.given(bug, dot, &run.review) {
+    let new = match known(ledger, &run.review, bug)?.given(bug, dot, &run.review) {
         Known::NoDefect => return Ok(false),
-        Known::New => return add(ledger, new(defects::kind_of(bug), bug.title.clone()), BY),
-        Known::Filed(filed) => {
-            let comment =
-                new(ActionKind::TicketComment, format!("New evidence for: {}", filed.title));
-            return add(ledger, Draft { parent_id: Some(filed.id), ..comment }, BY);
-        }
-        Known::Here(draft) => draft,
+        Known::Here(draft) => return draft_again(ledger, dot, run, (bug, defect), draft),
+        Known::New => new_draft(defects::kind_of(bug), bug.title.clone(), &bug.id, run, Some(dot)),
+        Known::Filed(filed) => comments::evidence_for(&filed, &bug.id, run, Some(dot)),
     };
-    draft.finding_ids.extend((!draft.finding_ids.contains(&bug.id)).then(|| bug.id.clone()));
-    draft.merged_into = draft.merged_into.or((draft.pr != run.pr()).then(|| run.pr()));
-    let is_back =
-        draft.state == DraftState::Expired && dot.settings.rules.of(draft.kind) != Rule::Never;
-    if draft.state == DraftState::Waiting || is_back {
-        (draft.head, draft.note) = (run.review.head.clone(), None);
+    add(ledger, Draft { defect: Some(defect), ..new }, BY)
+}
+
+/// Brings the draft that a bug has up to date with this run. Returns whether it newly waits.
+fn draft_again(
+    ledger: &Ledger<'_>,
+    dot: &Dot,
+    run: &Run,
+    (bug, defect): (&Bug, Defect),
+    mut draft: Draft,
+) -> Result<bool> {
+    let is_expired = draft.state == DraftState::Expired;
+    if is_expired && dot.settings.rules.of(draft.kind) == Rule::Never {
+        return Ok(false);
+    }
+    if !draft.finding_ids.contains(&bug.id) {
+        draft.finding_ids.push(bug.id.clone());
+    }
+    if draft.pr != run.pr() {
+        draft.merged_into.get_or_insert(run.pr());
+    }
+    if draft.state.is_open() && !draft.is_on_its_way() || is_expired {
         (draft.dot_id, draft.dot_name) = (Some(dot.id.clone()), Some(dot.settings.name.clone()));
         draft.is_security |= defects::is_security(&bug.id, &run.review);
-        draft.signature = crate::trackers::signature(bug, &run.review).or(draft.signature);
         draft.destination = destination(&draft, Some(dot));
-        // One that two of this run's bugs share keeps the first one's text.
-        if !draft.edited && draft.run_id != run.run_id {
-            draft.title = if draft.kind.is_defect() { bug.title.clone() } else { draft.title };
+    }
+    if draft.state == DraftState::Waiting || is_expired {
+        (draft.head, draft.note) = (run.review.head.clone(), draft.held.clone());
+        draft.signature = crate::trackers::signature(bug, &run.review).or(draft.signature);
+        // A person's words stay, and one that two of this run's bugs share keeps the first one's.
+        if !draft.edited && draft.anchor.is_none() && draft.run_id != run.run_id {
+            if draft.kind.is_defect() {
+                draft.title.clone_from(&bug.title);
+            }
             draft.defect = Some(defect.clone());
         }
     }
@@ -129,88 +165,10 @@ fn draft_bug(
         // Probes find it after the first report.
         own.reproducer = own.reproducer.take().or(defect.reproducer);
     }
-    draft.run_id.clone_from(&run.run_id);
-    if is_back {
-        reopen(ledger, &mut draft, BY, "A later run shows the bug again.")?;
-    }
-    ledger.put_draft(&draft)?;
-    Ok(is_back)
-}
-
-/// For an open draft that this run does not bring up again.
-fn outdate(ledger: &Ledger<'_>, draft: &mut Draft, run: &Run) -> Result<()> {
-    let Some(defect) = &draft.defect else {
-        return expire(ledger, draft, BY, "A newer run replaced it.");
-    };
-    let changes = run.review.behavior_changes.iter().map(|change| &change.id);
-    let mut findings = changes.chain(run.review.shown_risks().map(|risk| &risk.id));
-    let is_shown = findings.any(|id| draft.finding_ids.contains(id));
-    if defect.basis == Basis::ByHand || is_shown || draft.head == run.review.head {
-        return Ok(());
-    }
-    let push = format!("A later push ({:.7})", run.review.head.as_deref().unwrap_or_default());
-    let is_by_a_written_test = defect.basis == Basis::Reproduced
-        && defect.test_ids.is_empty()
-        && defect.reproducer.is_some();
-    let note = match defects::fate(&defect.test_ids, &defect.citations, &run.review) {
-        Fate::TestsPass => {
-            return expire(ledger, draft, BY, &format!("{push} fixed it: its tests pass."));
-        }
-        Fate::TakenBack => {
-            return expire(ledger, draft, BY, &format!("{push} fixed it: it takes the edit back."));
-        }
-        Fate::NotRun if defect.basis == Basis::Reading || is_by_a_written_test => {
-            if defect.citations.first().is_some_and(|it| run.review.has_judged(&it.path)) {
-                return expire(
-                    ledger,
-                    draft,
-                    BY,
-                    &format!("{push} no longer shows it, by the model's reading."),
-                );
-            }
-            format!("{push} had no model review of its file, so the bug may still be there.")
-        }
-        Fate::NotRun if defect.basis == Basis::BehaviorChange && defect.reproducer.is_some() => {
-            if run.review.probes.state == ProbeState::Running {
-                return Ok(());
-            }
-            format!("{push} does not show it. Run its reproducer to see whether it is fixed.")
-        }
-        Fate::TestChanged => format!("{push} changes its test. The old test still fails."),
-        Fate::StillFails => return Ok(()),
-        Fate::NotRun => format!("{push} did not run its tests, so the bug may still be there."),
-    };
-    // A failed draft's note says why it failed.
-    if draft.state == DraftState::Waiting {
-        draft.note = Some(note);
-    }
-    ledger.put_draft(draft)
-}
-
-/// The safety review: why the report must not go out unseen.
-fn objections(run: &Run) -> Vec<String> {
-    let report = &run.report;
-    let has_secret = holds_secret(&report.comment) || holds_secret(&report.check.summary);
-    let secret = has_secret.then(|| "The report holds text that looks like a secret.".to_owned());
-    wrong_counts_of(&report.comment, &run.review).into_iter().chain(secret).collect()
-}
-
-/// `None` when it has nowhere to go but the run's own page, and nobody needs to see it first.
-fn report(dot: &Dot, run: &Run) -> Option<Draft> {
-    let draft = report_draft(Some(dot), run);
-    let is_posted = draft.pull.is_some() && !dot.settings.demo_mode;
-    let is_seen_first = draft.note.is_some() || draft.rule == Rule::Ask;
-    (is_posted || is_seen_first || folder(Some(dot)).is_some()).then_some(draft)
-}
-
-pub(crate) fn report_draft(dot: Option<&Dot>, run: &Run) -> Draft {
-    let objections = objections(run);
-    let held = (!objections.is_empty())
-        .then(|| format!("The safety review holds it. {}", objections.join(" ")));
-    let (subject, head) = (&run.review.subject, run.review.head.as_deref().unwrap_or_default());
-    let title = format!("Report on {}: {}", subject.title, run.report.check.title);
-    let draft = new_draft(ActionKind::PostReport, title, &format!("report-{head}"), run, dot);
-    Draft { body: Some(mask(&run.report.comment).into_inner()), note: held, ..draft }
+    (draft.run_id, draft.base) = (run.run_id.clone(), run.review.base.clone());
+    draft.is_branch_deleted = false;
+    revive(ledger, &mut draft, BY, "A later run shows the bug again.")?;
+    Ok(is_expired)
 }
 
 fn consent(dot: &Dot, run: &Run, reason: &str) -> Draft {

@@ -7,7 +7,10 @@ use localdost_domain::{
 use localdost_report::questions_markdown;
 use localdost_store::Ledger;
 
-use super::states::{add, destination, new_draft};
+use super::{
+    known::drafts_in_repo,
+    states::{add, destination, new_draft},
+};
 
 const LONGEST_TITLE: usize = 200;
 
@@ -16,6 +19,15 @@ fn comment_on(issue: IssueLink, title: &str, finding_id: &str, run: &Run, dot: &
     let draft = new_draft(ActionKind::TicketComment, title, finding_id, run, Some(dot));
     let draft = Draft { issue: Some(issue), ..draft };
     Draft { destination: destination(&draft, Some(dot)), ..draft }
+}
+
+/// A comment on a defect that was filed, with no content yet.
+pub(crate) fn evidence_for(filed: &Draft, finding_id: &str, run: &Run, dot: Option<&Dot>) -> Draft {
+    let title = shorten(&format!("New evidence for: {}", filed.title), LONGEST_TITLE);
+    let mut draft = new_draft(ActionKind::TicketComment, title, finding_id, run, dot);
+    (draft.parent_id, draft.issue) = (Some(filed.id.clone()), filed.issue.clone());
+    draft.destination = destination(&draft, dot);
+    draft
 }
 
 /// One for each issue and head commit, and none after a rejection in the same PR. Returns whether
@@ -27,7 +39,7 @@ pub(super) fn add_evidence(
     (bug, defect): (&Bug, Defect),
     issue: &IssueLink,
 ) -> Result<bool> {
-    let mut others = ledger.drafts_of_repo(run.review.subject.repo_path.as_deref())?;
+    let mut others = drafts_in_repo(ledger, &run.review)?;
     others.retain(|it| {
         it.issue.as_ref().is_some_and(|it| it.key == issue.key) && it.defect.is_some()
     });

@@ -1,11 +1,11 @@
-//! From a bug to its defect, and how to know that defect again on a later push.
+//! From a bug to its defect.
 
 use std::collections::BTreeSet;
 
 use localdost_connect::tracker::LABEL;
 use localdost_domain::{
-    ActionKind, Basis, Bug, Citation, Defect, DiffLine, Draft, Evidence, FileDiff, Kind, Outcome,
-    Result, Review, Run,
+    ActionKind, Basis, Bug, Citation, Defect, DiffLine, Evidence, FileDiff, Kind, Result, Review,
+    Run,
 };
 
 use crate::App;
@@ -94,49 +94,4 @@ pub(crate) fn excerpt(cited: Option<&Citation>, diffs: &[FileDiff]) -> Vec<DiffL
         })
     };
     cited.and_then(around).unwrap_or_default()
-}
-
-/// An edit that leaves the bug in place changes its id, but not the tests that show it.
-pub(super) fn shares_a_test(draft: &Draft, bug: &Bug, review: &Review) -> bool {
-    let ids = draft.defect.as_ref().map_or(&[][..], |defect| &defect.test_ids);
-    review.tests_of(bug).any(|test| ids.contains(&test.id))
-}
-
-#[derive(Debug, PartialEq)]
-pub(crate) enum Fate {
-    TestsPass,
-    /// None of its lines' files is part of the change any more.
-    TakenBack,
-    /// The change now edits, skips or deletes the test.
-    TestChanged,
-    StillFails,
-    NotRun,
-}
-
-/// What a later push shows of a bug that it does not report. A bug is fixed only on evidence.
-pub(crate) fn fate(test_ids: &[String], citations: &[Citation], later: &Review) -> Fate {
-    let outcome =
-        |id: &String| later.tests.iter().find(|test| test.id == *id).map(|test| test.outcome);
-    let is_changed = |cited: &Citation| {
-        later
-            .files
-            .iter()
-            .any(|file| file.stat.path == cited.path || file.stat.base_path() == cited.path)
-    };
-    let mut changed_tests = later.behavior_changes.iter().filter_map(|it| it.test_id.as_ref());
-    if test_ids.iter().any(|id| outcome(id) == Some(Outcome::Failed)) {
-        Fate::StillFails
-    } else if changed_tests.any(|id| test_ids.contains(id)) {
-        Fate::TestChanged
-    } else if !test_ids.is_empty() && test_ids.iter().all(|id| outcome(id) == Some(Outcome::Passed))
-    {
-        Fate::TestsPass
-    } else if !later.subject.after_merge
-        && !citations.is_empty()
-        && !citations.iter().any(is_changed)
-    {
-        Fate::TakenBack
-    } else {
-        Fate::NotRun
-    }
 }

@@ -1,11 +1,14 @@
 //! The Inbox: drafts, and what people decide about them.
 
 mod after_run;
+mod closing;
 mod comments;
 mod defects;
+mod fate;
 mod files;
 mod known;
 mod outcome;
+mod report_drafts;
 mod reports;
 mod send;
 mod states;
@@ -15,12 +18,18 @@ use localdost_report::{defects_csv, draft_document, draft_markdown, safe_html};
 use localdost_store::Ledger;
 
 pub(crate) use self::{
-    after_run::{after_run, report_draft},
-    defects::{Fate, READING_LABEL, excerpt, fate, labels},
+    after_run::{after_marks, after_run},
+    closing::close_fixed_bugs,
+    comments::evidence_for,
+    defects::{READING_LABEL, excerpt, labels},
+    fate::{Fate, Sighting},
+    known::{Audience, belongs, drafts_for},
     outcome::{Receipt, Stop, millis_now},
+    report_drafts::report_draft,
     send::Parcel,
     states::{
-        UNSENT, add, blank_draft, check_it_can_move, destination, expire, new_draft, record, reopen,
+        UNSENT, add, blank_draft, check_it_can_move, destination, dot_of, end, expire, lapse,
+        new_draft, record, revive,
     },
 };
 
@@ -78,15 +87,18 @@ impl App {
             let none = || Error::bad_input("draftIds is empty.", "Name at least one draft.");
             return Err(refused.into_iter().next().unwrap_or_else(none));
         }
-        if decision.now {
-            self.send(|draft| ids.contains(&draft.id))?;
-        }
-        let brief = |Draft { id, title, state, note, send_at, .. }| DecidedDraft {
-            id,
-            title,
-            state,
-            note,
-            send_at,
+        // A retry has no time to undo, so its answer can say how it went.
+        let is_due = |draft: &Draft| {
+            decision.decision == Decide::Approve && draft.send_at <= Some(millis_now())
+        };
+        self.send(|draft| ids.contains(&draft.id) && (decision.now || is_due(draft)))?;
+        let brief = |draft: Draft| DecidedDraft {
+            is_delayed: draft.delay().is_some(),
+            id: draft.id,
+            title: draft.title,
+            state: draft.state,
+            note: draft.note,
+            send_at: draft.send_at,
         };
         let drafts: Vec<Draft> =
             self.store.view(|ledger| ids.iter().map(|id| ledger.draft(id)).collect())?;
@@ -153,6 +165,10 @@ impl App {
         }
         draft.state = state;
         record(ledger, &mut draft, self.actor, what, reason)?;
+        // Its bug was fixed or withdrawn while the decision stood.
+        if let Some(lapse) = draft.lapse.clone().filter(|_| state == Waiting) {
+            end(ledger, &mut draft, Actor::Localdost, lapse)?;
+        }
         Ok(draft.id)
     }
 
@@ -178,7 +194,13 @@ impl App {
 
 fn page(ledger: &Ledger<'_>, draft: Draft) -> Result<DraftPage> {
     let markdown = draft_markdown(&draft);
+    let has_source = if draft.is_from_audit {
+        ledger.has_audit(&draft.run_id)?
+    } else {
+        ledger.summary(&draft.run_id)?.is_some()
+    };
     Ok(DraftPage {
+        has_source,
         html: safe_html(&markdown),
         markdown,
         history: ledger.decisions_on(&draft.id)?,

@@ -79,7 +79,7 @@ pub(super) fn conclude(
             (DraftState::Failed, "Could not send", Some(error.message))
         }
         Err(Stop::Ask(why)) => {
-            draft.note = Some(why.clone());
+            (draft.note, draft.held) = (Some(why.clone()), Some(why.clone()));
             ledger.add_notice("A draft waits in the Inbox", &draft.title)?;
             (DraftState::Waiting, "Held", Some(why))
         }

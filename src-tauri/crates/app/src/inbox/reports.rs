@@ -4,12 +4,13 @@
 use std::cell::OnceCell;
 
 use localdost_domain::{
-    ActionKind, Bug, Dot, DraftState, Error, FiledAs, IssueLink, Result, Review, Rule, Ticket,
+    ActionKind, Bug, Dot, DraftState, Error, Evidence, FiledAs, IssueLink, Result, Review, Rule,
+    Ticket,
 };
 
 use super::{
     defects,
-    known::{Known, known},
+    known::{Known, fixed_issues, known},
 };
 use crate::{
     App,
@@ -20,6 +21,8 @@ use crate::{
 struct Lookup<'a> {
     desk: Desk<'a>,
     open: OnceCell<Result<Vec<Ticket>>>,
+    /// The keys of issues whose bugs were fixed, though they may still be open.
+    fixed: Vec<String>,
 }
 
 impl Lookup<'_> {
@@ -49,7 +52,11 @@ impl Lookup<'_> {
     }
 
     fn search(&self, bug: &Bug, review: &Review) -> Option<IssueLink> {
-        let open = self.open.get_or_init(|| Ok(self.desk.ask(|it| it.open_issues())?));
+        let open = self.open.get_or_init(|| {
+            let mut open = self.desk.ask(|issues| issues.open_issues())?;
+            open.retain(|issue| !self.fixed.contains(&issue.key));
+            Ok(open)
+        });
         let found = Sought::of(bug, review, &self.desk.tracker).among(open.as_ref().ok()?)?;
         Some(IssueLink { key: found.key.clone(), url: found.url.clone() })
     }
@@ -68,10 +75,16 @@ impl App {
         })?;
         let Some(dot) = dot else { return Ok(()) };
         let desk = dot.defect_service(review.subject.repo_path.as_deref()).map(|it| self.desk(it));
-        let lookup =
-            desk.map(|desk| desk.map(|desk| Lookup { desk, open: OnceCell::new() })).transpose();
+        let fixed = self.store.view(|ledger| fixed_issues(ledger, review))?;
+        let lookup = desk
+            .map(|desk| desk.map(|desk| Lookup { desk, open: OnceCell::new(), fixed }))
+            .transpose();
         let usable = lookup.as_ref().ok().and_then(Option::as_ref);
         for (at, known) in known.into_iter().enumerate() {
+            // Its draft changes with each mark, and this sentence would not keep up.
+            if review.bugs[at].evidence == Evidence::Tester {
+                continue;
+            }
             let filed = usable.and_then(|it| it.filed(&known, &review.bugs[at], review));
             review.bugs[at].filed = filed;
             let bug = &review.bugs[at];

@@ -99,7 +99,8 @@ impl App {
                 // While it is on its way, nobody can take it back.
                 (draft.send_at, draft.sending.delay) = (Some(0), None);
                 ledger.put_draft(&draft)?;
-                let dot = draft.dot_id.as_deref().map(|id| ledger.dot(id)).transpose()?.flatten();
+                let dot = draft.dot_id.as_deref().map(|id| ledger.present_or_former_dot(id));
+                let dot = dot.transpose()?.flatten();
                 Ok(Some(Parcel { app: self, draft, dot }))
             })?;
             parcel.iter().try_for_each(|parcel| self.carry(parcel))?;

@@ -1,12 +1,12 @@
 //! How a draft comes to be, and each later change of its state. All of them are logged.
 
 use localdost_domain::{
-    ActionKind, Actor, Decision, Dot, Draft, DraftState, Error, Result, Rule, Rules, Run, Sending,
-    Tracker,
+    ActionKind, Actor, Decision, Dot, Draft, DraftState, Error, Lapse, LapseCause, Result, Rule,
+    Rules, Run, Sending, Tracker,
 };
 use localdost_store::Ledger;
 
-use super::defects;
+use super::{defects, outcome::millis_now};
 use crate::{github, now, short_id, trackers};
 
 pub(crate) const UNSENT: [DraftState; 5] = [
@@ -102,12 +102,16 @@ pub(crate) fn blank_draft(kind: ActionKind, title: String, dot: Option<&Dot>) ->
         repo_path: None,
         branch: None,
         run_id: String::new(),
+        base: None,
         head: None,
+        is_branch_deleted: false,
         destination: String::new(),
         rule: Rule::Ask,
         defect: None,
         body: None,
         note: None,
+        held: None,
+        lapse: None,
         send_at: None,
         edited: false,
         sent_to: None,
@@ -119,6 +123,7 @@ pub(crate) fn blank_draft(kind: ActionKind, title: String, dot: Option<&Dot>) ->
         pause: None,
         parent_id: None,
         finding_ids: Vec::new(),
+        anchor: None,
         created_at: now(),
         updated_at: now(),
     }
@@ -141,6 +146,7 @@ pub(crate) fn new_draft(
         repo_path: subject.repo_path,
         branch: subject.head_name,
         run_id: run.run_id.clone(),
+        base: run.review.base.clone(),
         head: run.review.head.clone(),
         rule: dot.map_or(Rules::default(), |dot| dot.settings.rules).of(kind),
         signature: bug.and_then(|bug| trackers::signature(bug, &run.review)),
@@ -151,13 +157,14 @@ pub(crate) fn new_draft(
     Draft { destination: destination(&draft, dot), ..draft }
 }
 
-/// Stores a draft as its rule says. One with a note is held, whatever the rule. Returns whether
+/// Stores a draft as its rule says. One that is held waits, whatever the rule. Returns whether
 /// it waits.
 pub(crate) fn add(ledger: &Ledger<'_>, mut draft: Draft, by: Actor) -> Result<bool> {
     if draft.rule == Rule::Never {
         return Ok(false);
     }
-    let held = draft.note.clone();
+    let held = draft.held.clone();
+    draft.note.clone_from(&held);
     record(ledger, &mut draft, by, if held.is_some() { "Held" } else { "Drafted" }, held.clone())?;
     if draft.rule == Rule::Allow && held.is_none() {
         (draft.state, draft.send_at) = (DraftState::Approved, Some(0));
@@ -168,19 +175,52 @@ pub(crate) fn add(ledger: &Ledger<'_>, mut draft: Draft, by: Actor) -> Result<bo
     Ok(draft.state == DraftState::Waiting)
 }
 
-pub(crate) fn expire(ledger: &Ledger<'_>, draft: &mut Draft, by: Actor, why: &str) -> Result<()> {
-    (draft.state, draft.note, draft.send_at) = (DraftState::Expired, Some(why.to_owned()), None);
-    record(ledger, draft, by, "Expired", Some(why.to_owned()))
+/// `None` for a review that no dot ran, and once its dot is deleted.
+pub(crate) fn dot_of(ledger: &Ledger<'_>, run: &Run) -> Result<Option<Dot>> {
+    run.review.subject.dot_id.as_deref().map_or(Ok(None), |id| ledger.dot(id))
 }
 
-pub(crate) fn reopen(ledger: &Ledger<'_>, draft: &mut Draft, by: Actor, why: &str) -> Result<()> {
+/// For a draft that is about a run, a commit or a question that is no longer the current one.
+pub(crate) fn expire(ledger: &Ledger<'_>, draft: &mut Draft, by: Actor, why: &str) -> Result<()> {
+    end(ledger, draft, by, Lapse::new(LapseCause::Outdated, why))
+}
+
+/// Expires a draft, whatever its state.
+pub(crate) fn end(ledger: &Ledger<'_>, draft: &mut Draft, by: Actor, lapse: Lapse) -> Result<()> {
+    let why = lapse.why.clone();
+    (draft.state, draft.send_at) = (DraftState::Expired, None);
+    (draft.note, draft.lapse) = (Some(why.clone()), Some(lapse));
+    record(ledger, draft, by, "Expired", Some(why))
+}
+
+/// There is no more call for a draft. One that can still be stopped expires. One that was decided
+/// stays as it is and remembers why, so that taking the decision back does not offer it again.
+pub(crate) fn lapse(ledger: &Ledger<'_>, draft: &mut Draft, by: Actor, lapse: Lapse) -> Result<()> {
+    let can_be_undone = draft.state == DraftState::Approved && draft.send_at > Some(millis_now());
+    if draft.state.is_open() || can_be_undone {
+        return end(ledger, draft, by, lapse);
+    }
+    if draft.state == DraftState::Expired {
+        draft.note = Some(lapse.why.clone());
+    }
+    let (was_fixed, why) = (draft.is_fixed(), lapse.why.clone());
+    draft.lapse = Some(lapse);
+    if draft.is_fixed() && !was_fixed {
+        return record(ledger, draft, by, "Fixed", Some(why));
+    }
+    ledger.put_draft(draft)
+}
+
+/// Stores a draft for which there is call again. An expired one waits anew.
+pub(crate) fn revive(ledger: &Ledger<'_>, draft: &mut Draft, by: Actor, why: &str) -> Result<()> {
+    if draft.state != DraftState::Expired {
+        draft.lapse = None;
+        return ledger.put_draft(draft);
+    }
     if crate::audits::is_replaced(ledger, draft)? {
         return Ok(());
     }
-    // A report that the safety review held must still say why.
-    let history = ledger.decisions_on(&draft.id)?;
-    let held = history.into_iter().find(|it| it.what == "Held").and_then(|it| it.detail);
-    (draft.state, draft.note) = (DraftState::Waiting, held);
+    (draft.state, draft.note, draft.lapse) = (DraftState::Waiting, draft.held.clone(), None);
     record(ledger, draft, by, "Reopened", Some(why.to_owned()))
 }
 

@@ -1,7 +1,6 @@
 //! Behavior changes across the pushes of a PR.
 
-use localdost_domain::{BehaviorChange, Change, Result, Review, Verdict, steady_id};
-use localdost_store::Ledger;
+use localdost_domain::{BehaviorChange, Change, steady_id};
 
 use crate::App;
 
@@ -19,17 +18,6 @@ impl App {
 }
 
 /// What a tester said of other values says nothing of these.
-pub(crate) fn note_intended(ledger: &Ledger<'_>, review: &mut Review) -> Result<()> {
-    let said = review.subject.pr().map(|pr| ledger.marks(&pr)).transpose()?.unwrap_or_default();
-    for change in &mut review.behavior_changes {
-        let last = said.iter().rfind(|mark| mark.finding_id == change.id);
-        change.intended = last.is_some_and(|mark| {
-            mark.verdict == Verdict::Intended && mark.fingerprint == fingerprint(change)
-        });
-    }
-    Ok(())
-}
-
-pub(super) fn fingerprint(change: &BehaviorChange) -> String {
-    steady_id("values", &[&change.before, &change.after])
+pub(crate) fn values_fingerprint(before: &str, after: &str) -> String {
+    steady_id("values", &[before, after])
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use localdost_domain::{
-    Basis, BehaviorChange, Check, Citation, Defect, Error, FileDiff, Mark, Result, Risk, Run,
-    Severity, Side, Verdict, steady_id, words::shorten,
+    Basis, BehaviorChange, Bug, Check, Citation, Defect, Error, Evidence, FileDiff, Mark, MarkKind,
+    Result, Review, Risk, Run, Severity, Side, steady_id, words::shorten,
 };
 
 use super::changes;
@@ -13,8 +13,11 @@ use crate::{
     inbox::{READING_LABEL, excerpt, labels},
 };
 
+pub(super) const NO_NOTE: &str = "It did not work as expected.";
+
 pub(super) type Titled = (String, Defect);
 
+#[derive(Clone, Copy)]
 pub(super) enum Finding<'a> {
     Risk(&'a Risk),
     Check(&'a Check),
@@ -22,32 +25,46 @@ pub(super) enum Finding<'a> {
 }
 
 impl<'a> Finding<'a> {
-    pub fn find(run: &'a Run, id: &str, verdict: Verdict) -> Result<Self> {
-        let review = &run.review;
-        let risk = || review.risks.iter().find(|risk| risk.id == id).map(Self::Risk);
-        let (found, what) = match verdict {
-            Verdict::NotARisk => (risk(), "risk"),
-            Verdict::Intended | Verdict::Bug => (
-                review.behavior_changes.iter().find(|it| it.id == id).map(Self::Change),
-                "behavior change",
-            ),
-            Verdict::Pass | Verdict::Fail | Verdict::Blocked => (
-                review.checks.iter().find(|it| it.id == id).map(Self::Check).or_else(risk),
-                "thing to try",
-            ),
-        };
-        match found {
-            Some(Self::Check(Check { result: Some(result), .. })) => Err(Error::bad_input(
-                format!("A test has settled this item, so it cannot be ticked. {}", result.note),
-                "To get a new result, check the change again.",
-            )),
-            Some(found) => Ok(found),
-            None => Err(Error::not_found(
+    /// All that can take this kind of mark.
+    pub fn all(review: &'a Review, kind: MarkKind) -> Vec<Self> {
+        let risks = review.risks.iter().map(Self::Risk);
+        match kind {
+            MarkKind::Dismissal => risks.collect(),
+            MarkKind::ByHand => review.checks.iter().map(Self::Check).chain(risks).collect(),
+            MarkKind::Behavior => review.behavior_changes.iter().map(Self::Change).collect(),
+        }
+    }
+
+    pub fn find(run: &'a Run, id: &str, kind: MarkKind) -> Result<Self> {
+        let found = Self::all(&run.review, kind).into_iter().find(|finding| finding.id() == id);
+        found.ok_or_else(|| {
+            let what = match kind {
+                MarkKind::Dismissal => "risk",
+                MarkKind::ByHand => "thing to try",
+                MarkKind::Behavior => "behavior change",
+            };
+            Error::not_found(
                 format!("Run {:.8} has no {what} with the id `{id}`.", run.run_id),
                 format!("See the ids with `localdost run show {:.8} --format json`.", run.run_id),
             )
             .window_message("This run no longer has that item.")
-            .window_hint("Reload the page to see what it has now.")),
+            .window_hint("Reload the page to see what it has now.")
+        })
+    }
+
+    pub fn check_it_is_open(&self) -> Result<()> {
+        let Self::Check(Check { result: Some(result), .. }) = self else { return Ok(()) };
+        Err(Error::bad_input(
+            format!("A test has settled this item, so it cannot be ticked. {}", result.note),
+            "To get a new result, check the change again.",
+        ))
+    }
+
+    pub fn id(&self) -> &'a str {
+        match self {
+            Self::Risk(risk) => &risk.id,
+            Self::Check(check) => &check.id,
+            Self::Change(change) => &change.id,
         }
     }
 
@@ -63,28 +80,25 @@ impl<'a> Finding<'a> {
         if let Self::Change(change) = self { change.test_id.clone() } else { None }
     }
 
-    pub fn risks(&self, run: &'a Run) -> Vec<&'a Risk> {
+    pub fn risks(&self, review: &'a Review) -> Vec<&'a Risk> {
         match self {
             Self::Risk(risk) => vec![risk],
             Self::Check(check) => {
-                run.review.risks.iter().filter(|it| check.risk_ids.contains(&it.id)).collect()
+                review.risks.iter().filter(|risk| check.risk_ids.contains(&risk.id)).collect()
             }
             Self::Change(_) => Vec::new(),
         }
     }
 
-    /// The files of its code: those that its risks cite, or else its area's product code.
-    pub fn paths(&self, run: &Run) -> Vec<String> {
-        let cited = self.risks(run).into_iter().flat_map(|risk| &risk.citations);
-        let mut paths: BTreeSet<&String> = cited.map(|it| &it.path).collect();
+    /// The files of its code: those that it cites, or else its area's product code.
+    pub fn paths(&self, review: &'a Review) -> Vec<String> {
+        let cited = self.risks(review).into_iter().flat_map(|risk| &risk.citations);
+        let mut paths: BTreeSet<&String> = cited.map(|citation| &citation.path).collect();
         match self {
             Self::Change(change) => _ = paths.insert(&change.path),
             Self::Check(check) if paths.is_empty() => {
-                let own = run
-                    .review
-                    .files
-                    .iter()
-                    .filter(|it| it.area == check.area && it.class.is_product_code());
+                let of_area = review.files.iter().filter(|file| file.area == check.area);
+                let own = of_area.filter(|file| file.class.is_product_code());
                 paths.extend(own.map(|file| &file.stat.path));
             }
             _ => {}
@@ -110,7 +124,7 @@ impl<'a> Finding<'a> {
     pub fn fingerprint(&self, diffs: &[FileDiff]) -> String {
         // A model words the same values differently on each push.
         if let Self::Change(change @ BehaviorChange { by_reading: false, .. }) = self {
-            return changes::fingerprint(change);
+            return changes::values_fingerprint(&change.before, &change.after);
         }
         let lines = diffs.iter().flat_map(|diff| &diff.hunks).flat_map(|hunk| &hunk.lines);
         let added = lines.clone().filter(|line| line.old.is_none());
@@ -122,9 +136,42 @@ impl<'a> Finding<'a> {
         steady_id("code", &[&added, &removed])
     }
 
-    pub fn defect(&self, run: &'a Run, mark: &Mark, diffs: &[FileDiff]) -> Titled {
-        let risks = self.risks(run);
-        let said = mark.note.clone().unwrap_or_else(|| "It did not work as expected.".to_owned());
+    /// What a Fail or a This is a bug adds to the run's bugs.
+    pub fn bug(&self, review: &'a Review, mark: &Mark, diffs: &[FileDiff]) -> Bug {
+        let (title, defect) = self.defect(review, mark, diffs);
+        Bug {
+            id: bug_id(self.id()),
+            title,
+            severity: defect.severity,
+            areas: Vec::from_iter(self.area(review).cloned()),
+            expected: defect.expected,
+            actual: defect.actual,
+            steps: defect.steps,
+            evidence: Evidence::Tester,
+            output: String::new(),
+            attempts: None,
+            citations: defect.citations,
+            report: None,
+            reproducer: defect.reproducer,
+            filed: None,
+            cause: None,
+        }
+    }
+
+    fn area(&self, review: &'a Review) -> Option<&'a String> {
+        match self {
+            Self::Risk(risk) => Some(&risk.area),
+            Self::Check(check) => Some(&check.area),
+            Self::Change(change) => {
+                let file = review.files.iter().find(|file| file.stat.path == change.path);
+                file.map(|file| &file.area)
+            }
+        }
+    }
+
+    pub fn defect(&self, review: &'a Review, mark: &Mark, diffs: &[FileDiff]) -> Titled {
+        let risks = self.risks(review);
+        let said = mark.note.clone().unwrap_or_else(|| NO_NOTE.to_owned());
         let mut defect = Defect {
             cause: None,
             basis: Basis::ByHand,
@@ -142,20 +189,20 @@ impl<'a> Finding<'a> {
             test_ids: Vec::from_iter(self.test_id()),
             audited: None,
         };
-        let (title, area) = match self {
+        let title = match self {
             Self::Risk(risk) => {
                 defect.steps = vec![format!(
                     "Try {}, and look for this problem: {}",
                     risk.area, risk.user_impact
                 )];
-                (risk.title.clone(), Some(&risk.area))
+                risk.title.clone()
             }
             Self::Check(check) => {
                 let start = check.start_at.iter().map(|at| format!("Start at {at}."));
                 let data = check.test_data.iter().map(|data| format!("Test data: {data}"));
                 defect.steps = start.chain(check.steps.iter().cloned()).chain(data).collect();
                 defect.expected = check.expected.clone().unwrap_or(defect.expected);
-                (format!("Failed by hand: {}", check.title), Some(&check.area))
+                format!("Failed by hand: {}", check.title)
             }
             Self::Change(change) => {
                 defect.basis =
@@ -166,20 +213,23 @@ impl<'a> Finding<'a> {
                     .collect();
                 (defect.expected, defect.actual) = (change.before.clone(), change.after.clone());
                 defect.citations = vec![cite(change, diffs)];
-                let file = run.review.files.iter().find(|file| file.stat.path == change.path);
-                let title = if change.is_probed() {
+                if change.is_probed() {
                     format!("{}: {}", change.title, change.input)
                 } else {
                     format!("A new result for {}", change.input)
-                };
-                (title, file.map(|file| &file.area))
+                }
             }
         };
         let reading = (defect.basis == Basis::Reading).then(|| READING_LABEL.to_owned());
-        defect.labels = labels(area.cloned().into_iter().chain(reading));
+        defect.labels = labels(self.area(review).cloned().into_iter().chain(reading));
         defect.excerpt = excerpt(defect.citations.first(), diffs);
         (shorten(&title, 200), defect)
     }
+}
+
+/// The id of the bug that a tester's mark makes of a finding.
+pub(super) fn bug_id(finding_id: &str) -> String {
+    steady_id("bug", &[finding_id])
 }
 
 fn cite(change: &BehaviorChange, diffs: &[FileDiff]) -> Citation {

@@ -3,7 +3,7 @@
 use std::{fs, path::PathBuf};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use localdost_domain::{Error, Result};
+use localdost_domain::{Error, Result, steady_id};
 use localdost_secrets::Masked;
 
 use crate::{App, api::ScreenshotRef, artifacts::picture_type, keep};
@@ -25,7 +25,12 @@ impl App {
             let hint = format!("Paste a PNG or a JPEG of up to {LARGEST_SCREENSHOT_MB} MB.");
             Error::bad_input("The screenshot is no picture that can be kept.", hint)
         })?;
-        let id = format!("screenshot-{}.{}", crate::short_id(), kind.trim_start_matches("image/"));
+        // Named after its content, so that saving a note again keeps no second copy.
+        let id = format!(
+            "{}.{}",
+            steady_id("screenshot", &[address]),
+            kind.trim_start_matches("image/")
+        );
         keep(&self.screenshots().join(&id), &Masked::exempt(bytes))?;
         Ok(id)
     }

@@ -3,7 +3,7 @@
 
 use std::cmp::Reverse;
 
-use localdost_domain::{Draft, DraftState, Gist, Mark, Result, Risk, Run, words};
+use localdost_domain::{Draft, DraftState, Evidence, Gist, Mark, Result, Risk, Run, words};
 use localdost_store::Ledger;
 
 use crate::{api::*, dots};
@@ -27,8 +27,12 @@ fn owner(run: &Run) -> String {
     subject.dot_id.clone().or(subject.repo_path.clone()).unwrap_or_default()
 }
 
-pub(super) fn recall(ledger: &Ledger<'_>, run: &Run) -> Result<Vec<Recollection>> {
-    let (review, pr) = (&run.review, run.pr());
+pub(super) fn recall(
+    ledger: &Ledger<'_>,
+    run: &Run,
+    shown: &[MarkOnRun],
+) -> Result<Vec<Recollection>> {
+    let review = &run.review;
     let marks = ledger.false_alarms(&owner(run))?;
     let mut rejected = match review.subject.dot_id.as_deref() {
         Some(dot) => ledger.drafts(&dots::drafts_in(&[DraftState::Rejected], Some(dot)))?,
@@ -38,6 +42,7 @@ pub(super) fn recall(ledger: &Ledger<'_>, run: &Run) -> Result<Vec<Recollection>
 
     let risks = review.shown_risks().map(|it| (&it.id, &it.title, it.citations.first(), Some(it)));
     let bugs = review.bugs.iter().filter(|bug| review.risks.iter().all(|risk| risk.id != bug.id));
+    let bugs = bugs.filter(|bug| bug.evidence != Evidence::Tester);
     let bugs = bugs.map(|it| (&it.id, &it.title, it.citations.first(), None));
     let recollections = risks.chain(bugs).filter_map(|(id, title, cited, risk)| {
         let path = cited.map_or("", |cited| &cited.path);
@@ -47,7 +52,13 @@ pub(super) fn recall(ledger: &Ledger<'_>, run: &Run) -> Result<Vec<Recollection>
         };
         let similar: Vec<_> = marks.iter().filter(is_similar).collect();
         // The finding's own mark shows as that.
-        let others = similar.iter().filter(|(of, mark, _)| *of != pr || mark.finding_id != *id);
+        let is_own = |mark: &Mark| {
+            shown.iter().filter(|own| own.mark.finding_id == *id).any(|own| {
+                own.mark.number == mark.number
+                    || own.earlier.iter().any(|old| old.mark.number == mark.number)
+            })
+        };
+        let others = similar.iter().filter(|(_, mark, _)| !is_own(mark));
         let drafts = rejected
             .iter()
             .filter(|it| it.finding_ids.contains(id) || words::are_alike(&it.title, title));

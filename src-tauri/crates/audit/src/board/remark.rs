@@ -102,8 +102,9 @@ impl Remarks {
     }
 
     pub fn apply(&mut self, false_alarms: &FalseAlarms) {
-        for (finding, remark) in self.findings(false).into_iter().zip(&mut self.all) {
-            remark.not_a_risk = false_alarms.get(&finding.key).cloned();
+        let reasons = false_alarms.not_a_risk(&self.findings(false));
+        for (reason, remark) in reasons.into_iter().zip(&mut self.all) {
+            remark.not_a_risk = reason;
         }
     }
 

@@ -116,13 +116,13 @@ impl Queue {
         }
         items.sort_by(|a, b| (b.severity, &a.file, a.line).cmp(&(a.severity, &b.file, b.line)));
         let keyed = findings::with_keys(items.iter().map(Row::finding).collect());
-        for (row, finding) in items
+        for (row, reason) in items
             .iter_mut()
-            .zip(keyed)
+            .zip(self.false_alarms.not_a_risk(&keyed))
             .filter(|(it, _)| matches!(it.status, Status::Open | Status::Deferred))
         {
-            if let Some(reason) = self.false_alarms.get(&finding.key) {
-                (row.status, row.false_positive_reason) = (Status::NotARisk, Some(reason.clone()));
+            if reason.is_some() {
+                (row.status, row.false_positive_reason) = (Status::NotARisk, reason);
             }
         }
         let open = |level| {

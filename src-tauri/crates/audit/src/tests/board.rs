@@ -151,7 +151,7 @@ fn only_a_person_makes_a_branch() {
 fn a_finding_that_a_person_has_marked_is_not_fixed_and_blocks_nothing() {
     let first = needing(1).order(|it| it.no_fix = true).run();
     let mut lab = needing(1);
-    lab.host.false_alarms.insert(first.findings()[0].key.clone(), "It is meant.".into());
+    lab.host.false_alarms = marked(&first.findings()[0], "It is meant.");
     let lab = lab.run();
     assert_eq!(
         (first.ending().1, lab.ending().1, lab.prompts("fixer").len()),

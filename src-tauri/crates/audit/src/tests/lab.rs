@@ -190,7 +190,7 @@ impl Lab {
     pub fn mark(&mut self, index: usize) {
         let finding = &mut self.audit.result.findings[index];
         finding.not_a_risk = Some("It is meant.".into());
-        self.host.false_alarms.insert(finding.key.clone(), "It is meant.".into());
+        self.host.false_alarms.0.extend(marked(finding, "It is meant.").0);
         crate::restate(&mut self.audit);
     }
 
@@ -319,4 +319,13 @@ impl Host for Bench {
         self.drafted.lock().unwrap().extend_from_slice(findings);
         Ok(())
     }
+}
+
+pub fn marked(finding: &AuditFinding, reason: &str) -> FalseAlarms {
+    let note = localdost_domain::FindingNote {
+        anchor: finding.anchor(),
+        not_a_risk: Some(reason.to_owned()),
+        ..Default::default()
+    };
+    localdost_domain::FindingNotes([(finding.key.clone(), note)].into())
 }

@@ -260,8 +260,7 @@ fn a_mark_holds_for_its_own_place_and_not_for_a_line_like_it() {
         })
         .run()
     };
-    let key = audit(2, [].into()).findings()[0].key.clone();
-    let endings =
-        [2, 4].map(|line| audit(line, [(key.clone(), "It is safe.".into())].into()).ending().1);
+    let marks = marked(&audit(2, Default::default()).findings()[0], "It is safe.");
+    let endings = [2, 4].map(|line| audit(line, marks.clone()).ending().1);
     assert_eq!(endings, [Success, Failure]);
 }

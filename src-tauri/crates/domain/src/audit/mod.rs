@@ -2,13 +2,14 @@
 
 mod facts;
 mod finding;
+mod notes;
 mod order;
 mod pause;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-pub use self::{facts::*, finding::*, order::*, pause::*};
+pub use self::{facts::*, finding::*, notes::*, order::*, pause::*};
 use crate::{Conclusion, Error, FileDiff, Result, Severity, words::count};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

@@ -52,6 +52,7 @@ pub fn from_patch(name: &str, bytes: &[u8]) -> Result<Scope> {
         after_merge: false,
         pull: None,
         tickets: Vec::new(),
+        series: None,
         origin: Origin::Patch,
         repo_path: None,
         base_name: None,

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use localdost_domain::{Evidence, GapReason, Review, RiskStatus, words::count};
 
 use super::{Part, cited, code, few, fields, prose, snippet};
-use crate::{location, probes, sections::NOT_REPRODUCED, wording::with_full_stop};
+use crate::{location, probes, sections::NOT_REPRODUCED, tester, wording::with_full_stop};
 
 pub(super) fn title(text: &str, id: &str) -> String {
     match prose(text) {
@@ -33,18 +33,25 @@ pub fn bugs(review: &Review) -> Option<Part> {
             Evidence::Test => "a failed test",
             Evidence::Reproducer => "a reproducer",
             Evidence::Reading => "reading the code, not reproduced",
+            Evidence::Tester => "a tester",
         };
         let fields = fields([
             ("Severity", bug.severity.to_string()),
             ("Where", bug.cause.as_deref().map_or_else(|| few(&bug.citations, cited), code)),
             ("Steps", steps(&bug.steps)),
             ("Expected", prose(&bug.expected)),
-            ("What happened", prose(&bug.actual)),
+            ("What happened", prose(tester::what_happened(bug))),
             ("Evidence", evidence.to_owned()),
         ]);
         let output = snippet("text", bug.output.lines().map(str::to_owned));
         [title(&bug.title, &bug.id), fields, output].concat()
     })
+}
+
+pub fn tester_results(review: &Review) -> Option<Part> {
+    let mut results: Vec<_> = review.tester_results.iter().collect();
+    results.sort_by_key(|result| !result.verdict.reports_a_bug());
+    Part::blocks("A tester's results", results, tester::entry)
 }
 
 pub fn risks(review: &Review) -> Option<Part> {

@@ -37,6 +37,7 @@ impl Details {
         let parts = [
             context::incomplete(review),
             findings::bugs(review),
+            findings::tester_results(review),
             findings::risks(review),
             findings::hidden_risks(review),
             probes::behavior_changes(review),

@@ -197,7 +197,9 @@ impl Page {
             risk.failing_input.iter().for_each(|input| page.wrap(PLAIN, "    Input: ", input));
             page.wrap(PLAIN, "    ", &risk.user_impact);
             risk.expected.iter().for_each(|expected| page.wrap(PLAIN, "    Expected: ", expected));
-            if review.bug_of(risk).is_some() {
+            if review.is_dismissed(&risk.id) {
+                page.wrap(DIM, "    ", crate::tester::NOT_A_RISK);
+            } else if review.bug_of(risk).is_some() {
                 page.wrap(DIM, "    ", sections::NOT_REPRODUCED);
             }
             risk.citations.iter().take(3).for_each(|cited| page.place(&location::label(cited)));
@@ -233,7 +235,8 @@ impl Page {
                 page.wrap(DIM, "  ", tasks::origin(review));
             }
             page.gap();
-            page.wrap(BOLD, "  ☐ ", &task.title);
+            let checkbox = if task.state == tasks::TaskState::Passed { "  ☑ " } else { "  ☐ " };
+            page.wrap(BOLD, checkbox, &task.title);
             for (step, number) in task.actions().zip(1..) {
                 page.wrap(PLAIN, &format!("    {number}. "), step);
             }

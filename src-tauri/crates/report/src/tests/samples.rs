@@ -73,6 +73,7 @@ pub fn risk(id: &str) -> Risk {
 
 pub fn check(id: &str, risk_ids: &[&str]) -> Check {
     Check {
+        citation: None,
         existing_test: None,
         result: None,
         id: id.into(),
@@ -142,6 +143,7 @@ pub fn empty() -> Review {
             after_merge: false,
             pull: None,
             tickets: Vec::new(),
+            series: None,
             origin: Origin::Commits,
             repo_name: "shop".into(),
             repo_path: None,
@@ -168,6 +170,7 @@ pub fn empty() -> Review {
         questions: vec![],
         bugs: vec![],
         behavior_changes: vec![],
+        tester_results: vec![],
         tests: vec![],
         tests_state: Default::default(),
         tests_not_run: Some("This review only reads the code.".into()),

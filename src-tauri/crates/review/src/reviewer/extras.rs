@@ -57,6 +57,7 @@ pub(super) fn add_for_testers(found: &Findings, material: &Material<'_>, review:
             expected: given(&thing.how_to_try.expected),
             on_purpose: false,
             risk_ids: Vec::new(),
+            citation: Some(cited.1),
             existing_test: existing_test(thing, material),
             result: None,
         });

@@ -4,7 +4,8 @@ import { ErrorNotice } from "../../../components/States";
 import { visible } from "../../../lib/format";
 import { KeyButton } from "../KeyButton";
 import { Card, Steps } from "../parts";
-import { BY_HAND, useMark } from "./context";
+import { BY_HAND, useMark, withRemovals } from "./context";
+import { EarlierMarks } from "./EarlierMarks";
 import { DraftLinks, MarkNote } from "./findings";
 import { PastedScreenshot, usePastedScreenshot } from "./PastedScreenshot";
 import { RemarkForm } from "./RemarkForm";
@@ -32,8 +33,10 @@ export function TaskCard({ runId, task }: { runId: string; task: Task }) {
   const writing = RESULTS.find(({ verdict }) => verdict === form.unsaved?.verdict);
   const result = RESULTS.find(({ verdict }) => verdict === mark?.verdict);
   const holds = mark && !mark.tryAgain ? mark : undefined;
-  const keptScreenshot = usePastedScreenshot(holds?.screenshot).data;
-  const kept = { note: holds?.note ?? undefined, screenshot: keptScreenshot };
+  const keptScreenshot = usePastedScreenshot(mark?.screenshot).data;
+  // The form for a repeated result starts with what was recorded, also after "Try again".
+  const kept =
+    writing === result ? { note: mark?.note ?? undefined, screenshot: keptScreenshot } : undefined;
 
   // The control that had the focus is about to go.
   const close = () => {
@@ -69,15 +72,16 @@ export function TaskCard({ runId, task }: { runId: string; task: Task }) {
         <Instructions task={task} />
       )}
       {mark && result && !writing && <MarkNote mark={mark} said={result.said} />}
-      {holds?.screenshot && !writing && <PastedScreenshot id={holds.screenshot} />}
+      {mark?.screenshot && !writing && <PastedScreenshot id={mark.screenshot} />}
+      {mark && !writing && <EarlierMarks marks={mark.earlier} />}
       {writing ? (
         <RemarkForm
           form={form}
           label={writing.ask}
           action={writing.verdict === "fail" && writing !== result ? "Draft a defect" : "Save"}
           takesScreenshot
-          kept={writing === result ? kept : undefined}
-          onSave={(remark) => set(writing.verdict, remark, close)}
+          kept={kept}
+          onSave={(remark) => set(writing.verdict, withRemovals(remark, kept), close)}
           onCancel={close}
         />
       ) : (

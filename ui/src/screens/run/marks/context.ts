@@ -8,11 +8,25 @@ export const BY_HAND: Verdict[] = ["pass", "fail", "blocked"];
 
 const keyOf = (runId: string) => ["runContext", runId];
 
+/** A run's result line and comment follow its marks, wherever those were made. */
+function followMarks(runId: string, fresh: RunContext): void {
+  const marksOf = ({ marks }: RunContext) => marks.map(({ at }) => at).join();
+  const known = queryClient.getQueryData<RunContext>(keyOf(runId));
+  if (known && marksOf(known) !== marksOf(fresh)) {
+    // A mark shows on the other pushes too.
+    void queryClient.invalidateQueries({ queryKey: ["run"] });
+  }
+}
+
 /** For the one component that keeps it fresh: pushes, marks and drafts change after a run. */
 export function useLiveContext(runId: string, hasResult: boolean) {
   return useQuery({
     queryKey: keyOf(runId),
-    queryFn: () => call("getRunContext", { runId }),
+    queryFn: async () => {
+      const fresh = await call("getRunContext", { runId });
+      followMarks(runId, fresh);
+      return fresh;
+    },
     staleTime: 0,
     enabled: hasResult,
     refetchInterval: pollOnceLoaded,
@@ -43,6 +57,14 @@ export interface Remark {
   screenshot?: string;
 }
 
+/** A part that is left out keeps its earlier value, so one that was removed is sent as empty. */
+export function withRemovals(remark: Remark, kept: Remark | undefined): Remark {
+  return {
+    note: remark.note ?? (kept?.note && ""),
+    screenshot: remark.screenshot ?? (kept?.screenshot && ""),
+  };
+}
+
 /** A finding's mark, of those in `verdicts`, and the ways to change it. */
 export function useMark(runId: string, findingId: string, verdicts: Verdict[]) {
   const context = useRunContext(runId);
@@ -53,6 +75,7 @@ export function useMark(runId: string, findingId: string, verdicts: Verdict[]) {
     onSuccess: async (fresh) => {
       // An answer that is still on its way is from before the change.
       await queryClient.cancelQueries({ queryKey: keyOf(runId) });
+      followMarks(runId, fresh);
       queryClient.setQueryData(keyOf(runId), fresh);
       void refreshDrafts();
     },

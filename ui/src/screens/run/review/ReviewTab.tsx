@@ -18,8 +18,8 @@ const FIRST_CARDS = 20;
 
 export function ReviewTab({ run, focus }: { run: Run; focus?: string }) {
   const { runId, questions } = run;
-  // One that was only found by reading shows as its risk.
-  const bugs = run.bugs.filter((bug) => bug.evidence !== "reading");
+  // One that was only found by reading shows as its risk, and a tester's on the marked card.
+  const bugs = run.bugs.filter(({ evidence }) => evidence !== "reading" && evidence !== "tester");
   const changes = run.behaviorChanges.filter((change) => change.shown);
   const risks = run.risks.filter((risk) => risk.shown);
   const linked = new Set(changes.map(({ riskId }) => riskId));
@@ -32,7 +32,7 @@ export function ReviewTab({ run, focus }: { run: Run; focus?: string }) {
   const toUpdate = run.testsAtRisk.filter((test) => test.needsUpdate);
   // One that has run is under Tests, with its result.
   const atRisk = run.testsAtRisk.filter((test) => !test.needsUpdate && test.result === null);
-  const foundNothing = [bugs, questions, changes, risks].every((list) => list.length === 0);
+  const foundNothing = [run.bugs, questions, changes, risks].every((list) => list.length === 0);
   const openRemarks = useOpenRemarks(runId);
   const taskCards = tasks.map(({ id }) => cardKey("task", id));
   const riskCards = (some: Risk[]) => some.map(({ id }) => cardKey("risk", id));
