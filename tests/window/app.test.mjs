@@ -65,7 +65,7 @@ test("a deleted run is gone", async (world) => {
   await page.see("h1", "Runs");
   assert.deepEqual(await page.texts(`a[href*="${runId}"]`), []);
   await page.visit(`/runs/${runId}`);
-  await page.see("[role=alert]", runId);
+  await page.see("[role=alert]", "There is no such run.");
 });
 
 test("the list pages, and the keyboard goes back and forward", async ({ page, desktop, repo }) => {

@@ -17,11 +17,13 @@ use crate::{
     dots,
 };
 
-/// A folder for each branch, with the files that it changes.
+/// A folder for each commit, with the files that it changes.
 static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/demo");
 
 const DOT_NAME: &str = "Trail shop";
 const MAIN: &str = "main";
+/// It starts before `main` mends a failing test, so that test fails without its change too.
+const EARLY_BRANCH: &str = "express-delivery";
 /// For each branch, so that all of them take under a minute.
 const BUDGET_SECONDS: u32 = 6;
 /// The most telling first.
@@ -136,12 +138,22 @@ fn make_shop(path: &Path) -> Result<()> {
 
 fn commit_shop(path: &Path) -> Result<()> {
     let repo = NewRepo::init(path)?;
-    for (branch, message) in [(MAIN, "Open the shop")].into_iter().chain(BRANCHES) {
+    let commit = |branch: &str, folder: &str, message: &str| {
         let mut files = Vec::new();
-        collect(FILES.get_dir(branch).expect("a folder for each demo branch"), &mut files);
+        collect(FILES.get_dir(folder).expect("a folder for each demo commit"), &mut files);
         let files: Vec<_> =
             files.iter().map(|(path, bytes)| (path.as_str(), Some(*bytes))).collect();
-        repo.commit(branch, message, &files)?;
+        repo.commit(branch, message, &files)
+    };
+    let (early, later): (Vec<_>, Vec<_>) =
+        BRANCHES.into_iter().partition(|(branch, _)| *branch == EARLY_BRANCH);
+    commit(MAIN, MAIN, "Open the shop")?;
+    for (branch, message) in early {
+        commit(branch, branch, message)?;
+    }
+    commit(MAIN, "no-sundays", "Deliver nothing on a Sunday")?;
+    for (branch, message) in later {
+        commit(branch, branch, message)?;
     }
     repo.check_out(MAIN)
 }
