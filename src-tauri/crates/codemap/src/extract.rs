@@ -12,12 +12,12 @@ use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 use crate::{
     FileFacts, file_routes,
     languages::{Dialect, component},
-    scan,
+    outline, scan,
 };
 
 const MAX_BYTES: usize = 1 << 20;
 /// Far above what any honest file of `MAX_BYTES` needs.
-const TIME_LIMIT: Duration = Duration::from_secs(5);
+pub const TIME_LIMIT: Duration = Duration::from_secs(5);
 
 /// To recover from an error under deep, ambiguous nesting such as `a < a < a …`, the parser takes
 /// memory that grows with the square of the depth, in one step that no time limit can stop.
@@ -34,24 +34,53 @@ pub fn is_mapped(path: &str) -> bool {
 
 /// The facts of a file, or of a fragment of one. Empty for other languages.
 pub fn parse(path: &str, text: &str) -> FileFacts {
-    let Some(mut facts) = Dialect::of(path).and_then(|dialect| content_facts(dialect, text)) else {
+    let dialect = Dialect::of(path).filter(|_| is_parsable(text));
+    let deadline = Instant::now() + TIME_LIMIT;
+    let Some(mut facts) = dialect.and_then(|dialect| whole_facts(dialect, text, deadline)) else {
         return FileFacts::default();
     };
     add_path_facts(path, &mut facts, |_| true);
     facts
 }
 
-/// The facts that depend on the text alone. `None` for a text that is too large, minified, too
-/// deeply nested or too slow to parse.
-pub fn content_facts(dialect: Dialect, text: &str) -> Option<FileFacts> {
+/// The facts that depend on the text alone.
+pub struct Extracted {
+    pub facts: FileFacts,
+    /// The parser ran out of time. That may be the machine's doing, so it is no fact of the text.
+    pub timed_out: bool,
+}
+
+/// A text that is too large, minified, too deeply nested or too slow to parse gives an outline.
+pub fn content_facts(dialect: Dialect, text: &str, time_limit: Duration) -> Extracted {
     if !is_parsable(text) {
-        return None;
+        return outline_of(dialect, text, time_limit);
     }
+    match whole_facts(dialect, text, Instant::now() + time_limit) {
+        Some(facts) => Extracted { facts, timed_out: false },
+        None => Extracted { timed_out: true, ..outline_of(dialect, text, time_limit) },
+    }
+}
+
+pub fn outline_of(dialect: Dialect, text: &str, time_limit: Duration) -> Extracted {
+    let facts = if dialect.is_javascript() {
+        Some(FileFacts { imports: outline::javascript_imports(text), ..FileFacts::default() })
+    } else {
+        let mut statements = outline::import_statements(text);
+        if !is_parsable(&statements) {
+            statements.clear();
+        }
+        code_facts(dialect, &statements, Instant::now() + time_limit)
+    };
+    let timed_out = facts.is_none();
+    Extracted { facts: FileFacts { is_outline: true, ..facts.unwrap_or_default() }, timed_out }
+}
+
+fn whole_facts(dialect: Dialect, text: &str, deadline: Instant) -> Option<FileFacts> {
     if dialect != Dialect::Component {
-        return code_facts(dialect, text);
+        return code_facts(dialect, text, deadline);
     }
     let parts = component::split(text);
-    let mut facts = code_facts(parts.dialect, &parts.script)?;
+    let mut facts = code_facts(parts.dialect, &parts.script, deadline)?;
     component::add_markup(&parts.markup, &mut facts);
     Some(facts)
 }
@@ -100,7 +129,7 @@ fn nests_too_deep(text: &str) -> bool {
     })
 }
 
-/// `None` for the same texts as [`content_facts`].
+/// `None` for a text that is too large, minified, too deeply nested or too slow to parse.
 pub fn bounded_tree(dialect: Dialect, text: &str) -> Option<Tree> {
     is_parsable(text).then(|| syntax_tree(dialect, text, Instant::now() + TIME_LIMIT))?
 }
@@ -109,15 +138,16 @@ fn is_parsable(text: &str) -> bool {
     text.len() <= MAX_BYTES && !is_minified(text) && !nests_too_deep(text)
 }
 
-fn code_facts(dialect: Dialect, text: &str) -> Option<FileFacts> {
-    let deadline = Instant::now() + TIME_LIMIT;
+/// `None` when the deadline passes.
+fn code_facts(dialect: Dialect, text: &str, deadline: Instant) -> Option<FileFacts> {
     let tree = syntax_tree(dialect, text, deadline)?;
     if tree.root_node().has_error()
         && let Some(closed) = close_brackets(text)
-        && let Some(tree) = syntax_tree(dialect, &closed, deadline)
-        && error_bytes(&tree) <= text.len() / 2
     {
-        return scan::walk(&tree, &closed, dialect.reader().as_mut(), deadline);
+        let tree = syntax_tree(dialect, &closed, deadline)?;
+        if error_bytes(&tree) <= text.len() / 2 {
+            return scan::walk(&tree, &closed, dialect.reader().as_mut(), deadline);
+        }
     }
     scan::walk(&tree, text, dialect.reader().as_mut(), deadline)
 }

@@ -4,6 +4,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::lookup::Lookup;
+
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FileFacts {
     pub symbols: Vec<Symbol>,
@@ -27,28 +29,16 @@ pub struct FileFacts {
     pub references: Vec<String>,
     /// For an index into `routes`, where its handler comes from: a local name or a lazy import.
     pub handler_origins: Vec<(usize, String)>,
+    /// The file was not parsed, and only its imports are known.
+    pub(crate) is_outline: bool,
+    #[serde(skip)]
+    pub(crate) lookup: Lookup,
 }
 
 impl FileFacts {
-    /// The innermost symbol around a line.
-    pub fn symbol_at(&self, line: u32) -> Option<&Symbol> {
-        innermost(&self.symbols, line, |symbol| (symbol.start_line, symbol.end_line))
-    }
-
-    /// The innermost test around a line.
-    pub fn test_at(&self, line: u32) -> Option<&TestCase> {
-        innermost(&self.tests, line, |test| (test.start_line, test.end_line))
-    }
-
     pub fn in_test_range(&self, line: u32) -> bool {
         self.test_ranges.iter().any(|&(start, end)| (start..=end).contains(&line))
     }
-}
-
-/// Outer items come first, so among equal ranges the last is the innermost.
-fn innermost<T>(items: &[T], line: u32, range: impl Fn(&T) -> (u32, u32)) -> Option<&T> {
-    let around = items.iter().rev().filter(|item| (range(item).0..=range(item).1).contains(&line));
-    around.min_by_key(|item| range(item).1 - range(item).0)
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -88,8 +88,17 @@ impl<'a> RoutePattern<'a> {
         Self(segments(route_path).map(Segment::of).collect())
     }
 
+    /// Each URL that matches has all of these among its [`url_segments`].
+    pub fn fixed_segments(&self) -> impl Iterator<Item = &'a str> {
+        let before_rest = self.0.iter().take_while(|segment| **segment != Segment::Rest);
+        before_rest.filter_map(|segment| match segment {
+            Segment::Fixed(text) => Some(*text),
+            _ => None,
+        })
+    }
+
     pub fn matches(&self, url_path: &str) -> bool {
-        let url_path = url_path.split(['?', '#']).next().unwrap_or(url_path);
+        let url_path = without_query(url_path);
         let mut mountable = false;
         for segment in &self.0 {
             match segment {
@@ -131,6 +140,14 @@ impl<'a> Segment<'a> {
             () => Self::Fixed(text),
         }
     }
+}
+
+pub fn url_segments(url: &str) -> impl Iterator<Item = &str> {
+    segments(without_query(url)).map(|segment| segment.trim_end_matches('*'))
+}
+
+fn without_query(url: &str) -> &str {
+    url.split(['?', '#']).next().unwrap_or(url)
 }
 
 fn segments(path: &str) -> impl Iterator<Item = &str> {

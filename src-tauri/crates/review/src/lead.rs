@@ -15,6 +15,14 @@ pub(crate) struct Context<'a> {
     pub description: &'a str,
 }
 
+impl<'a> Context<'a> {
+    /// The changed file at a path.
+    pub(crate) fn file(&self, path: &str) -> Option<&'a EditedFile<'a>> {
+        let place = self.files.binary_search_by(|file| file.path().cmp(path)).ok()?;
+        Some(&self.files[place])
+    }
+}
+
 pub(crate) struct Lead {
     pub source: String,
     pub kind: Kind,

@@ -43,7 +43,7 @@ pub(crate) fn with_outdated_tests(
 
 fn outdated(ticket: &Ticket, scope: &Scope, context: &Context<'_>) -> Vec<TestAtRisk> {
     let (text, key) = (text_of(ticket), &ticket.key);
-    let is_untouched = |path: &&String| context.files.iter().all(|file| file.path() != *path);
+    let is_untouched = |path: &&String| context.file(path).is_none();
     let mut found = Vec::new();
     for (file, impact) in context.files.iter().zip(&context.impact.files) {
         let Some(first) = file.product_edits().next() else { continue };

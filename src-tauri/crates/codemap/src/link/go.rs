@@ -22,6 +22,8 @@ pub struct Go<'a> {
 struct Package<'a> {
     name: &'a str,
     files: Vec<FileId>,
+    /// The files that were not parsed, and so may declare any name.
+    outlines: Vec<FileId>,
     names: HashMap<&'a str, Vec<FileId>>,
     /// Each method's files, with its receiver's type.
     methods: HashMap<&'a str, Vec<(FileId, &'a str)>>,
@@ -45,6 +47,9 @@ impl<'a> Go<'a> {
                 });
             let package = &mut in_folder[index];
             package.files.push(file);
+            if facts.is_outline {
+                package.outlines.push(file);
+            }
             for symbol in &facts.symbols {
                 match &symbol.container {
                     Some(receiver) if symbol.kind == SymbolKind::Method => {
@@ -73,7 +78,11 @@ impl<'a> Go<'a> {
 
 impl Package<'_> {
     /// The files behind the names that a file writes after `qualifier`, and behind its methods.
-    fn used_by(&self, references: &[String], qualifier: &str) -> Vec<FileId> {
+    fn used_by(&self, user: &FileFacts, qualifier: &str) -> Vec<FileId> {
+        if user.is_outline {
+            return self.files.clone();
+        }
+        let references = &user.references;
         let starting = |start: &str| {
             let from = references.partition_point(|name| name.as_str() < start);
             let names = references[from..].iter().map_while(|name| name.strip_prefix(start));
@@ -89,6 +98,7 @@ impl Package<'_> {
             });
             files.extend(likely.map(|(file, _)| file));
         }
+        files.extend(&self.outlines);
         files
     }
 }
@@ -102,8 +112,8 @@ impl Resolver for Go<'_> {
             let Some(package) = self.imported(path, &import.source) else { continue };
             let files = match import.names.first().map_or(package.name, |alias| &alias.local) {
                 "_" => package.files.clone(),
-                "." => package.used_by(&facts.references, ""),
-                name => package.used_by(&facts.references, &format!("{name}.")),
+                "." => package.used_by(facts, ""),
+                name => package.used_by(facts, &format!("{name}.")),
             };
             let files = files.into_iter().filter(|&target| !is_test(target));
             links.extend(files.map(|target| Link::by_import(target, index, ImportKind::Use)));
@@ -111,7 +121,7 @@ impl Resolver for Go<'_> {
         let mut in_folder = self.packages.get(parent(path)).into_iter().flatten();
         if let Some(own) = in_folder.find(|package| Some(package.name) == facts.package.as_deref())
         {
-            let files = own.used_by(&facts.references, "").into_iter();
+            let files = own.used_by(facts, "").into_iter();
             links.extend(
                 files.filter(|&target| is_test(file) || !is_test(target)).map(Link::by_use),
             );

@@ -19,6 +19,11 @@ impl<'a> Java<'a> {
         let mut types: HashMap<_, Vec<_>> = HashMap::new();
         for (file, facts) in tree.parsed_with("java") {
             let package = facts.package.as_deref().unwrap_or("");
+            if facts.is_outline {
+                // Java names a file after its public type.
+                let name = localdost_domain::file_name(tree.path(file)).trim_end_matches(".java");
+                types.entry((package, name)).or_default().push(file);
+            }
             for symbol in facts.symbols.iter().filter(|symbol| symbol.container.is_none()) {
                 types.entry((package, symbol.name.as_str())).or_default().push(file);
             }

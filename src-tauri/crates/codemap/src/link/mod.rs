@@ -24,6 +24,8 @@ pub type FileId = u32;
 
 #[derive(Serialize, Deserialize)]
 pub struct Linked {
+    /// A manifest could not be read just now, so some imports may lead nowhere.
+    pub has_passing_gap: bool,
     pub paths: Vec<String>,
     pub blobs: Vec<BlobId>,
     pub statuses: Vec<Status>,
@@ -134,6 +136,7 @@ pub fn link(
         }
     }
     Ok(Linked {
+        has_passing_gap: tree.has_passing_gap(),
         paths: files.iter().map(|file| file.path.clone()).collect(),
         blobs: files.iter().map(|file| file.blob).collect(),
         statuses: files
@@ -175,6 +178,7 @@ fn resolve(tree: &Tree) -> Result<Vec<Vec<Link>>> {
 
 fn status(path: &str, facts: Option<&FileFacts>) -> Status {
     match facts {
+        Some(facts) if facts.is_outline => Status::Skipped,
         Some(facts) if facts.tests.is_empty() => Status::Code,
         Some(_) => Status::Tests,
         None if Dialect::of(path).is_some() => Status::Skipped,

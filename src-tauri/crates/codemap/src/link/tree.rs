@@ -1,6 +1,10 @@
 //! The files being linked, and arithmetic on their paths. The root folder is the empty path.
 
-use std::{collections::HashMap, ops::Range};
+use std::{
+    collections::HashMap,
+    ops::Range,
+    sync::atomic::{AtomicBool, Ordering},
+};
 
 pub use localdost_domain::parent;
 use localdost_domain::{Result, Snapshot, SourceFile, extension, file_name, upwards};
@@ -13,6 +17,7 @@ pub struct Tree<'a> {
     files: &'a [SourceFile],
     facts: &'a [Option<FileFacts>],
     ids: HashMap<&'a str, FileId>,
+    has_passing_gap: AtomicBool,
 }
 
 impl<'a> Tree<'a> {
@@ -22,7 +27,7 @@ impl<'a> Tree<'a> {
         facts: &'a [Option<FileFacts>],
     ) -> Self {
         let ids = files.iter().map(|file| file.path.as_str()).zip(0..).collect();
-        Self { snapshot, files, facts, ids }
+        Self { snapshot, files, facts, ids, has_passing_gap: AtomicBool::new(false) }
     }
 
     pub fn ids(&self) -> Range<FileId> {
@@ -54,7 +59,15 @@ impl<'a> Tree<'a> {
     }
 
     pub fn read(&self, path: &str) -> Result<String> {
-        Ok(self.snapshot.read(path)?.unwrap_or_default())
+        let text = self.snapshot.read(path)?;
+        if text.is_none() && self.id(path).is_some() && self.snapshot.lacks(path) {
+            self.has_passing_gap.store(true, Ordering::Relaxed);
+        }
+        Ok(text.unwrap_or_default())
+    }
+
+    pub fn has_passing_gap(&self) -> bool {
+        self.has_passing_gap.load(Ordering::Relaxed)
     }
 
     /// The folder and text of every file with this name.

@@ -90,3 +90,49 @@ fn a_blob_that_the_clone_lacks_is_skipped_and_not_cached() {
     assert_eq!(CodeMap::build(&files, &cache).unwrap().skipped(), ["a.ts"]);
     assert!(cache.entries.lock().unwrap().is_empty());
 }
+
+#[test]
+fn a_parse_that_ran_out_of_time_keeps_its_imports_and_is_not_cached() {
+    let (files, cache) = (Files::new(&SHOP), Memory::default());
+    let hurried = CodeMap::build_within(&files, &cache, std::time::Duration::ZERO).unwrap();
+    assert_eq!(hurried.skipped(), ["a.ts", "b.ts", "copy.ts"]);
+    assert_eq!(hurried.importers("b.ts"), ["a.ts"]);
+    assert_eq!(CodeMap::build(&files, &cache).unwrap().stats(), MapStats { files: 3, parsed: 2 });
+}
+
+#[test]
+fn a_map_without_one_of_its_manifests_is_not_cached() {
+    let (files, cache) = (Files::new(&[("package.json", NOT_FETCHED)]), Memory::default());
+    CodeMap::build(&files, &cache).unwrap();
+    assert!(cache.entries.lock().unwrap().is_empty());
+}
+
+#[test]
+fn imports_lead_through_a_skipped_file() {
+    let data = "x".repeat(40_000);
+    for (skipped, code, imported, its_code) in [
+        ("mid.js", "let a=1;export{fee}from\"./fee.js\";const logo='DATA'", "fee.js", ""),
+        ("mid.cjs", "var b='DATA',f=require('./fee')", "fee.js", ""),
+        ("mid.py", "from fee import (\n    fee,\n)\nLOGO = 'DATA'", "fee.py", ""),
+        ("src/lib.rs", "pub mod fee;\nconst LOGO: &str = \"DATA\";", "src/fee.rs", ""),
+        (
+            "A.java",
+            "import b.B;\nclass A { String s = \"DATA\"; }",
+            "b/B.java",
+            "package b; class B {}",
+        ),
+        (
+            "a.go",
+            "package a\nimport (\n\"shop/b\"\n)\nvar s = b.B(\"DATA\")",
+            "b/b.go",
+            "package b\nfunc B() {}",
+        ),
+    ] {
+        let code = code.replace("DATA", &data);
+        let files =
+            Files::new(&[(skipped, &code), (imported, its_code), ("go.mod", "module shop")]);
+        let map = files.map();
+        assert_eq!((map.skipped(), map.importers(imported)), (vec![skipped], vec![skipped]));
+        assert_eq!(map.facts(skipped), None);
+    }
+}

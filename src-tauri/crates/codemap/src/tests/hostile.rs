@@ -81,3 +81,27 @@ proptest! {
         prop_assert!(route_matches(&path, &(prefix + &path)));
     }
 }
+
+proptest! {
+    #[test]
+    fn one_walk_finds_the_same_nearest_dependents_as_a_walk_for_each_file(
+        imports in prop::collection::vec(prop::collection::vec(0..9_usize, 0..4), 9),
+        (max_depth, most) in (1..5_u32, 1..5_usize),
+    ) {
+        let paths: Vec<String> = (0..9).map(|number| format!("{number}.js")).collect();
+        let paths: Vec<&str> = paths.iter().map(String::as_str).collect();
+        let code = |targets: &Vec<usize>| targets.iter().map(|to| format!("import './{to}';")).collect();
+        let texts: Vec<String> = imports.iter().map(code).collect();
+        let files = Files::new(&Vec::from_iter(paths.iter().copied().zip(texts.iter().map(String::as_str))));
+        let map = files.map();
+        let is_wanted = |path: &str| path >= "3";
+        let nearest = map.nearest_dependents(&paths[..5], max_depth, most, is_wanted);
+        for (path, found) in paths.iter().zip(nearest) {
+            let mut all = map.dependents(path, max_depth);
+            all.retain(|(path, _)| is_wanted(path));
+            prop_assert!(found.iter().all(|dependent| all.contains(dependent)));
+            let depths = |list: &[(&str, u32)]| Vec::from_iter(list.iter().take(most).map(|(_, depth)| *depth));
+            prop_assert_eq!(depths(&found), depths(&all));
+        }
+    }
+}

@@ -15,42 +15,118 @@ use super::{
 /// Comparing each line with each other line is quadratic, so a larger rewrite is all new.
 const MOST_COMPARED_LINES: usize = 400;
 
+/// A hunk beyond either of these is data or generated. Its tokens would take far more memory than
+/// its text, so its two sides are not compared.
+const MOST_HUNK_LINES: usize = 100_000;
+const MOST_HUNK_BYTES: usize = 2 << 20;
+
 pub(super) fn edits(file: &EditedFile<'_>) -> Vec<Edit> {
     let renames = renamed_names(file);
     let mut found = Vec::new();
     for (index, hunk) in file.change.hunks.iter().enumerate() {
-        let whole = Pair::new(file, &hunk.lines, &renames);
-        let blocks: Vec<Pair<'_>> =
-            blocks(hunk).map(|block| Pair::new(file, block, &renames)).collect();
-        let first = found.len();
-        for block in &blocks {
-            let reindented = whole.is_reindented(block, file);
-            let is_same = (whole.is_same() || block.is_same()) && !reindented;
-            for side in [Side::Old, Side::New] {
-                for line in block.lines(side) {
-                    let own = tokens(*line);
-                    let nature = match () {
-                        () if own.is_empty() => block.nature_of_comment(*line, side),
-                        () if is_same
-                            || !block.is_same() && block.carries_over(*line, side, &blocks) =>
-                        {
-                            block.nature_of_kept_code(*line, side)
-                        }
-                        () if is_plumbing(&own) => Nature::Plumbing,
-                        () => Nature::Code,
-                    };
-                    let partner =
-                        (nature == Nature::Code).then(|| block.partner(&own, side)).flatten();
-                    found.push(Edit { side, line: line.number, hunk: index, nature, partner });
-                }
-            }
-        }
-        mark_shortened_lines(&mut found[first..]);
-        if whole.is_regrouped() {
-            mark_regrouped_lines(file, &mut found[first..]);
+        if is_comparable(hunk) {
+            found.extend(compared_edits(file, index, &renames));
+        } else {
+            found.reserve_exact(hunk.lines.len());
+            found.extend(lone_edits(file, index));
         }
     }
     found
+}
+
+pub(super) fn is_comparable(hunk: &Hunk) -> bool {
+    hunk.lines.len() <= MOST_HUNK_LINES
+        && hunk.lines.iter().map(|line| line.text.len()).sum::<usize>() <= MOST_HUNK_BYTES
+}
+
+fn compared_edits<'a>(
+    file: &'a EditedFile<'_>,
+    hunk: usize,
+    renames: &HashMap<&'a str, &'a str>,
+) -> Vec<Edit> {
+    let whole = Pair::new(file, &file.change.hunks[hunk].lines, renames);
+    let is_whole_same = whole.is_same();
+    let levels = Levels::of(&whole, file);
+    let (starts, blocks): (Vec<u32>, Vec<Pair<'_>>) = placed_blocks(&file.change.hunks[hunk])
+        .map(|(start, block)| (start, Pair::new(file, block, renames)))
+        .unzip();
+    let mut found = Vec::new();
+    for (block, head_line_before) in blocks.iter().zip(starts) {
+        let is_block_same = block.is_same();
+        let is_reindented = is_block_same && levels.differ_in(block);
+        let is_same = (is_whole_same || is_block_same) && !is_reindented;
+        for side in [Side::Old, Side::New] {
+            for line in block.lines(side) {
+                let own = tokens(*line);
+                let nature = if own.is_empty() {
+                    block.nature_of_comment(*line, side)
+                } else if is_same || !is_block_same && block.carries_over(*line, side, &blocks) {
+                    block.nature_of_kept_code(*line, side)
+                } else {
+                    nature_of_new_code(&own)
+                };
+                let partner = (nature == Nature::Code).then(|| block.partner(&own, side)).flatten();
+                found.push(Edit {
+                    side,
+                    line: line.number,
+                    hunk,
+                    head_line_before,
+                    nature,
+                    partner,
+                });
+            }
+        }
+    }
+    mark_shortened_lines(&mut found);
+    if whole.is_regrouped() {
+        mark_regrouped_lines(file, &mut found);
+    }
+    found
+}
+
+/// Each line is judged by itself.
+fn lone_edits(file: &EditedFile<'_>, hunk: usize) -> impl Iterator<Item = Edit> {
+    placed_blocks(&file.change.hunks[hunk]).flat_map(move |(head_line_before, block)| {
+        block.iter().filter_map(move |changed| {
+            let (side, number) = changed.changed()?;
+            let line = file.version(side).line(number)?;
+            let own = tokens(line);
+            let nature = if !own.is_empty() {
+                nature_of_new_code(&own)
+            } else if line.text.trim().is_empty() {
+                Nature::Cosmetic
+            } else {
+                Nature::Comment
+            };
+            Some(Edit { side, line: number, hunk, head_line_before, nature, partner: None })
+        })
+    })
+}
+
+fn nature_of_new_code(tokens: &[Token<'_>]) -> Nature {
+    if is_plumbing(tokens) { Nature::Plumbing } else { Nature::Code }
+}
+
+/// The nesting level of each statement of a hunk, by side. Empty where indentation means nothing.
+#[derive(Default)]
+struct Levels([HashMap<u32, usize>; 2]);
+
+impl Levels {
+    fn of(hunk: &Pair<'_>, file: &EditedFile<'_>) -> Self {
+        if !file.syntax.indented {
+            return Self::default();
+        }
+        Self(hunk.lines.each_ref().map(|lines| levels(lines).into_iter().collect()))
+    }
+
+    /// Whether a block of the hunk moved into or out of a branch or a loop by indentation alone.
+    fn differ_in(&self, block: &Pair<'_>) -> bool {
+        let [old, new] = [Side::Old, Side::New].map(|side| {
+            let lines = block.lines(side).iter();
+            Vec::from_iter(lines.filter_map(|line| self.0[side as usize].get(&line.number)))
+        });
+        old.len() == new.len() && old != new
+    }
 }
 
 /// All of such a line's code was there before, and still it does something else.
@@ -78,7 +154,20 @@ fn mark_regrouped_lines(file: &EditedFile<'_>, hunk: &mut [Edit]) {
 
 /// Each run of removed and added lines.
 pub(super) fn blocks(hunk: &Hunk) -> impl Iterator<Item = &[DiffLine]> {
-    hunk.lines.split(|line| line.changed().is_none()).filter(|block| !block.is_empty())
+    placed_blocks(hunk).map(|(_, block)| block)
+}
+
+/// Each with the head's last line before it.
+fn placed_blocks(hunk: &Hunk) -> impl Iterator<Item = (u32, &[DiffLine])> {
+    let mut line_before = hunk.new_start.max(1);
+    let runs = hunk.lines.chunk_by(|one, next| one.changed().is_some() == next.changed().is_some());
+    runs.filter_map(move |run| {
+        if run[0].changed().is_some() {
+            return Some((line_before, run));
+        }
+        line_before = run.last()?.new?;
+        None
+    })
 }
 
 /// The old and the new side of some lines of a diff.
@@ -136,19 +225,6 @@ impl<'a> Pair<'a> {
 
     fn is_small(&self) -> bool {
         self.lines.iter().all(|lines| lines.len() <= MOST_COMPARED_LINES)
-    }
-
-    /// Whether a block of this hunk moved into or out of a branch or a loop by indentation alone.
-    fn is_reindented(&self, block: &Self, file: &EditedFile<'_>) -> bool {
-        let levels_in_block = |side| -> Vec<usize> {
-            let numbers: HashSet<u32> = block.lines(side).iter().map(|line| line.number).collect();
-            let all = levels(self.lines(side)).into_iter();
-            all.filter(|(line, _)| numbers.contains(line)).map(|(_, level)| level).collect()
-        };
-        file.syntax.indented && block.is_same() && {
-            let (old, new) = (levels_in_block(Side::Old), levels_in_block(Side::New));
-            old.len() == new.len() && old != new
-        }
     }
 
     fn nature_of_comment(&self, line: Line<'_>, side: Side) -> Nature {

@@ -9,6 +9,8 @@ mod syntax;
 mod tokens;
 mod version;
 
+use std::{ops::RangeInclusive, sync::OnceLock};
+
 use localdost_codemap::{FileFacts, facts_of, parse};
 use localdost_domain::{
     Cache, Citation, Content, FileChange, FileClass, FileStatus, Scope, Side, Snapshot,
@@ -30,6 +32,8 @@ pub(crate) struct EditedFile<'a> {
     pub new: Version,
     /// In the diff's order. Empty for files whose lines no rule reads.
     pub edits: Vec<Edit>,
+    /// Where the edits of code are on the head side, sorted.
+    head_lines: OnceLock<Vec<u32>>,
 }
 
 /// An added or a removed line.
@@ -38,6 +42,8 @@ pub(crate) struct Edit {
     pub side: Side,
     pub line: u32,
     pub hunk: usize,
+    /// The head's last line before its run of changed lines.
+    head_line_before: u32,
     pub nature: Nature,
     /// The line on the other side that this one was, or became.
     pub partner: Option<u32>,
@@ -91,6 +97,7 @@ impl<'a> EditedFile<'a> {
             old: Version::default(),
             new: Version::default(),
             edits: Vec::new(),
+            head_lines: OnceLock::new(),
         }
     }
 
@@ -185,14 +192,21 @@ impl<'a> EditedFile<'a> {
 
     /// Where a line is, or would be, on the head side.
     pub(crate) fn head_line(&self, edit: &Edit) -> u32 {
-        let hunk = &self.change.hunks[edit.hunk];
-        let before = hunk.lines.iter().take_while(|line| line.old != Some(edit.line));
         match edit.side {
             Side::New => edit.line,
-            Side::Old => (edit.partner)
-                .or_else(|| before.filter_map(|line| line.new).last())
-                .unwrap_or(hunk.new_start.max(1)),
+            Side::Old => edit.partner.unwrap_or(edit.head_line_before),
         }
+    }
+
+    /// Whether an edit of code is, or would be, among these lines of the head side.
+    pub(crate) fn edits_code_within(&self, lines: RangeInclusive<u32>) -> bool {
+        let edited = self.head_lines.get_or_init(|| {
+            let mut edited: Vec<u32> = self.code_edits().map(|edit| self.head_line(edit)).collect();
+            edited.sort_unstable();
+            edited
+        });
+        let next = edited.get(edited.partition_point(|line| line < lines.start()));
+        next.is_some_and(|line| lines.contains(line))
     }
 
     /// The name of the function or class that holds the line.
@@ -218,7 +232,7 @@ impl<'a> EditedFile<'a> {
         else {
             return self.is_deleted();
         };
-        let stays = self.new.facts.symbols.iter().any(|kept| kept.name == symbol.name);
+        let stays = self.new.facts.symbols_named(&symbol.name).next().is_some();
         !stays && edit.partner.is_none() && symbol.end_line > symbol.start_line
     }
 }

@@ -6,10 +6,10 @@ use localdost_domain::{FileClass, Side};
 
 use super::{
     EditedFile,
-    compare::{Pair, blocks},
+    compare::{Pair, blocks, is_comparable},
     tokens::Token,
 };
-use crate::pattern::names;
+use crate::pattern::identifiers;
 
 /// Old name to new name. The old one is gone from the file, the new one was not in it, the
 /// change declares it, and it is no field: other code and stored data know those by name.
@@ -19,7 +19,7 @@ pub(super) fn renamed_names<'a>(file: &'a EditedFile<'_>) -> HashMap<&'a str, &'
     }
     let mut renames = HashMap::new();
     let (mut declared, mut refused) = (HashSet::new(), HashSet::new());
-    for block in file.change.hunks.iter().flat_map(blocks) {
+    for block in file.change.hunks.iter().filter(|hunk| is_comparable(hunk)).flat_map(blocks) {
         let pair = Pair::new(file, block, &HashMap::new());
         let (old, new) = (pair.tokens(Side::Old), pair.tokens(Side::New));
         if old.len() != new.len() {
@@ -34,12 +34,12 @@ pub(super) fn renamed_names<'a>(file: &'a EditedFile<'_>) -> HashMap<&'a str, &'
             }
         }
     }
-    renames.retain(|old, new| {
-        declared.contains(old)
-            && !refused.contains(old)
-            && !names(file.new.code(), old)
-            && !names(file.old.code(), new)
-    });
+    renames.retain(|old, _| declared.contains(old) && !refused.contains(old));
+    if !renames.is_empty() {
+        let [old_names, new_names]: [HashSet<&str>; 2] =
+            [&file.old, &file.new].map(|version| identifiers(version.code()).collect());
+        renames.retain(|old, new| !new_names.contains(old) && !old_names.contains(new));
+    }
     renames
 }
 

@@ -15,6 +15,9 @@ use crate::pattern::identifiers;
 /// Past this a line is data or minified code, which every rule would read again to no use.
 const MOST_LINE_BYTES: usize = 4000;
 
+/// A line's number and its bytes. They are 32-bit, as a file may have millions of lines.
+type Entry = (u32, Range<u32>);
+
 #[derive(Default)]
 pub(crate) struct Version {
     text: String,
@@ -23,7 +26,7 @@ pub(crate) struct Version {
     code: String,
     uncommented: String,
     /// In order. A saved patch has gaps between its hunks.
-    lines: Vec<(u32, Range<usize>)>,
+    lines: Vec<Entry>,
     /// Whether every line of the file is here.
     pub whole: bool,
     pub facts: FileFacts,
@@ -63,7 +66,8 @@ impl Version {
         let (text, marks) = &cut_long_lines(text, &mark(text, syntax, fragment));
         let mut start = self.text.len();
         for (number, line) in (first..u32::MAX).zip(text.split_inclusive('\n')) {
-            self.lines.push((number, start..start + line.trim_end_matches('\n').len()));
+            let end = start + line.trim_end_matches('\n').len();
+            self.lines.push((number, start as u32..end as u32));
             start += line.len();
         }
         self.code += &blank(text, marks, |mark| matches!(mark, Mark::Text | Mark::Comment));
@@ -72,7 +76,8 @@ impl Version {
         self.marks.extend(marks);
     }
 
-    fn view(&self, (number, range): &(u32, Range<usize>)) -> Line<'_> {
+    fn view(&self, (number, range): &Entry) -> Line<'_> {
+        let range = range.start as usize..range.end as usize;
         Line {
             number: *number,
             text: &self.text[range.clone()],
@@ -83,7 +88,11 @@ impl Version {
     }
 
     pub(crate) fn line(&self, number: u32) -> Option<Line<'_>> {
-        self.lines(number..=number).next()
+        // In a whole file, a line is found by its number alone.
+        match self.lines.get((number as usize).wrapping_sub(1)) {
+            Some(entry) if entry.0 == number => Some(self.view(entry)),
+            _ => self.lines(number..=number).next(),
+        }
     }
 
     /// Those of the lines that are known.
@@ -98,7 +107,7 @@ impl Version {
         self.lines(0..=u32::MAX)
     }
 
-    fn entries(&self, numbers: RangeInclusive<u32>) -> &[(u32, Range<usize>)] {
+    fn entries(&self, numbers: RangeInclusive<u32>) -> &[Entry] {
         let start = self.lines.partition_point(|(number, _)| number < numbers.start());
         let end = self.lines.partition_point(|(number, _)| number <= numbers.end());
         self.lines.get(start..end).unwrap_or_default()
@@ -107,7 +116,8 @@ impl Version {
     fn span<'a>(&self, text: &'a str, numbers: RangeInclusive<u32>) -> &'a str {
         let entries = self.entries(numbers);
         let ends = entries.first().zip(entries.last());
-        ends.and_then(|(first, last)| text.get(first.1.start..last.1.end)).unwrap_or_default()
+        ends.and_then(|(first, last)| text.get(first.1.start as usize..last.1.end as usize))
+            .unwrap_or_default()
     }
 
     pub(crate) fn code_of(&self, numbers: RangeInclusive<u32>) -> &str {

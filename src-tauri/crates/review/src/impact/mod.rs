@@ -5,7 +5,7 @@ pub(crate) mod names;
 mod placement;
 mod reach;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use localdost_codemap::{CodeMap, Route, is_mapped};
 use localdost_domain::{AreaSource, Cache, FileClass, Scope, words};
@@ -13,6 +13,7 @@ use rayon::prelude::*;
 
 pub(crate) use placement::Placement;
 use placement::Placer;
+use reach::Nearby;
 
 use crate::{config::RepoConfig, edits::EditedFile};
 
@@ -33,8 +34,11 @@ pub(crate) struct FileImpact {
     pub owners: Vec<String>,
     /// Tests that import the file itself, or that the owner map names for its area.
     pub near_tests: BTreeSet<String>,
-    /// Every test that reaches the file. `None` when that cannot be known.
+    /// The tests that reach the file: of those that do by imports, only the nearest. `None` when
+    /// that cannot be known.
     pub tests: Option<BTreeSet<String>>,
+    /// Whether the change edits any test that reaches the file.
+    pub has_edited_test: bool,
 }
 
 pub(crate) fn map_impact(
@@ -51,22 +55,36 @@ pub(crate) fn map_impact(
         broad_folders: broad_folders.unwrap_or_default(),
         repo_name: &scope.change.subject.repo_name,
     };
-    let mut impacts: Vec<FileImpact> = files.par_iter().map(|it| impact_of(it, &placer)).collect();
+    let edited_tests = edited_tests(files);
+    let nearby = Nearby::of_each(files, &edited_tests, map);
+    let impact_of = |(file, nearby)| impact_of(file, nearby, &edited_tests, &placer);
+    let mut impacts: Vec<FileImpact> = files.par_iter().zip(&nearby).map(impact_of).collect();
     unify_names(&mut impacts);
     let regression_scope = regression_scope(files, &impacts, &placer);
     Impact { files: impacts, regression_scope }
 }
 
-fn impact_of(file: &EditedFile<'_>, placer: &Placer<'_>) -> FileImpact {
+/// The files in which the change edits test code.
+pub(crate) fn edited_tests<'a>(files: &[EditedFile<'a>]) -> HashSet<&'a str> {
+    let edited = files.iter().filter(|file| file.test_edits().next().is_some());
+    edited.map(EditedFile::path).collect()
+}
+
+fn impact_of(
+    file: &EditedFile<'_>,
+    nearby: &Nearby<'_>,
+    edited_tests: &HashSet<&str>,
+    placer: &Placer<'_>,
+) -> FileImpact {
     let is_edited = file.product_edits().next().is_some();
     let map = placer.map.filter(|_| is_edited && !file.is_deleted());
     let mut routes = if is_edited { reach::own_routes(file, map) } else { Vec::new() };
     let area = placer.place(file.path(), file.class, &routes);
     if let (true, Some(map)) = (routes.is_empty(), map) {
-        routes = reach::routes_leading_to(file, map);
+        routes = reach::routes_leading_to(file, nearby, map);
     }
     let owned = placer.config.owner_map.area_of(file.path());
-    let tests = map.map(|map| reach::tests_reaching(file, &routes, owned, map));
+    let tests = map.map(|map| reach::tests_reaching(file, nearby, &routes, owned, map));
     let (near_tests, tests) = tests.map(|tests| (tests.near, tests.all)).unzip();
     let ownership = placer.config.codeowners.as_ref().and_then(|it| it.of(file.path()));
     FileImpact {
@@ -75,6 +93,8 @@ fn impact_of(file: &EditedFile<'_>, placer: &Placer<'_>) -> FileImpact {
         routes: routes.into_iter().cloned().collect(),
         owners: ownership.map(|ownership| ownership.owners).unwrap_or_default(),
         near_tests: near_tests.unwrap_or_default(),
+        has_edited_test: nearby.has_edited_test
+            || tests.iter().flatten().any(|test| edited_tests.contains(test.as_str())),
         tests: tests.filter(|tests| is_mapped(file.path()) || !tests.is_empty()),
     }
 }
@@ -102,11 +122,12 @@ fn regression_scope(
     let edited = files.iter().filter(|file| file.product_edits().next().is_some());
     let users: BTreeSet<&str> = edited.flat_map(|file| map.importers(file.path())).collect();
     let users = users.into_iter().filter(|path| FileClass::of(path).is_product_code());
+    let changed_areas: HashSet<&String> = impacts.iter().map(|impact| &impact.area.name).collect();
     let names: BTreeSet<String> =
         (users.take(200).map(|path| placer.place(path, FileClass::of(path), &[])))
             .filter(|area| area.source != AreaSource::PathGroup)
             .map(|area| area.name)
-            .filter(|name| impacts.iter().all(|impact| impact.area.name != *name))
+            .filter(|name| !changed_areas.contains(name))
             .collect();
     names.into_iter().take(MOST_AREAS_IN_REGRESSION_SCOPE).collect()
 }
@@ -120,8 +141,8 @@ pub(crate) fn unmapped_note(files: &[EditedFile<'_>], map: Option<&CodeMap<'_>>)
     named.extend(Some(paths.count()).filter(|more| *more > 0).map(|more| format!("{more} more")));
     (!named.is_empty()).then(|| {
         format!(
-            "The code map skipped {} as minified, too large or too hard to parse. Routes, imports \
-             and tests there are unknown.",
+            "The code map skipped {} as minified, too large or too hard to parse. Routes and \
+             tests there are unknown.",
             words::list(&named)
         )
     })

@@ -25,8 +25,8 @@ pub(super) fn in_exported_functions<'a>(
 fn function_of<'a>(file: &'a EditedFile<'_>, edit: &Edit) -> Option<[&'a Symbol; 2]> {
     let own = file.version(edit.side).facts.symbol_at(edit.line)?;
     let on = |side| {
-        let mut symbols = file.version(side).facts.symbols.iter();
-        symbols.find(|it| it.name == own.name && it.container == own.container && it.exported)
+        let mut symbols = file.version(side).facts.symbols_named(&own.name);
+        symbols.find(|symbol| symbol.container == own.container && symbol.exported)
     };
     Some([on(Side::Old)?, on(Side::New)?]).filter(|_| own.kind.is_callable())
 }
@@ -173,8 +173,5 @@ fn lead(
 
 /// A caller counts as updated when the change edits the call or what follows it.
 fn is_edited(context: &Context<'_>, path: &str, line: u32) -> bool {
-    let file = context.files.iter().find(|file| file.path() == path);
-    file.is_some_and(|it| {
-        it.code_edits().any(|edit| (line..=line + 3).contains(&it.head_line(edit)))
-    })
+    context.file(path).is_some_and(|file| file.edits_code_within(line..=line + 3))
 }

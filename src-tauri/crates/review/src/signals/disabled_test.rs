@@ -57,7 +57,7 @@ fn skipped(file: &EditedFile<'_>, edit: &Edit) -> Lead {
     let facts = &file.new.facts;
     let test = (edit.line..=edit.line + 3).find_map(|line| facts.test_at(line));
     let is_new_test =
-        test.is_some_and(|test| file.old.facts.tests.iter().all(|old| old.title != test.title));
+        test.is_some_and(|test| file.old.facts.tests_titled(&test.title).next().is_none());
     // A new test that steps aside on some machines takes nothing away.
     let is_harmless = is_new_test
         && edit.partner.is_none()

@@ -15,11 +15,13 @@ const FAMILIES: [&str; 5] = ["< <= > >=", "&& ||", "and or", "== !=", "=== !=="]
 pub(super) fn find(context: &Context<'_>) -> Vec<Lead> {
     let mut leads = Vec::new();
     for file in context.files {
+        let mut edits_by_hunk = vec![0; file.change.hunks.len()];
+        file.product_edits().for_each(|edit| edits_by_hunk[edit.hunk] += 1);
         for edit in file.product_edits().filter(|edit| edit.side == Side::New) {
             let Some(old) = file.partner(edit) else { continue };
             let Some(flip) = flip(&tokens(old), &tokens(file.line(edit))) else { continue };
             // Turning a condition round and swapping its branches is only a tidy-up.
-            let is_alone = file.product_edits().filter(|it| it.hunk == edit.hunk).count() <= 2;
+            let is_alone = edits_by_hunk[edit.hunk] <= 2;
             let confidence = if is_alone || flip.moves_an_edge { 0.65 } else { 0.5 };
             let detail = format!("{}. {}.", file.describe(edit), flip.description);
             let lead =

@@ -1,5 +1,7 @@
 //! A test checks less than it did, or is gone. It still passes, whatever the code does.
 
+use std::{cell::OnceCell, collections::HashSet};
+
 use localdost_domain::{Kind, Side, file_name, words};
 
 use super::disabled_test::{UNGUARDED, by_hand, plain_title};
@@ -21,12 +23,13 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Lead> {
     let mut leads = Vec::new();
     for file in context.files {
         let removed = file.test_edits().filter(|edit| edit.side == Side::Old);
-        let mut reported = Vec::new();
+        let mut reported = HashSet::new();
+        let file_weights = OnceCell::new();
         for edit in removed.filter(|edit| weight(file.line(edit).code) > 0) {
             let test = file.old.facts.test_at(edit.line).map(|test| test.start_line);
             if !reported.contains(&test) && !is_replaced(file, edit) {
-                reported.push(test);
-                leads.extend(lead(context, file, edit));
+                reported.insert(test);
+                leads.extend(lead(context, file, edit, &file_weights));
             }
         }
     }
@@ -53,10 +56,15 @@ fn is_replaced(file: &EditedFile<'_>, edit: &Edit) -> bool {
     file.partner(edit).is_some_and(|new| weight(new.code) >= weight(file.line(edit).code))
 }
 
-fn lead(context: &Context<'_>, file: &EditedFile<'_>, edit: &Edit) -> Option<Lead> {
+fn lead(
+    context: &Context<'_>,
+    file: &EditedFile<'_>,
+    edit: &Edit,
+    file_weights: &OnceCell<(usize, usize)>,
+) -> Option<Lead> {
     let old = file.old.facts.test_at(edit.line);
     let kept = old.and_then(|old| {
-        file.new.facts.tests.iter().find(|new| new.title == old.title && new.suites == old.suites)
+        file.new.facts.tests_titled(&old.title).find(|new| new.suites == old.suites)
     });
     // A test that stays answers for itself. One that was renamed or split, only its file can.
     let (before, now) = match old.zip(kept) {
@@ -64,7 +72,8 @@ fn lead(context: &Context<'_>, file: &EditedFile<'_>, edit: &Edit) -> Option<Lea
             weight_of(&file.old, old.start_line, old.end_line),
             weight_of(&file.new, new.start_line, new.end_line),
         ),
-        None => (weight_of(&file.old, 1, u32::MAX), weight_of(&file.new, 1, u32::MAX)),
+        None => *file_weights
+            .get_or_init(|| (weight_of(&file.old, 1, u32::MAX), weight_of(&file.new, 1, u32::MAX))),
     };
     if now >= before {
         return None;

@@ -8,6 +8,7 @@ use localdost_domain::{Citation, GapReason, Kind, Side, TestAtRisk, TestGap, ste
 
 use crate::{
     edits::{Edit, EditedFile},
+    impact::edited_tests,
     lead::{Context, Lead},
 };
 
@@ -15,24 +16,19 @@ const MOST_TESTS_AT_RISK: usize = 30;
 const MOST_TESTS_IN_A_FILE: usize = 3;
 
 pub(super) fn find(context: &Context<'_>) -> Vec<Lead> {
-    let touched = touched_tests(context);
+    let touched = edited_tests(context.files);
     let files = context.files.iter().zip(&context.impact.files);
     let lead = |(file, impact): (&EditedFile<'_>, &crate::impact::FileImpact)| {
         let edit = first_edit(file)?;
         let detail = match &impact.tests {
             Some(tests) if tests.is_empty() => format!("No test reaches {}.", file.path()),
-            Some(tests) if tests.iter().any(|test| touched.contains(test.as_str())) => return None,
+            Some(_) if impact.has_edited_test => return None,
             None if !touched.is_empty() => return None,
             _ => format!("{} changed, and no test of it did.", file.path()),
         };
         Some(Lead::new("signal:untouched_tests", Kind::Test, vec![file.cite(edit)], detail))
     };
     files.filter_map(lead).collect()
-}
-
-fn touched_tests<'a>(context: &Context<'a>) -> HashSet<&'a str> {
-    let touched = context.files.iter().filter(|file| file.test_edits().next().is_some());
-    touched.map(EditedFile::path).collect()
 }
 
 fn first_edit<'a>(file: &'a EditedFile<'_>) -> Option<&'a Edit> {
@@ -72,7 +68,7 @@ pub(crate) fn tests_at_risk(context: &Context<'_>, leads: &[Lead]) -> Vec<TestAt
             found.push(TestAtRisk { needs_update: true, ..test });
         }
     }
-    let touched = touched_tests(context);
+    let touched = edited_tests(context.files);
     for (file, impact) in context.files.iter().zip(&context.impact.files) {
         let untouched = impact.near_tests.iter().filter(|it| !touched.contains(it.as_str()));
         for test_file in untouched.take(MOST_TESTS_AT_RISK.saturating_sub(found.len())) {
