@@ -50,9 +50,7 @@ impl Prepared {
 
     pub fn masked_diffs(&self) -> Result<Masked<Vec<FileDiff>>> {
         let files = self.scope.change.files.iter();
-        let diffs =
-            files.map(|file| FileDiff { path: file.stat.path.clone(), hunks: file.hunks.clone() });
-        diffs.map(|diff| self.masked(diff)).collect()
+        files.map(|file| self.masked(FileDiff::of(file))).collect()
     }
 }
 

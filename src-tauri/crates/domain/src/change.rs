@@ -247,6 +247,32 @@ pub struct FileDiff {
     pub hunks: Vec<Hunk>,
 }
 
+impl FileDiff {
+    /// Nobody reads further, and a run would hold a second copy of a huge file while it is stored.
+    const MOST_LINES: usize = 50_000;
+
+    /// A diff that is cut ends in a hunk with no lines, whose heading says how many are left out.
+    pub fn of(file: &FileChange) -> Self {
+        let mut hunks = Vec::new();
+        let mut room = Self::MOST_LINES;
+        let mut left_out = 0;
+        for hunk in &file.hunks {
+            let (kept, rest) = hunk.lines.split_at(hunk.lines.len().min(room));
+            if room > 0 {
+                hunks.push(Hunk { heading: hunk.heading.clone(), lines: kept.to_vec(), ..*hunk });
+            }
+            room -= kept.len();
+            left_out += rest.len();
+        }
+        if let Some(last) = hunks.last().filter(|_| left_out > 0) {
+            let heading =
+                format!("Too long to show: {}.", crate::words::count(left_out, "more line"));
+            hunks.push(Hunk { heading, lines: Vec::new(), ..*last });
+        }
+        Self { path: file.stat.path.clone(), hunks }
+    }
+}
+
 /// What a person needs to know about a clone to choose two branches.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]

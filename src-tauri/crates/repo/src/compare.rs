@@ -160,5 +160,5 @@ impl Lines {
 }
 
 fn is_too_large(old: &[u8], new: &[u8]) -> bool {
-    old.len().max(new.len()) as u64 > MAX_FILE_BYTES
+    old.len().max(new.len()) as u64 > MAX_FILE_BYTES || hunks::has_too_many_lines(old, new)
 }

@@ -26,16 +26,29 @@ pub(crate) struct RawLine {
 /// Lines added and lines removed.
 pub(crate) type Counts = (u32, u32);
 
+/// For both versions of a file together. A comparison takes over 100 bytes for each line.
+const MOST_LINES: usize = 2_500_000;
+
+pub(crate) fn has_too_many_lines(old: &[u8], new: &[u8]) -> bool {
+    old.len() + new.len() > MOST_LINES && line_count(old) + line_count(new) > MOST_LINES
+}
+
+fn line_count(bytes: &[u8]) -> usize {
+    bytes.split_inclusive(|&byte| byte == b'\n').count()
+}
+
 /// The hunks that `git diff` gives with its default settings.
 pub(crate) fn diff(old: &[u8], new: &[u8]) -> Result<Vec<RawHunk>> {
     with_patch(old, new, |patch| (0..patch.num_hunks()).map(|at| read_hunk(patch, at)).collect())
 }
 
-/// The counts of [`diff`], with no copy of the lines.
+/// The counts of [`diff`], with no copy of the lines. Zero for versions too long to compare.
 pub(crate) fn count_only(old: &[u8], new: &[u8]) -> Result<Counts> {
     if old.is_empty() || new.is_empty() {
-        let lines = |bytes: &[u8]| bytes.split_inclusive(|&byte| byte == b'\n').count() as u32;
-        return Ok((lines(new), lines(old)));
+        return Ok((line_count(new) as u32, line_count(old) as u32));
+    }
+    if has_too_many_lines(old, new) {
+        return Ok((0, 0));
     }
     let (_, added, removed) = with_patch(old, new, |patch| patch.line_stats())?;
     Ok((added as u32, removed as u32))
@@ -89,12 +102,13 @@ fn read_hunk(patch: &Patch, at: usize) -> Result<RawHunk, git2::Error> {
 pub(crate) fn to_text(hunks: Vec<RawHunk>) -> Vec<Hunk> {
     let hunk_to_text = |hunk: RawHunk| {
         let heading = decode_text(hunk.heading.trim_ascii()).into_owned();
-        let to_line = |line: &RawLine| DiffLine {
+        // Each line is given up as it is decoded, so that a large file is never held twice.
+        let to_line = |line: RawLine| DiffLine {
             old: line.old,
             new: line.new,
-            text: line_text(line).into_owned(),
+            text: line_text(&line).into_owned(),
         };
-        let lines = hunk.lines.iter().map(to_line).collect();
+        let lines = hunk.lines.into_iter().map(to_line).collect();
         Hunk { old_start: hunk.old_start, new_start: hunk.new_start, heading, lines }
     };
     hunks.into_iter().map(hunk_to_text).collect()

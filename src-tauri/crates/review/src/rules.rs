@@ -1,6 +1,6 @@
 //! The rule-based review: each lead's guess becomes a risk that is labelled as a guess.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use localdost_domain::{
     Citation, DiffLine, ReviewOptions, Risk, RiskStatus, Severity, Signal, steady_id, words,
@@ -92,18 +92,19 @@ pub(crate) fn identity(kind: &str, file: &EditedFile<'_>, cited: &Citation) -> S
 
 /// The cited lines with a little of the diff around them.
 pub(crate) fn excerpt(file: &EditedFile<'_>, citations: &[Citation]) -> Vec<DiffLine> {
-    let is_cited =
-        |line: &DiffLine| citations.iter().any(|it| line.changed() == Some((it.side, it.line)));
-    let Some(hunk) = file.change.hunks.iter().find(|hunk| hunk.lines.iter().any(is_cited)) else {
-        return Vec::new();
-    };
-    let cited: Vec<usize> = (0..hunk.lines.len()).filter(|at| is_cited(&hunk.lines[*at])).collect();
-    let near = |at: &usize| cited.iter().any(|cited| cited.abs_diff(*at) <= EXCERPT_REACH);
+    let cited = citations.iter().filter_map(|cited| file.place_in_diff(cited.side, cited.line));
+    let cited: BTreeSet<(usize, usize)> = cited.collect();
+    let Some(&(first_hunk, _)) = cited.first() else { return Vec::new() };
+    let hunk = &file.change.hunks[first_hunk];
+    let mut near = BTreeSet::new();
+    for (_, place) in cited.iter().filter(|(hunk, _)| *hunk == first_hunk) {
+        near.extend(place.saturating_sub(EXCERPT_REACH)..=place + EXCERPT_REACH);
+    }
     let shortened = |line: &DiffLine| DiffLine {
         text: words::shorten(&line.text, LONGEST_EXCERPT_LINE),
         ..*line
     };
-    (0..hunk.lines.len()).filter(near).map(|at| shortened(&hunk.lines[at])).collect()
+    near.into_iter().filter_map(|place| hunk.lines.get(place)).map(shortened).collect()
 }
 
 pub(crate) fn signal(lead: &Lead) -> Signal {

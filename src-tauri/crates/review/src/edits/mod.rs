@@ -4,12 +4,11 @@
 mod compare;
 mod lexer;
 mod moves;
+mod places;
 mod renames;
 mod syntax;
 mod tokens;
 mod version;
-
-use std::{ops::RangeInclusive, sync::OnceLock};
 
 use localdost_codemap::{FileFacts, facts_of, parse};
 use localdost_domain::{
@@ -22,6 +21,7 @@ pub(crate) use self::{
     tokens::{Token, tokens},
     version::{Line, Version},
 };
+use places::Places;
 use syntax::Syntax;
 
 pub(crate) struct EditedFile<'a> {
@@ -32,8 +32,7 @@ pub(crate) struct EditedFile<'a> {
     pub new: Version,
     /// In the diff's order. Empty for files whose lines no rule reads.
     pub edits: Vec<Edit>,
-    /// Where the edits of code are on the head side, sorted.
-    head_lines: OnceLock<Vec<u32>>,
+    places: Places,
 }
 
 /// An added or a removed line.
@@ -97,7 +96,7 @@ impl<'a> EditedFile<'a> {
             old: Version::default(),
             new: Version::default(),
             edits: Vec::new(),
-            head_lines: OnceLock::new(),
+            places: Places::default(),
         }
     }
 
@@ -196,17 +195,6 @@ impl<'a> EditedFile<'a> {
             Side::New => edit.line,
             Side::Old => edit.partner.unwrap_or(edit.head_line_before),
         }
-    }
-
-    /// Whether an edit of code is, or would be, among these lines of the head side.
-    pub(crate) fn edits_code_within(&self, lines: RangeInclusive<u32>) -> bool {
-        let edited = self.head_lines.get_or_init(|| {
-            let mut edited: Vec<u32> = self.code_edits().map(|edit| self.head_line(edit)).collect();
-            edited.sort_unstable();
-            edited
-        });
-        let next = edited.get(edited.partition_point(|line| line < lines.start()));
-        next.is_some_and(|line| lines.contains(line))
     }
 
     /// The name of the function or class that holds the line.

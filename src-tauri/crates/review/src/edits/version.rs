@@ -1,6 +1,10 @@
 //! One side of a changed file: its lines, each with and without comments and strings.
 
-use std::ops::{Range, RangeInclusive};
+use std::{
+    collections::HashMap,
+    ops::{Range, RangeInclusive},
+    sync::OnceLock,
+};
 
 use localdost_codemap::FileFacts;
 use localdost_domain::{Hunk, Side, steady_id};
@@ -30,6 +34,8 @@ pub(crate) struct Version {
     /// Whether every line of the file is here.
     pub whole: bool,
     pub facts: FileFacts,
+    /// The line on which each name first gets a value.
+    assignments: OnceLock<HashMap<String, u32>>,
 }
 
 #[derive(Clone, Copy)]
@@ -163,11 +169,22 @@ impl Version {
 
     /// The code after the `=` where a name first gets a value.
     pub(crate) fn assigned_to(&self, name: &str) -> Option<&str> {
-        let lines = self.all_lines().filter(|line| line.code.contains(name));
-        lines.filter_map(|line| line.code.split_once('=')).find_map(|(target, value)| {
-            let is_declared = identifiers(target).take(6).any(|it| it == name);
-            (is_declared && !target.contains(['(', '<', '>'])).then_some(value)
-        })
+        let line = self.assignments.get_or_init(|| self.find_assignments()).get(name)?;
+        Some(self.line(*line)?.code.split_once('=')?.1)
+    }
+
+    fn find_assignments(&self) -> HashMap<String, u32> {
+        let mut assignments = HashMap::new();
+        for line in self.all_lines() {
+            if let Some((target, _)) = line.code.split_once('=')
+                && !target.contains(['(', '<', '>'])
+            {
+                for name in identifiers(target).take(6) {
+                    assignments.entry(name.to_owned()).or_insert(line.number);
+                }
+            }
+        }
+        assignments
     }
 
     /// The known lines at their true line numbers, for a parser.

@@ -1,6 +1,6 @@
 //! An address is gone or new. Bookmarks, links and other programs still use the old one.
 
-use std::collections::HashSet;
+use std::{cell::LazyCell, collections::HashSet};
 
 use localdost_codemap::{Route, is_mapped};
 use localdost_domain::{Citation, FileClass, Kind, Severity, Side};
@@ -36,7 +36,12 @@ pub(super) fn find(context: &Context<'_>) -> Vec<Lead> {
         let detail = format!("The change adds the address {}.", route_label(route));
         Some(Lead::new(SOURCE, Kind::RouteChanged, cite(file, route, Side::New)?, detail))
     });
-    gone.filter_map(|(file, route)| removed(context, file, route)).chain(added).collect()
+    let served_paths: LazyCell<HashSet<Vec<String>>, _> = LazyCell::new(|| {
+        let served = context.map.into_iter().flat_map(|map| map.routes());
+        served.map(|(_, route)| key(route).1).collect()
+    });
+    let removed = gone.filter_map(|(file, route)| removed(context, file, route, &served_paths));
+    removed.chain(added).collect()
 }
 
 fn routes(file: &EditedFile<'_>, side: Side) -> Vec<Route> {
@@ -67,10 +72,9 @@ fn key(route: &Route) -> (Option<String>, Vec<String>) {
 
 /// The changed line that declares the route, or else the nearest one above: a shared prefix.
 fn cite(file: &EditedFile<'_>, route: &Route, side: Side) -> Option<Vec<Citation>> {
-    let edits = file.code_edits().filter(|edit| edit.side == side);
-    let own = edits.clone().find(|edit| (route.line..=route.line + 1).contains(&edit.line));
-    let edit = own.or_else(|| edits.clone().filter(|edit| edit.line < route.line).last());
-    match edit.or_else(|| file.code_edits().find(|edit| edit.side == other(side))) {
+    let own = file.code_edits_on(side, route.line..=route.line + 1).next();
+    let edit = own.or_else(|| file.code_edits_on(side, 0..=route.line).next_back());
+    match edit.or_else(|| file.code_edits_on(other(side), 0..=u32::MAX).next()) {
         Some(edit) => Some(file.cite_pair(edit)),
         // A page whose address is its file's name changes with a bare rename.
         None => (file.change.stat.old_path.is_some() || file.is_deleted())
@@ -78,10 +82,15 @@ fn cite(file: &EditedFile<'_>, route: &Route, side: Side) -> Option<Vec<Citation
     }
 }
 
-fn removed(context: &Context<'_>, file: &EditedFile<'_>, route: &Route) -> Option<Lead> {
+fn removed(
+    context: &Context<'_>,
+    file: &EditedFile<'_>,
+    route: &Route,
+    served_paths: &HashSet<Vec<String>>,
+) -> Option<Lead> {
     let label = route_label(route);
     let (tests, callers): (Vec<_>, Vec<_>) = (context.map.iter())
-        .filter(|map| map.routes().iter().all(|(_, kept)| key(kept).1 != key(route).1))
+        .filter(|_| !served_paths.contains(&key(route).1))
         .flat_map(|map| map.url_users(&route.path))
         .partition(|(path, _)| FileClass::of(path) == FileClass::Test);
     let mut detail = format!("{} no longer declares {label}.", file.path());
