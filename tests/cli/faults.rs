@@ -9,7 +9,7 @@ use std::{
 
 use serde_json::{Value, json};
 
-use crate::{served::*, tested::*, world::*};
+use crate::{tested::*, world::*};
 
 /// `scripts/soak` raises it.
 fn kills() -> u64 {

@@ -4,10 +4,6 @@ use serde_json::json;
 
 use crate::{tested::*, world::*};
 
-const ADDS: (&str, &str) = ("adds", "assert.equal(cart.add(2, 3), 5)");
-const DOUBLES: (&str, &str) = ("doubles", "assert.equal(cart.double(4), 8)");
-const HARMLESS: (&str, &str) = ("'Cart'", "'Basket'");
-
 #[test]
 fn failures_with_one_cause_are_one_bug_at_the_hunk_that_breaks_them() {
     let world = World::new();
@@ -53,7 +49,9 @@ fn an_old_failure_fails_the_check_and_is_no_bug() {
 #[test]
 fn a_flaky_test_fails_nothing_and_is_known_the_next_time() {
     let world = World::new();
-    let once = "const seen = fs.existsSync('seen'); fs.writeFileSync('seen', ''); assert.ok(seen)";
+    // Beside the reporter's file is the one place that lasts from one try to the next.
+    let once = "const mark = process.env.LOCALDOST_EVENTS + '.seen'; \
+        const seen = fs.existsSync(mark); fs.writeFileSync(mark, ''); assert.ok(seen)";
     world.cart(&[ADDS, ("wobbles", once)], &[]).edit_cart("Rename", &[HARMLESS]);
     let first = world.tested(&[], 0);
     assert_eq!(verdict(&first, "wobbles"), ["flaky", "-", "flaky"]);
@@ -226,7 +224,7 @@ fn a_forged_result_stays_text() {
 }
 
 #[test]
-fn a_failure_stands_when_a_test_has_wrecked_its_checkout() {
+fn a_failure_is_judged_though_a_test_has_wrecked_its_checkout() {
     let world = World::new();
     let repo = world.cart(&[ADDS], &[("test/data/rates.json", "1\n")]);
     let wreck = "fs.rmSync('test/data', { recursive: true }); fs.writeFileSync('test/data', '')";
@@ -235,7 +233,10 @@ fn a_failure_stands_when_a_test_has_wrecked_its_checkout() {
     repo.edit_cart("Subtract", &[("a + b", "a - b")]);
     let review = world.tested(&[], 1);
     assert_eq!(verdict(&review, "adds"), ["failed", "passed", "regression"]);
-    assert_has(text(&review["incomplete"][0]), "not all judged");
+    assert_eq!(
+        json!([review["incomplete"], review["bugs"][0]["citations"][0]["line"]]),
+        json!([[], 2])
+    );
 }
 
 #[test]

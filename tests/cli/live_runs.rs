@@ -44,12 +44,12 @@ fn start(world: &World) -> (Child, String) {
 #[track_caller]
 fn assert_cancelled(world: &World, review: Child) {
     let output = review.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stdout), (Some(2), Vec::new()));
-    let stderr = String::from_utf8(output.stderr).unwrap();
-    assert_has(&stderr, LOG_LINE);
-    assert_has(&stderr, "The review was cancelled.");
+    assert_eq!(output.status.code(), Some(3));
+    assert_has(&String::from_utf8(output.stderr).unwrap(), LOG_LINE);
+    assert_has(&String::from_utf8(output.stdout).unwrap(), "The tests were stopped");
     let run = newest_run(world);
     assert_eq!((text(&run["state"]), &run["conclusion"]), ("cancelled", &Value::Null));
+    assert_has(&world.run(&["run", "show", text(&run["runId"])]).exits(0).stdout, "Add a test");
     assert_eq!(fs::read_dir(world.path("data/scratch")).unwrap().count(), 0);
 }
 
@@ -57,7 +57,7 @@ fn assert_cancelled(world: &World, review: Child) {
 fn another_command_cancels_it_and_its_log_stays_until_it_is_deleted() {
     let world = World::new();
     let (review, id) = start(&world);
-    world.run(&["run", "show", &id]).refuses("Running", "localdost run log");
+    assert_has(&world.run(&["run", "show", &id]).exits(0).stdout, "No test has a result yet.");
     world.run(&["run", "delete", &id]).refuses("has not ended", "localdost run cancel");
     assert_has(&world.run(&["run", "cancel", &id[..8]]).exits(0).stdout, "Cancelled run");
     assert_cancelled(&world, review);

@@ -1,8 +1,10 @@
 //! End-to-end tests of the `localdost` command, on repos that real git builds.
 
+mod accounting;
 mod audits;
 mod backends;
 mod bad_input;
+mod blame;
 mod browser;
 mod config;
 mod demo;
@@ -30,6 +32,7 @@ mod serve;
 mod serve_api;
 mod served;
 mod sources;
+mod stages;
 mod storage;
 mod tested;
 mod tests_repo;

@@ -6,7 +6,6 @@ use serde_json::json;
 
 use crate::{tested::*, world::*};
 
-const ADDS: (&str, &str) = ("adds", "assert.equal(cart.add(2, 3), 5)");
 const SWAP: (&str, &str) = ("a + b", "b + a");
 
 #[test]
@@ -41,8 +40,10 @@ fn tests_are_selected_with_a_reason_and_all_run_when_the_manifest_changes() {
             "Its imports do not show what it runs, so it may use src/cart.js.",
         ]
     );
-    assert_eq!((list(&review["tests"]).len(), &review["conclusion"]), (4, &json!("success")));
-    assert_eq!(list(&world.tested(&["--tests", "all"], 0)["tests"]).len(), 5);
+    assert_eq!((list(&review["tests"]).len(), &review["conclusion"]), (4, &json!("neutral")));
+    assert_has(text(&review["headline"]["counts"]), "This quick run left out 1 of 5 test files.");
+    let review = world.tested(&[], 0);
+    assert_eq!((list(&review["tests"]).len(), &review["conclusion"]), (5, &json!("success")));
 
     repo.commit("Name it", &[(PACKAGE.0, &PACKAGE.1.replacen('{', r#"{ "name": "cart","#, 1))]);
     let review = world.tested(&["--tests", "selected"], 0);
@@ -157,7 +158,7 @@ fn no_tests_and_only_skipped_tests_are_never_a_pass() {
     let review = world.tested(&["--tests", "selected"], 0);
     assert_eq!(
         json!([review["conclusion"], review["testsNotRun"]]),
-        json!(["neutral", "No automated test reaches this change."])
+        json!(["neutral", "No automated test is known to reach this change."])
     );
 
     repo.commit(
@@ -166,7 +167,7 @@ fn no_tests_and_only_skipped_tests_are_never_a_pass() {
     );
     let review = world.tested(&[], 0);
     assert_eq!(review["conclusion"], "neutral");
-    assert_has(text(&review["comment"]), "All 2 automated tests were skipped (they do not apply");
+    assert_has(text(&review["comment"]), "All 2 automated tests were skipped (Details says why)");
 }
 
 #[test]

@@ -10,9 +10,9 @@ use std::{
 
 use serde_json::Value;
 
+pub use crate::tested::ADDS;
 use crate::world::*;
 
-pub const ADDS: (&str, &str) = ("adds", "assert.equal(cart.add(2, 3), 5)");
 pub const BREAK_ADD: (&str, &str) = ("a + b", "a - b");
 
 pub struct Served {

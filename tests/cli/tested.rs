@@ -27,6 +27,11 @@ export function label() {
 }
 ";
 
+pub const ADDS: (&str, &str) = ("adds", "assert.equal(cart.add(2, 3), 5)");
+pub const DOUBLES: (&str, &str) = ("doubles", "assert.equal(cart.double(4), 8)");
+/// An edit of the cart that no test notices.
+pub const HARMLESS: (&str, &str) = ("'Cart'", "'Basket'");
+
 /// Starts [`SERVER`].
 pub const APP_BLOCK: (&str, &str) =
     (".localdost/review.yml", "tests:\n  start: node server.js\n  ready: http://127.0.0.1:4173/\n");

@@ -116,5 +116,5 @@ fn a_wrong_path_branch_or_block_is_named() {
     repo.commit("Explain", &[("README.md", "A cart.\n")]);
     repo.review(&["--tests-repo", "nowhere"]).refuses("The Tests repo cannot be read", "path");
     repo.review(&["--tests-repo", "e2e", "--tests-repo-branch", "gone"]).refuses("gone", "branch");
-    assert_has(text(&world.tested(&WITH_E2E, 0)["testsNotRun"]), "line 2");
+    assert_has(text(&world.tested(&WITH_E2E, 0)["suites"][0]["notRun"]), "line 2");
 }

@@ -4,8 +4,6 @@ use serde_json::json;
 
 use crate::{tested::*, world::*};
 
-const ADDS: (&str, &str) = ("adds", "assert.equal(cart.add(2, 3), 5)");
-const HARMLESS: (&str, &str) = ("'Cart'", "'Basket'");
 const TO_THE_END: &str = "the tests run to their end";
 const SOON: [&str; 2] = ["--test-timeout", "12"];
 
@@ -44,7 +42,7 @@ fn a_suite_that_is_too_slow_on_both_sides_blames_nothing() {
 }
 
 #[test]
-fn a_change_that_breaks_the_set_up_command_is_to_blame_unless_it_has_new_packages() {
+fn a_change_that_breaks_the_set_up_command_is_to_blame() {
     let world = World::new();
     let block = (".localdost/review.yml", "tests:\n  setup: node --check src/cart.js\n");
     let repo = world.cart(&[ADDS], &[block]);
@@ -54,7 +52,7 @@ fn a_change_that_breaks_the_set_up_command_is_to_blame_unless_it_has_new_package
     assert_eq!(review["bugs"][0]["citations"][0]["line"], 6);
 
     repo.commit("Lock", &[("package-lock.json", "{}")]);
-    assert_has(text(&world.tested(&[], 0)["testsNotRun"]), "The set-up command stopped");
+    assert_eq!(verdict(&world.tested(&[], 1), TO_THE_END), ["failed", "passed", "regression"]);
 }
 
 #[test]

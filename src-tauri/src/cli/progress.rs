@@ -132,7 +132,7 @@ impl Watcher for Terminal {
         let (title, headline) = (&run.review.subject.title, &run.report.headline);
         let counts = headline.counts.replace('\n', " ");
         let line = format!(
-            "First report on \"{title}\": {} {counts} While probes run, `localdost run show {:.8}` has all of it.",
+            "First report on \"{title}\": {} {counts} While the run goes on, `localdost run show {:.8}` has all of it.",
             headline.result, run.run_id
         );
         self.spinner.suspend(|| anstream::eprintln!("{}", terminal_safe(&line)));

@@ -6,7 +6,7 @@ use localdost_app::{
     App, Console,
     api::{LiveQuery, SandboxAnswer},
 };
-use localdost_domain::{Error, Result, RunState};
+use localdost_domain::{Error, Result, RunState, TestsState};
 
 use crate::progress::Terminal;
 
@@ -32,15 +32,19 @@ fn follow(app: &App, run_id: &str, terminal: &dyn Console) -> Result<()> {
         if terminal.is_cancelled() {
             return Err(Error::cancelled());
         }
-        if live.progress.current_step != step {
+        let is_a_new_step = live.progress.current_step != step;
+        if is_a_new_step {
             step = live.progress.current_step;
             step.iter().for_each(|name| terminal.step_started(name));
         }
         live.tests.iter().for_each(|test| terminal.test_ended(test));
         cursor = live.cursor;
-        if live.has_report && !reported {
-            terminal.reported(&app.run(run_id)?);
-            reported = true;
+        if live.has_report && is_a_new_step && !reported {
+            let run = app.run(run_id)?;
+            reported = run.review.tests_state != TestsState::Waiting;
+            if reported {
+                terminal.reported(&run);
+            }
         }
         if live.summary.state == RunState::Asking && !answered {
             let allow = terminal.allows_unsandboxed(&live.progress.no_sandbox.unwrap_or_default());

@@ -23,7 +23,7 @@ fn start(world: &World, args: &[&str]) -> (Child, Value) {
         thread::sleep(Duration::from_millis(200));
         let id = world.json(&["run", "list"])[0]["runId"].as_str().unwrap_or_default().to_owned();
         let shown = world.run(&["run", "show", &id, "--format", "json"]);
-        if shown.status == Some(0) {
+        if shown.status == Some(0) && shown.json()["testsState"] == "done" {
             let report = shown.json();
             assert_eq!(report["probes"]["state"], "running");
             assert_has(text(&report["comment"]), "This is a first report");

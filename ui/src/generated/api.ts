@@ -377,7 +377,7 @@ bugId: string | null,
  */
 intended: boolean, };
 
-export type Blame = "regression" | "new-test" | "old-failure" | "flaky" | "test-fault" | "unknown";
+export type Blame = "regression" | "new-test" | "old-failure" | "flaky" | "test-fault" | "lint" | "unknown";
 
 export type BrokenFixture = { name: string, file: string, 
 /**

@@ -1,4 +1,4 @@
-import type { Blame, FileCoverage, Outcome, TestResult } from "../generated/api";
+import type { Blame, FileCoverage, MissingCause, Outcome, Run, SkipKind, TestResult } from "../generated/api";
 import type { IconName } from "../components/Icon";
 import { count, number } from "./format";
 import type { Tone } from "./tone";
@@ -15,10 +15,36 @@ export const BLAMES: Record<Blame, { label: string; tone: Tone }> = {
   regression: { label: "This change broke it", tone: "danger" },
   "new-test": { label: "The change fails its own test", tone: "danger" },
   unknown: { label: "Cause not known", tone: "warning" },
+  lint: { label: "A check of the code objects", tone: "warning" },
   "test-fault": { label: "A fault of the test", tone: "warning" },
   flaky: { label: "Flaky", tone: "warning" },
   "old-failure": { label: "Failed before this change", tone: "neutral" },
 };
+
+export const MISSING_CAUSES: Record<MissingCause, string> = {
+  skipped: "It is skipped with this change.",
+  removed: "The change removes it.",
+  renamed: "The test command does not find its file under the new name.",
+  filtered: "Its file is still there, but the run leaves it out.",
+};
+
+export const SKIPS: Record<SkipKind, string> = {
+  marked: "Skipped",
+  "expected-failure": "Known to fail",
+  "to-do": "Not finished",
+  filtered: "Filtered out",
+  "no-cases": "No cases",
+  exited: "Ended early",
+};
+
+export function testsAreUnderWay({ testsState }: Pick<Run, "testsState">): boolean {
+  return testsState === "waiting" || testsState === "running";
+}
+
+/** Whether a later report of the same run will replace this one. */
+export function isUnderWay(run: Pick<Run, "testsState" | "probes">): boolean {
+  return testsAreUnderWay(run) || run.probes.state === "running";
+}
 
 export function hasFailed({ outcome }: TestResult): boolean {
   return outcome === "failed" || outcome === "flaky";

@@ -2,13 +2,17 @@
 
 use std::{
     path::PathBuf,
-    sync::OnceLock,
+    sync::{
+        OnceLock,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
     time::{Duration, Instant},
 };
 
 use localdost_domain::{
-    Error, FileDiff, OutsideTests, REVIEW_SCHEMA, ReadabilityCheck, Result, Review, Run,
-    RunSummary, Scope, Snapshot, Step, Steps, TestScope, Testing, Unwatched, Watcher, words,
+    Error, FileDiff, OutsideTests, REVIEW_SCHEMA, ReadabilityCheck, Result, Review, Run, RunState,
+    RunSummary, Scope, Snapshot, Step, Steps, TestScope, Testing, TestsState, Unwatched, Watcher,
+    words,
 };
 use localdost_review::{Early, Inputs, Memory};
 use localdost_secrets::Masked;
@@ -16,8 +20,8 @@ use localdost_store::Order;
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
-    App, Console, Job, capped_budget, github, lens_files, marks, recorder::Recorder,
-    secret_settings,
+    App, Console, Job, capped_budget, first_report::calls_for_action, github, lens_files, marks,
+    recorder::Recorder, secret_settings,
 };
 
 pub const FIRST_STEP: &str = "Scope";
@@ -121,7 +125,8 @@ impl App {
             self.store.save_run(&run, &diffs)?;
             self.store.change(|ledger| marks::catch_up(ledger, run.into_inner()))
         });
-        let has_result = saved.is_ok() || self.keep_first_report(&prepared.run_id()) == Ok(true);
+        let has_result = saved.is_ok()
+            || self.keep_first_report(&prepared.run_id(), RunState::Broken) == Ok(true);
         self.log_failure("A review", saved.as_ref().err());
         prepared.recorder.close(saved.as_ref().err().filter(|_| !has_result));
         saved
@@ -138,25 +143,32 @@ impl App {
         }
         let (clock, mut steps) = (Instant::now(), Steps::new(watcher));
         let first_ms = OnceLock::new();
+        let is_stored = AtomicBool::new(false);
         let early = |review: Review, done: &[Step]| {
             let mut steps = Steps::after(done, &Unwatched);
-            let published = self.report(prepared, review, &mut steps, clock).and_then(|run| {
-                let run =
-                    Run { first_report_ms: Some(*first_ms.get_or_init(|| run.took_ms)), ..run };
+            let stored = self.report(prepared, review, &mut steps, clock).and_then(|mut run| {
+                if calls_for_action(&run.review) {
+                    run.first_report_ms = Some(*first_ms.get_or_init(|| run.took_ms));
+                }
                 let run = prepared.masked(run)?;
                 prepared.recorder.publish()?;
-                self.publish_first_report(&run, diffs).map(|()| watcher.reported(&run))
+                self.store.save_first_report(&run, diffs)?;
+                is_stored.store(true, Relaxed);
+                if run.review.tests_state != TestsState::Waiting {
+                    watcher.reported(&run);
+                }
+                self.act_on_first_report(&run, diffs)
             });
             // The full report is still worth making, and saving it tells of a lasting fault.
-            if let Err(error) = published {
+            if let Err(error) = stored {
                 watcher.log(&format!("The first report could not be stored. {error}"));
             }
         };
         let review = self.review_change(prepared, &mut steps, &early)?;
-        let first_report_ms = first_ms.get().copied();
-        if watcher.is_cancelled() && first_report_ms.is_none() {
+        if watcher.is_cancelled() && !is_stored.load(Relaxed) {
             return Err(Error::cancelled());
         }
+        let first_report_ms = first_ms.get().copied();
         prepared
             .masked(Run { first_report_ms, ..self.report(prepared, review, &mut steps, clock)? })
     }

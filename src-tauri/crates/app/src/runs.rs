@@ -1,6 +1,6 @@
 //! Stored runs, whether they have a result or not.
 
-use localdost_domain::{Error, FileDiff, Result, Run, RunSummary};
+use localdost_domain::{Error, FileDiff, Result, Run, RunState, RunSummary};
 use localdost_store::LiveRun;
 
 use crate::{
@@ -113,7 +113,7 @@ impl App {
         for run_id in self.store.active_runs()? {
             let folder = RunFolder::of(&self.data_dir, &run_id);
             if folder.is_abandoned()
-                && self.keep_first_report(&run_id) != Ok(true)
+                && self.keep_first_report(&run_id, RunState::Interrupted) != Ok(true)
                 && self.store.mark_interrupted(&run_id) == Ok(true)
             {
                 folder.keep_only_log();

@@ -2,9 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::words;
-
-const MOST_PATHS_NAMED: usize = 3;
+use crate::words::some_of;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Lack {
@@ -54,16 +52,6 @@ impl Lack {
         }
         sentences.join(" ")
     }
-}
-
-fn some_of(paths: &[&str]) -> String {
-    let (named, rest) = paths.split_at(paths.len().min(MOST_PATHS_NAMED));
-    let more = format!("{} more", rest.len());
-    let mut items = named.to_vec();
-    if !rest.is_empty() {
-        items.push(&more);
-    }
-    words::list(&items)
 }
 
 /// Fetches all that a partial clone has left out.

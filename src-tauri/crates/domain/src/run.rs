@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Conclusion, Pull, ReadabilityCheck, Report, Review, Subject};
+use crate::{Conclusion, Pull, ReadabilityCheck, Report, Review, Subject, TestsState};
 
 pub const REVIEW_SCHEMA: &str = "review/v1";
 
@@ -69,7 +69,7 @@ pub enum RunState {
     Running,
     /// It waits to hear whether it may run code with no sandbox.
     Asking,
-    /// It has its result. No other state has one.
+    /// Its tests have ended. A run that ends in another state keeps the last report that it gave.
     Done,
     Cancelled,
     /// Its process died.
@@ -130,12 +130,14 @@ impl Run {
 
     pub fn summary(&self) -> RunSummary {
         let review = &self.review;
+        let has_ended = review.tests_state != TestsState::Stopped;
+        let state = if has_ended { RunState::Done } else { RunState::Cancelled };
         RunSummary {
-            state: RunState::Done,
-            conclusion: Some(review.conclusion),
+            state,
+            conclusion: has_ended.then_some(review.conclusion),
             base: review.base.clone(),
             incomplete: !review.incomplete.is_empty(),
-            result: self.report.check.title.clone(),
+            result: if has_ended { &self.report.check.title } else { state.label() }.to_owned(),
             file_count: review.files.len() as u32,
             shown_risks: review.shown_risks().count() as u32,
             ..RunSummary::queued(

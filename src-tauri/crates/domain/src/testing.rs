@@ -92,6 +92,8 @@ pub enum Blame {
     Flaky,
     /// The test or its set-up is at fault, and not the product.
     TestFault,
+    /// A linter or a type checker in the test script objects to the change.
+    Lint,
     /// It is not judged yet, or could not be run on the base.
     #[default]
     Unknown,

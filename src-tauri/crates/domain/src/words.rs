@@ -54,6 +54,17 @@ pub fn list<S: AsRef<str>>(items: &[S]) -> String {
     }
 }
 
+/// `a, b, c and 4 more`.
+pub fn some_of<S: AsRef<str>>(items: &[S]) -> String {
+    const MOST_NAMED: usize = 3;
+    let mut named: Vec<&str> = items.iter().take(MOST_NAMED).map(AsRef::as_ref).collect();
+    let more = format!("{} more", items.len() - named.len());
+    if items.len() > MOST_NAMED {
+        named.push(&more);
+    }
+    list(&named)
+}
+
 pub fn capitalize(text: &str) -> String {
     let mut chars = text.chars();
     chars.next().map(|first| first.to_uppercase().chain(chars).collect()).unwrap_or_default()

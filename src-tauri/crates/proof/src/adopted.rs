@@ -5,7 +5,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use localdost_domain::{
     BehaviorChange, Bug, Citation, DiffLine, Evidence as Basis, FileCoverage, Outcome, ProbeState,
-    Probes, RanElsewhere, Side, TestFailure, TestResult, file_name, steady_id, words::count,
+    Probes, RanElsewhere, Side, TestFailure, TestResult, TestsState, file_name, steady_id,
+    words::count,
 };
 use localdost_runner::TestId;
 
@@ -25,6 +26,12 @@ pub fn adopt(request: &Request<'_>, ran: &RanElsewhere) -> Evidence {
         format!("A model's tests showed {bugs} there. Such tests are not adopted, so read that run's report.")
     });
     Evidence {
+        // Nothing here goes on with tests that were under way.
+        tests_state: if ran.tests_state.is_under_way() {
+            TestsState::Stopped
+        } else {
+            ran.tests_state
+        },
         bugs,
         probes: probes(&change, ran.probes.clone()),
         tests,

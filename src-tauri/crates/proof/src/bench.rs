@@ -6,15 +6,15 @@ use std::{
 };
 
 use localdost_domain::{Side, Snapshot, extension, words::count};
-use localdost_runner::{Lab, Pick, Result, Results, Stop, Suite, Workspace};
+use localdost_runner::{Lab, Pick, Result, Results, Stop, Suite, Workspace, is_manifest};
 
 use crate::{
     Request,
     checkout::{Checkout, Prepared},
-    environment::is_manifest,
     observed::{Choice, Observed},
     select::Plan,
     undo::Edits,
+    volatile::Names,
 };
 
 const SHORTEST_LIMIT: Duration = Duration::from_secs(10);
@@ -25,17 +25,17 @@ pub(crate) struct Bench<'a> {
     pub head: Checkout<'a>,
     /// The time limit of the next runs, where it is known that they need less than all.
     pub limit: Option<Duration>,
+    /// Whether the head's checkout is tested with the base's test script.
+    pub runs_as_the_base: bool,
     lab: &'a Lab<'a>,
     plans: &'a [Plan],
-    base: Option<Result<Base<'a>>>,
+    /// For each plan, the same suite as the base has it.
+    base_suites: Vec<Option<Box<dyn Suite>>>,
+    /// For each plan.
+    names: Vec<Names>,
+    base: Option<Result<Checkout<'a>>>,
     /// The Tests repo's, which serves both sides.
     outside: Option<Result<Checkout<'a>>>,
-}
-
-struct Base<'a> {
-    checkout: Checkout<'a>,
-    /// For each plan, the same suite as the base has it.
-    suites: Vec<Option<Box<dyn Suite>>>,
 }
 
 impl<'a> Bench<'a> {
@@ -56,7 +56,37 @@ impl<'a> Bench<'a> {
             request.testing.tests_repo.filter(|_| suites(true).iter().any(Option::is_some));
         let outside = tests_repo.map(|it| Checkout::of_tests_repo(request, lab, it, &suites(true)));
         let edits = Rc::new(Edits::new(request, base, head));
-        Ok(Self { request, edits, head: checkout, limit: None, lab, plans, base: None, outside })
+        let mut found = localdost_runner::detect(base, request.setup);
+        let same = |plan: &Plan| Some(found.remove(plan.place_among(&found)?));
+        Ok(Self {
+            request,
+            edits,
+            head: checkout,
+            limit: None,
+            runs_as_the_base: false,
+            lab,
+            plans,
+            base_suites: plans.iter().map(same).collect(),
+            names: plans.iter().map(|_| Names::default()).collect(),
+            base: None,
+            outside,
+        })
+    }
+
+    pub fn sandbox_name(&self) -> String {
+        self.lab.sandbox.name().to_owned()
+    }
+
+    pub fn base_suite(&self, plan: usize) -> Option<&dyn Suite> {
+        self.base_suites[plan].as_deref()
+    }
+
+    pub fn names(&self, plan: usize) -> &Names {
+        &self.names[plan]
+    }
+
+    pub fn names_mut(&mut self, plan: usize) -> &mut Names {
+        &mut self.names[plan]
     }
 
     pub fn plans(&self) -> &'a [Plan] {
@@ -100,25 +130,28 @@ impl<'a> Bench<'a> {
         let Self { request, lab, plans, .. } = *self;
         let files = self.edits.snapshot(Side::Old);
         let base = self.base.get_or_insert_with(|| {
-            let mut found = localdost_runner::detect(files, request.setup);
-            let mut same = |plan: &Plan| Some(found.remove(plan.place_among(&found)?));
-            let suites: Vec<_> = plans.iter().map(&mut same).collect();
-            let used: Vec<_> = (suites.iter().zip(plans))
+            let used: Vec<_> = (self.base_suites.iter().zip(plans))
                 .map(|(own, plan)| {
                     plan.tests_repo.is_none().then(|| own.as_deref().unwrap_or(&*plan.suite))
                 })
                 .collect();
-            let checkout = Checkout::of_change(request, lab, "base", [files, files], &used, plans)?;
-            Ok(Base { checkout, suites })
+            Checkout::of_change(request, lab, "base", [files, files], &used, plans)
         });
-        base.as_ref().map(|it| &it.checkout.workspace).map_err(Stop::clone)
+        base.as_ref().map(|checkout| &checkout.workspace).map_err(Stop::clone)
+    }
+
+    /// Sets the base up, and tells how this plan's install went there.
+    pub fn base_prepared(&mut self, plan: usize) -> Prepared {
+        self.base()?;
+        let base = self.base.iter().flatten().next();
+        base.map_or(Ok(Vec::new()), |checkout| checkout.prepared[plan].clone())
     }
 
     /// The head's checkout and the base's.
     pub fn both(&mut self) -> Result<[&mut Workspace<'a>; 2]> {
         self.base()?;
         match &mut self.base {
-            Some(Ok(base)) => Ok([&mut self.head.workspace, &mut base.checkout.workspace]),
+            Some(Ok(base)) => Ok([&mut self.head.workspace, &mut base.workspace]),
             _ => unreachable!("the base was set up just now"),
         }
     }
@@ -128,7 +161,7 @@ impl<'a> Bench<'a> {
         let checkout = match side {
             _ if plan.tests_repo.is_some() => self.outside.as_ref()?.as_ref().ok()?,
             Side::New => &self.head,
-            Side::Old => &self.base.as_ref()?.as_ref().ok()?.checkout,
+            Side::Old => self.base.as_ref()?.as_ref().ok()?,
         };
         Some(&checkout.workspace)
     }
@@ -148,25 +181,32 @@ impl<'a> Bench<'a> {
         }
         let (plan, started) = (&self.plans[index], Instant::now());
         let needs_build = !(plan.tests_repo.is_some() && self.tests_a_running_app(plan));
-        let (checkout, suite) = match &self.base {
-            Some(Ok(base)) if side == Side::Old => (&base.checkout, base.suites[index].as_deref()),
-            _ => (&self.head, None),
+        let checkout = match &self.base {
+            Some(Ok(base)) if side == Side::Old => base,
+            _ => &self.head,
+        };
+        let suite = match &self.base_suites[index] {
+            Some(old) if side == Side::Old || self.runs_as_the_base => &**old,
+            _ => &*plan.suite,
         };
         let mut run = || {
             checkout.prepared[index].clone()?;
             if needs_build {
                 checkout.built.clone()?;
             }
-            let workspace = match self.outside.as_mut().filter(|_| plan.tests_repo.is_some()) {
-                Some(outside) => {
-                    let tests = &mut outside.as_mut().map_err(|stop| stop.clone())?.workspace;
-                    tests.visit(&checkout.workspace)?;
-                    &*tests
-                }
-                None => &checkout.workspace,
+            let run_in = |workspace: &Workspace<'_>| {
+                workspace.within(self.limit, || workspace.run_tests(suite, pick, coverage))
             };
-            let suite = suite.unwrap_or(&*plan.suite);
-            workspace.within(self.limit, || suite.run(workspace, pick, coverage))
+            let Some(outside) = self.outside.as_mut().filter(|_| plan.tests_repo.is_some()) else {
+                return run_in(&checkout.workspace);
+            };
+            let tests = &mut outside.as_mut().map_err(|stop| stop.clone())?.workspace;
+            tests.visit(&checkout.workspace)?;
+            // The app writes to its own checkout.
+            checkout.workspace.keep_files()?;
+            let results = run_in(tests);
+            checkout.workspace.restore_files()?;
+            results
         };
         (run(), started.elapsed())
     }
@@ -179,7 +219,7 @@ impl<'a> Bench<'a> {
         choice: &Choice,
     ) -> Result<Result<Observed, String>> {
         match self.run(side, plan, choice.pick(), false) {
-            (Ok(it), took) => Ok(Ok(Observed::new(it.cases, it.cut_short.is_some(), took))),
+            (Ok(results), took) => Ok(Ok(self.observed(plan, results, took))),
             (Err(Stop::NotRun(reason)), _) => Ok(Err(reason)),
             (Err(Stop::Cancelled), _) => Err(Stop::Cancelled),
         }
@@ -187,8 +227,11 @@ impl<'a> Bench<'a> {
 
     /// Like [`Self::observe`], where a run that could not happen has no results.
     pub fn attempt(&mut self, side: Side, plan: usize, choice: &Choice) -> Result<Observed> {
-        let nothing = |_| Observed::new(Vec::new(), true, Duration::ZERO);
-        Ok(self.observe(side, plan, choice)?.unwrap_or_else(nothing))
+        Ok(self.observe(side, plan, choice)?.unwrap_or_else(|_| Observed::nothing()))
+    }
+
+    pub fn observed(&self, plan: usize, results: Results, took: Duration) -> Observed {
+        Observed::new(results, &self.names[plan], took)
     }
 
     /// The limit that the user or the repo has set.
@@ -199,12 +242,6 @@ impl<'a> Bench<'a> {
     /// Shortens the next runs' limit, so that a test that hangs does not cost all of it each time.
     pub fn expect(&mut self, plan: &Plan, usual: Duration) {
         self.limit = Some(limit_for(usual, self.full_limit(plan)));
-    }
-
-    /// The test files that the base has in this plan's suite. It sets nothing up.
-    pub fn base_test_files(&self, plan: &Plan) -> Vec<String> {
-        let found = localdost_runner::detect(self.edits.snapshot(Side::Old), self.request.setup);
-        plan.place_among(&found).map(|at| found[at].test_files().to_vec()).unwrap_or_default()
     }
 
     /// A running environment has one version of the app, whichever checkout tests it.

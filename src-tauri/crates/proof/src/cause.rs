@@ -1,8 +1,11 @@
 //! Finds the least of a change whose undoing makes a failed test pass.
 
-use std::time::{Duration, Instant};
+use std::{
+    collections::HashSet,
+    time::{Duration, Instant},
+};
 
-use localdost_domain::{Citation, FileClass, Side, words::count};
+use localdost_domain::{Citation, Side, words::count};
 use localdost_runner::{Failure, Result, Stop};
 
 use crate::{
@@ -28,6 +31,8 @@ pub(crate) struct Search<'b, 'a> {
     /// Each trial runs all the tests, so one test's search serves the next.
     trials: Vec<(Cause, Observed)>,
     started: Instant,
+    /// Results that only exist while something fails, such as that of a file that does not load.
+    pub passing_when_absent: HashSet<Key>,
 }
 
 impl<'b, 'a> Search<'b, 'a> {
@@ -39,8 +44,16 @@ impl<'b, 'a> Search<'b, 'a> {
         fixed: &'b [usize],
         work: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let (undone, started) = (fixed.to_vec(), Instant::now());
-        let mut search = Self { bench, plan, choice, fixed, undone, trials: Vec::new(), started };
+        let mut search = Self {
+            bench,
+            plan,
+            choice,
+            fixed,
+            undone: fixed.to_vec(),
+            trials: Vec::new(),
+            started: Instant::now(),
+            passing_when_absent: HashSet::new(),
+        };
         let found = work(&mut search)?;
         if !search.trials.is_empty() {
             search.set_undone(&[])?;
@@ -48,11 +61,15 @@ impl<'b, 'a> Search<'b, 'a> {
         Ok(found)
     }
 
+    pub fn bench(&self) -> &Bench<'a> {
+        self.bench
+    }
+
     /// `None` when the test still fails with all of the product's edits undone. `trace` is its
     /// failure, whose lines are tried first.
     pub fn in_product(&mut self, test: &Key, trace: &str) -> Result<Option<Cause>> {
-        let pieces =
-            self.bench.edits.indexes(|it| !it.is_of_tests() && it.class != FileClass::Docs);
+        // What looks like documentation may be a template that the product reads.
+        let pieces = self.bench.edits.indexes(|piece| !piece.is_of_tests());
         self.among(pieces, test, trace)
     }
 
@@ -72,10 +89,9 @@ impl<'b, 'a> Search<'b, 'a> {
         if pieces.is_empty() || !self.passes(&pieces, test)? {
             return Ok(None);
         }
-        let known = self
-            .trials
-            .iter()
-            .filter(|(set, seen)| seen.passes(test) && set.iter().all(|it| pieces.contains(it)));
+        let known = self.trials.iter().filter(|(set, seen)| {
+            self.is_mended(seen, test) && set.iter().all(|it| pieces.contains(it))
+        });
         pieces = known.map(|(set, _)| set).min_by_key(|set| set.len()).unwrap_or(&pieces).clone();
         let edits = &self.bench.edits;
         pieces.sort_by_cached_key(|at| {
@@ -109,16 +125,21 @@ impl<'b, 'a> Search<'b, 'a> {
 
     fn passes(&mut self, pieces: &[usize], test: &Key) -> Result<bool> {
         if let Some(seen) = self.trial(pieces) {
-            return Ok(seen.passes(test));
+            return Ok(self.is_mended(seen, test));
         }
         self.bench.log(&format!("Undoing {} of the change", count(pieces.len(), "part")));
         let seen = match self.set_undone(pieces)? {
             true => self.bench.attempt(Side::New, self.plan, self.choice)?,
             false => Observed::default(),
         };
-        let passes = seen.passes(test);
+        let passes = self.is_mended(&seen, test);
         self.trials.push((pieces.to_vec(), seen));
         Ok(passes)
+    }
+
+    fn is_mended(&self, seen: &Observed, test: &Key) -> bool {
+        let is_gone = seen.is_finished() && seen.status(test).is_none();
+        seen.passes(test) || (is_gone && self.passing_when_absent.contains(test))
     }
 
     /// False when the checkout could not be brought to that state.

@@ -10,11 +10,15 @@ mod bugs;
 mod cause;
 mod checkout;
 mod coverage;
+mod env_file;
 mod environment;
+mod excuses;
 mod first_run;
 mod further;
 mod imported;
+mod installs;
 mod judge;
+mod missing;
 mod mutants;
 mod naming;
 mod new_tests;
@@ -23,22 +27,23 @@ mod old_tests;
 mod probes;
 mod relay;
 mod replay;
+mod results;
 mod select;
+mod stages;
 mod tally;
 mod undo;
 mod unfinished;
+mod unrun;
+mod verdict;
+mod volatile;
 mod written;
 
-use std::{
-    cell::{LazyCell, OnceCell},
-    collections::BTreeSet,
-};
+use std::collections::BTreeSet;
 
 use localdost_codemap::CodeMap;
 use localdost_domain::{
-    Artifact, BehaviorChange, Bug, Error, FileCoverage, ProbeState, Probes, Result, Scope, Side,
-    Snapshot, Steps, SuiteRun, TestCounts, TestGap, TestResult, TestScope, TestSetup, Testing,
-    Watcher, words::count,
+    Artifact, BehaviorChange, Bug, Cache, FileCoverage, Probes, Scope, Side, Steps, SuiteRun,
+    TestGap, TestResult, TestSetup, Testing, TestsState, Watcher,
 };
 use localdost_runner::{Coverage, Lab, Machine, Sandbox, Stop};
 
@@ -49,15 +54,8 @@ pub use self::tally::{WholeRun, tally};
 pub use localdost_runner::Suggestion;
 
 pub use self::adviser::{Adviser, Suspect, TestOrder, Written, WrittenTest};
-use self::{
-    bench::Bench,
-    budget::Budget,
-    first_run::Ran,
-    further::{Further, Work},
-    probes::Targets,
-    relay::Relay,
-    select::Plan,
-};
+use self::relay::Relay;
+pub use self::stages::test;
 
 pub struct Request<'a> {
     pub scope: &'a Scope,
@@ -73,9 +71,12 @@ pub struct Request<'a> {
     /// What probes found on the PR's last push. An example that still holds is kept.
     pub earlier_changes: &'a [BehaviorChange],
     pub adviser: Option<&'a dyn Adviser>,
+    /// Keeps which tests each base runs.
+    pub cache: &'a dyn Cache,
 }
 
-/// Hears the evidence so far, before each step that takes from the budget.
+/// Hears the evidence so far: before any code runs, after the first tests, and before each step
+/// that takes from the budget.
 pub type SoFar<'a> = &'a dyn Fn(&Evidence, &Steps<'_>);
 
 /// What the review knows about a changed file.
@@ -94,6 +95,7 @@ pub struct ChangedFile {
 
 #[derive(Default, Clone)]
 pub struct Evidence {
+    pub tests_state: TestsState,
     pub tests: Vec<TestResult>,
     /// Why no test ran, in whole sentences.
     pub not_run: Option<String>,
@@ -112,94 +114,6 @@ pub struct Evidence {
     /// Each report that could not be read, and a judging that could not go on.
     pub incomplete: Vec<String>,
     reports: Vec<Coverage>,
-}
-
-/// Fails only when it is cancelled before `so_far` has heard anything.
-pub fn test(request: &Request<'_>, steps: &mut Steps<'_>, so_far: SoFar<'_>) -> Result<Evidence> {
-    let mut evidence = Evidence::default();
-    let (base, head) = match sides_to_run(request) {
-        Ok(sides) => sides,
-        Err(reason) => {
-            evidence.probes = Probes::off(reason);
-            close_tests(request, Err(Stop::NotRun(reason.to_owned())), &mut evidence)?;
-            return Ok(evidence);
-        }
-    };
-    // Each is made when the tests or the probes first need it.
-    let (watcher, testing) = (steps.watcher, request.testing);
-    let machine = LazyCell::new(|| machine(testing));
-    let (relay, lab) = (Relay::new(watcher), OnceCell::new());
-    let open = || open_lab(testing, &machine, watcher, &relay);
-    let suites = || localdost_runner::detect(head, request.setup);
-    let select = || select::plans(request, suites(), &mut evidence.suites);
-    let plans = steps.run("Select tests", select, describe_plans);
-    let set_up = |steps: &mut Steps<'_>| {
-        let lab = lab.get_or_init(open).as_ref().map_err(Stop::clone)?;
-        let install = || Bench::new(request, lab, plans.as_deref().unwrap_or_default(), base, head);
-        steps.run("Install", install, |bench| outcome(bench, Bench::describe))
-    };
-    let (mut bench, mut ran) = (None, Vec::new());
-    let tested = plans.as_ref().map_err(Stop::clone).and_then(|plans| {
-        let bench = bench.insert(set_up(steps)).as_mut().map_err(|stop| stop.clone());
-        let result = bench.and_then(|it| run_plans(it, plans, &relay, steps, &mut evidence));
-        // A report's results must not hide that these have none.
-        if let Err(Stop::NotRun(reason)) = &result {
-            let not_run = Some(reason.to_string());
-            let summary = |plan: &Plan| SuiteRun { not_run: not_run.clone(), ..plan.summary() };
-            evidence.suites.extend(plans.iter().map(summary));
-        }
-        result.map(|all| ran = all)
-    });
-    let sandbox = || Some(lab.get()?.as_ref().ok()?.sandbox.name().to_owned());
-    evidence.sandbox = sandbox();
-    close_tests(request, tested, &mut evidence)?;
-
-    if testing.options.budget_seconds == 0 {
-        evidence.probes = Probes::off("The budget is 0 seconds.");
-        return Ok(evidence);
-    }
-    let targets = Targets::of(request, head, &mut evidence.probes.not_probed);
-    evidence.probes.state = ProbeState::Done;
-    let work = Work {
-        suspects: written::suspects(request.adviser, &evidence),
-        mutants: mutants::plan(request, &ran, &evidence),
-        targets,
-    };
-    if work.is_empty() {
-        return Ok(evidence);
-    }
-    match bench.get_or_insert_with(|| set_up(steps)) {
-        Ok(bench) => {
-            evidence.sandbox = sandbox();
-            let budget = Budget::of(testing.options.budget_seconds);
-            let mut further = Further { bench, ran: &ran, evidence: &mut evidence, budget };
-            further::run(&mut further, &work, steps, so_far);
-        }
-        Err(Stop::NotRun(reason)) => work.targets.give_up(&mut evidence.probes, reason),
-        Err(Stop::Cancelled) => return Err(Error::cancelled()),
-    }
-    Ok(evidence)
-}
-
-/// Adds the reports made elsewhere, and says why no test ran.
-fn close_tests(
-    request: &Request<'_>,
-    tested: Result<(), Stop>,
-    evidence: &mut Evidence,
-) -> Result<()> {
-    match tested {
-        Err(Stop::Cancelled) => return Err(Error::cancelled()),
-        Err(Stop::NotRun(reason)) => evidence.not_run = Some(reason),
-        Ok(()) => {}
-    }
-    imported::read(request, evidence);
-    evidence.coverage = coverage::of_changed_lines(request, &std::mem::take(&mut evidence.reports));
-    if TestCounts::of(&evidence.tests).ran() == 0 {
-        evidence.not_run = evidence.not_run.take().or_else(|| why_none_ran(evidence));
-    } else if evidence.suites.iter().any(|suite| suite.not_run.is_none()) {
-        evidence.not_run = None;
-    }
-    Ok(())
 }
 
 fn machine(testing: &Testing<'_>) -> Machine {
@@ -223,92 +137,7 @@ fn open_lab<'a>(
     Lab::open(testing.data_dir, sandbox, machine, testing.options, relay)
 }
 
-fn run_plans<'a>(
-    bench: &mut Bench<'_>,
-    plans: &'a [Plan],
-    relay: &Relay<'_>,
-    steps: &mut Steps<'_>,
-    evidence: &mut Evidence,
-) -> Result<Vec<Ran<'a>>, Stop> {
-    let first = || first_run::run(bench, plans, relay, evidence);
-    let mut ran = steps.run("Tests", first, |ran| outcome(ran, |ran| describe_results(ran)))?;
-    // The results stand, whatever stops the questions about them.
-    match look_closer(bench, &mut ran, steps, evidence) {
-        Err(Stop::NotRun(reason)) => {
-            evidence.incomplete.push(format!("The tests' results are not all judged. {reason}"))
-        }
-        other => other?,
-    }
-    let history = (bench.request.testing.flaky_before)();
-    ran.iter_mut().for_each(|it| it.record(&history, steps.watcher, evidence));
-    Ok(ran)
-}
-
-fn look_closer(
-    bench: &mut Bench<'_>,
-    ran: &mut [Ran<'_>],
-    steps: &mut Steps<'_>,
-    evidence: &mut Evidence,
-) -> Result<(), Stop> {
-    if ran.iter().any(Ran::needs_judging) {
-        let judge = || {
-            ran.iter_mut().try_for_each(|it| {
-                judge::judge(bench, it, evidence)?;
-                unfinished::judge(bench, it, evidence)
-            })
-        };
-        steps.run("Judge failures", judge, |done| outcome(done, |()| "judged".into()))?;
-    }
-    if bench.edits.has_old_tests() {
-        let old = || sum(ran, |it| old_tests::run(bench, it, evidence));
-        let describe = |tests: &usize| format!("{} now fail", count(*tests, "old test"));
-        steps.run("Old tests on the new code", old, |done| outcome(done, describe))?;
-    }
-    if bench.edits.has_new_tests() && !bench.request.testing.findings_only {
-        let new = || sum(ran, |it| new_tests::run(bench, it, evidence));
-        let describe = |tests: &usize| count(*tests, "new test");
-        steps.run("New tests on the old code", new, |done| outcome(done, describe))?;
-    }
-    Ok(())
-}
-
-fn sides_to_run<'a>(
-    request: &Request<'a>,
-) -> Result<(&'a dyn Snapshot, &'a dyn Snapshot), &'static str> {
-    if request.testing.options.scope == TestScope::None {
-        return Err("This review only reads the code.");
-    }
-    let scope = request.scope;
-    scope.base.as_deref().zip(scope.head.as_deref()).ok_or("A saved patch has no code to run.")
-}
-
-fn why_none_ran(evidence: &Evidence) -> Option<String> {
-    let mut reasons = evidence.suites.iter().flat_map(|it| it.not_run.iter().chain(&it.left_out));
-    let none_found = || evidence.tests.is_empty().then(|| "The run found no test.".to_owned());
-    reasons.next().cloned().or_else(none_found)
-}
-
-fn sum(
-    ran: &mut [Ran<'_>],
-    each: impl FnMut(&mut Ran<'_>) -> Result<usize, Stop>,
-) -> Result<usize, Stop> {
-    ran.iter_mut().map(each).sum()
-}
-
+/// What a step found, in a few words.
 fn outcome<T>(result: &Result<T, Stop>, describe: impl FnOnce(&T) -> String) -> String {
     result.as_ref().map_or_else(|_| "stopped".to_owned(), describe)
-}
-
-fn describe_plans(plans: &Result<Vec<Plan>, Stop>) -> String {
-    let describe = |plan: &Plan| match plan.whole_because {
-        Some(_) => format!("{}: all", plan.name),
-        None => format!("{}: {}", plan.name, count(plan.files.len(), "file")),
-    };
-    plans
-        .as_ref()
-        .map_or("none".into(), |it| it.iter().map(describe).collect::<Vec<_>>().join(", "))
-}
-
-fn describe_results(ran: &[Ran<'_>]) -> String {
-    count(ran.iter().map(|it| it.tests.len()).sum(), "result")
 }

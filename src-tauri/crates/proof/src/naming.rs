@@ -53,14 +53,14 @@ pub(crate) fn result(key: &Key, case: &Case, source: Source<'_>) -> TestResult {
         file: shorten(&key.id.file, LONGEST_PATH),
         title: title(&key.id),
         suites: key.id.suites.clone(),
-        label: label(&key.id),
+        label: if key.is_whole_run() { capitalize(&key.id.title) } else { label(&key.id) },
         source: source.name.to_owned(),
         tests_repo: source.tests_repo.map(str::to_owned),
         outcome,
         on_base: None,
         ms: case.ms,
         failure,
-        skip: None,
+        skip: case.skip.clone(),
         history: None,
     }
 }

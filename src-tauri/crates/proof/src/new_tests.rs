@@ -4,7 +4,7 @@
 use std::{collections::BTreeSet, rc::Rc};
 
 use localdost_domain::{
-    BaseOutcome, Outcome, Side,
+    BaseOutcome, Side,
     words::{self, count, shorten},
 };
 use localdost_runner::{Result, Status, Stop};
@@ -34,7 +34,7 @@ pub(crate) fn run(
 }
 
 fn choice(bench: &Bench<'_>, ran: &Ran<'_>) -> Option<Choice> {
-    let passed = ran.tests.iter().filter(|(_, test)| test.outcome == Outcome::Passed);
+    let passed = ran.first.cases.iter().filter(|(_, case)| case.status == Status::Passed);
     let files_that_ran: BTreeSet<&str> = passed.map(|(key, _)| key.id.file.as_str()).collect();
     let edited =
         bench.edits.test_files().filter(|it| it.stat.added > 0).map(|it| it.stat.path.as_str());
@@ -65,17 +65,19 @@ fn compare(
     let is_chosen =
         |key: &Key| !matches!(choice, Choice::Files(files) if !files.contains(&key.id.file));
     let mut new: Vec<(Key, String)> = Vec::new();
-    for (key, test) in
-        ran.tests.iter_mut().filter(|(key, it)| it.outcome == Outcome::Passed && is_chosen(key))
-    {
-        test.on_base = match before.status(key) {
-            Some(Status::Passed | Status::Flaky) => Some(BaseOutcome::Passed),
-            Some(Status::Failed) => Some(BaseOutcome::Failed),
-            None if !before.is_cut_short => Some(BaseOutcome::Absent),
-            _ => None,
+    let passed = ran.first.cases.iter().filter(|(_, case)| case.status == Status::Passed);
+    for (key, _) in passed.filter(|(key, _)| is_chosen(key)) {
+        let on_base = match before.status(key) {
+            Some(Status::Passed | Status::Flaky) => BaseOutcome::Passed,
+            Some(Status::Failed) => BaseOutcome::Failed,
+            None if !before.is_cut_short && bench.edits.may_add_test(&key.id) => {
+                BaseOutcome::Absent
+            }
+            _ => continue,
         };
-        if test.on_base == Some(BaseOutcome::Absent) {
-            new.push((key.clone(), test.title.clone()));
+        ran.on_base.insert(key.clone(), on_base);
+        if on_base == BaseOutcome::Absent {
+            new.push((key.clone(), key.id.title.clone()));
         }
     }
     if new.is_empty() {
@@ -91,7 +93,7 @@ fn compare(
     let failing = new.iter().filter(|(key, _)| on_old_code.fails(key)).count();
     if failing > 0 {
         let of = count(new.len(), "new test");
-        ran.summary.notes.push(format!(
+        ran.notes.push(format!(
             "The old code fails {failing} of {of}, so the tests do notice this change."
         ));
     }
@@ -106,12 +108,19 @@ fn compare(
     Ok(new.len())
 }
 
-fn as_the_base_has_them(bench: &mut Bench<'_>, ran: &Ran<'_>, choice: &Choice) -> Result<Observed> {
+fn as_the_base_has_them(
+    bench: &mut Bench<'_>,
+    ran: &Ran<'_>,
+    choice: &Choice,
+) -> Result<Rc<Observed>> {
+    if let Some(known) = ran.known_base() {
+        return Ok(known);
+    }
     let base = bench.edits.snapshot(Side::Old);
     if matches!(choice, Choice::Files(files) if files.iter().all(|it| base.blob_id(it).is_none())) {
-        return Ok(Observed::default());
+        return Ok(Rc::default());
     }
-    bench.observe(Side::Old, ran.index, choice)?.map_err(Stop::NotRun)
+    bench.observe(Side::Old, ran.index, choice)?.map(Rc::new).map_err(Stop::NotRun)
 }
 
 /// Gives the base's checkout one side's tests.
@@ -127,22 +136,18 @@ fn is_fix(bench: &Bench<'_>) -> bool {
     parts.any(|part| FIX_WORDS.iter().any(|word| part.eq_ignore_ascii_case(word)))
 }
 
-fn suggestion(mut titles: Vec<String>, what: &str, failing: usize) -> String {
-    const MOST_NAMED: usize = 3;
+fn suggestion(titles: Vec<String>, what: &str, failing: usize) -> String {
     let (tests, pass, they) = if titles.len() == 1 {
         ("test", "passes", "it does")
     } else {
         ("tests", "pass", "they do")
     };
-    let more = titles.len().saturating_sub(MOST_NAMED);
-    titles.truncate(MOST_NAMED);
-    titles.extend((more > 0).then(|| format!("{more} more")));
     let advice = match failing {
         0 => "Add a test that fails on the old code.",
         _ => "That is fine for a test that guards what already worked.",
     };
     format!(
         "The new {tests} {} {pass} without the {what} too, so {they} not show that the {what} works. {advice}",
-        words::list(&titles)
+        words::some_of(&titles)
     )
 }

@@ -1,21 +1,30 @@
-//! Runs the base's version of each edited, skipped or deleted test against the new code. One that
+//! Runs the base's version of each edited or missing test against the new code. One that
 //! fails shows a behavior that the change alters, whatever the new tests say.
 
 use std::collections::{BTreeSet, HashSet};
 
-use localdost_domain::{BehaviorChange, FileClass, FileStatus, Side, steady_id};
-use localdost_runner::{Result, Status, Stop};
+use localdost_domain::{
+    BehaviorChange, FileClass, FileStatus, MissingCause, Side, steady_id, words::some_of,
+};
+use localdost_runner::{Case, Fault, Result, Status, Stop};
 
 use crate::{
     Evidence,
     bench::Bench,
     bugs,
     cause::{self, Search},
+    environment::{Need, sign},
     first_run::Ran,
+    missing::Successor,
     naming,
-    observed::{Choice, Key, Observed},
+    observed::{Choice, Key, Observed, is_unloaded},
     probes::MOST_SHOWN,
 };
+
+pub(crate) fn applies(bench: &Bench<'_>, ran: &Ran<'_>) -> bool {
+    let has_old_tests = bench.edits.has_old_tests() || !ran.gone.is_empty();
+    has_old_tests && bench.edits.changes_product() && ran.can_swap_tests(bench)
+}
 
 /// Returns how many of them now fail.
 pub(crate) fn run(
@@ -23,31 +32,36 @@ pub(crate) fn run(
     ran: &mut Ran<'_>,
     evidence: &mut Evidence,
 ) -> Result<usize> {
+    if !applies(bench, ran) {
+        return Ok(0);
+    }
     let Some(choice) = choice(bench, ran) else { return Ok(0) };
-    let files = bench.edits.files;
-    let old_tests = bench.edits.indexes(|it| {
-        it.class == FileClass::Test && files[it.file].stat.status != FileStatus::Added
+    // The settings and the test script may be what leaves a test out.
+    let is_filtered = ran.gone.iter().any(|gone| gone.cause != MissingCause::Removed);
+    let old_tests = bench.edits.indexes(|piece| {
+        let old_class = FileClass::of(bench.edits.files[piece.file].stat.base_path());
+        old_class == FileClass::Test || (is_filtered && old_class == FileClass::TestConfig)
     });
     bench.log("Running the base's tests against the new code");
     bench.limit = None;
+    bench.runs_as_the_base = is_filtered;
     let found = bench
         .edits
         .move_between(&bench.head.workspace, &[], &old_tests)
         .and_then(|()| compare(bench, ran, &choice, &old_tests, evidence));
+    bench.runs_as_the_base = false;
     bench.edits.move_between(&bench.head.workspace, &old_tests, &[])?;
     ran.or_note(found, "The base's tests could not run against the new code.")
 }
 
 fn choice(bench: &Bench<'_>, ran: &Ran<'_>) -> Option<Choice> {
-    if bench.prepared(ran.index).is_err() || !ran.can_swap_tests(bench) {
-        return None;
-    }
-    let own: HashSet<String> = bench.base_test_files(ran.plan).into_iter().collect();
-    let edited = bench.edits.test_files().filter(|it| it.stat.status != FileStatus::Added);
-    let edited =
-        edited.map(|it| it.stat.base_path()).filter(|it| it.starts_with(ran.plan.suite.folder()));
-    let (tests, support): (Vec<&str>, Vec<&str>) = edited.partition(|path| own.contains(*path));
-    let mut files: BTreeSet<String> = tests.into_iter().map(str::to_owned).collect();
+    let own: HashSet<&String> = bench.base_suite(ran.index)?.test_files().iter().collect();
+    let edited = bench.edits.test_files().filter(|file| file.stat.status != FileStatus::Added);
+    let edited = edited.map(|file| file.stat.base_path().to_owned());
+    let edited = edited.filter(|path| path.starts_with(ran.plan.suite.folder()));
+    let gone = ran.gone.iter().map(|gone| gone.key.id.file.clone());
+    let (mut files, support): (BTreeSet<String>, BTreeSet<String>) =
+        edited.chain(gone).partition(|path| own.contains(path));
     // Any test that ran may read an edited helper, snapshot or data file.
     match ran.choice() {
         _ if support.is_empty() => {}
@@ -67,11 +81,24 @@ fn compare(
     let now = bench.observe(Side::New, ran.index, choice)?.map_err(Stop::NotRun)?;
     if now.is_cut_short && ran.stopped.is_none() {
         let reason = "The base's tests did not run to their end against the new code.";
-        ran.summary.left_out.push(reason.to_owned());
+        ran.left_out.push(reason.to_owned());
+    }
+    for gone in &mut ran.gone {
+        if gone.successor == Successor::Unchecked && now.passes(&gone.key) {
+            gone.successor = Successor::Checked;
+        }
     }
     // One that fails as the change has it is judged already.
-    let failures = now.failures().map(|(key, _)| key.clone());
-    let mut failed: Vec<Key> = failures.filter(|key| !ran.first.fails(key)).collect();
+    let failures = now.failures().filter(|(key, _)| !ran.first.fails(key));
+    let (stranded, failed): (Vec<_>, Vec<_>) = failures.partition(|(_, case)| cannot_start(case));
+    if !stranded.is_empty() {
+        let files: BTreeSet<&str> = stranded.iter().map(|(key, _)| key.id.file.as_str()).collect();
+        ran.notes.push(format!(
+            "The base's version of {} cannot start on the new code, so it was not compared.",
+            some_of(&Vec::from_iter(files))
+        ));
+    }
+    let mut failed: Vec<Key> = failed.into_iter().map(|(key, _)| key.clone()).collect();
     if failed.is_empty() {
         return Ok(0);
     }
@@ -102,6 +129,16 @@ fn compare(
     Ok(failed.len())
 }
 
+/// It imports a module or a name that the change moves, which alters nothing for a user. Or it lacks
+/// something else that is no result of the code.
+fn cannot_start(case: &Case) -> bool {
+    let Some(failure) = &case.failure else { return false };
+    let is_an_import =
+        ["ImportError", "Cannot find module"].iter().any(|name| failure.message.contains(name));
+    let lacks_something = sign(failure).is_some_and(|sign| sign.need != Need::File);
+    is_unloaded(case) || (is_an_import && failure.fault != Fault::Assertion) || lacks_something
+}
+
 fn behavior_change(
     ran: &Ran<'_>,
     now: &Observed,
@@ -113,7 +150,11 @@ fn behavior_change(
     let verb = match ran.first.status(key) {
         Some(Status::Skipped) => "skips",
         Some(_) => "edits",
-        None => "removes or renames",
+        None => match ran.gone.iter().find(|gone| gone.key == *key).map(|gone| gone.cause) {
+            Some(MissingCause::Skipped) => "skips",
+            Some(MissingCause::Filtered) => "leaves out",
+            _ => "removes or renames",
+        },
     };
     Some(BehaviorChange {
         id: steady_id("change", &[&test.id]),

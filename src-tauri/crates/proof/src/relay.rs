@@ -16,9 +16,16 @@ const LONGEST_LOG_LINE: usize = 2_000;
 pub(crate) struct Relay<'a> {
     watcher: &'a dyn Watcher,
     /// The suite whose first run is under way. Later runs only judge its results.
-    live: Mutex<Option<(String, Option<String>, Keys)>>,
+    live: Mutex<Option<Live>>,
     /// A private key spans lines, and the log sees one at a time.
     in_key: AtomicBool,
+}
+
+struct Live {
+    name: String,
+    tests_repo: Option<String>,
+    keys: Keys,
+    cases: Vec<Case>,
 }
 
 impl<'a> Relay<'a> {
@@ -26,12 +33,13 @@ impl<'a> Relay<'a> {
         Self { watcher, live: Mutex::default(), in_key: AtomicBool::new(false) }
     }
 
-    pub fn showing<T>(&self, plan: &Plan, work: impl FnOnce() -> T) -> T {
-        let set = |live| *self.live.lock().unwrap_or_else(PoisonError::into_inner) = live;
-        set(Some((plan.name.clone(), plan.tests_repo.clone(), Keys::default())));
+    /// Also returns the results that came meanwhile, which are all that a cancelled run leaves.
+    pub fn showing<T>(&self, plan: &Plan, work: impl FnOnce() -> T) -> (T, Vec<Case>) {
+        let live = || self.live.lock().unwrap_or_else(PoisonError::into_inner);
+        let (name, tests_repo) = (plan.name.clone(), plan.tests_repo.clone());
+        *live() = Some(Live { name, tests_repo, keys: Keys::default(), cases: Vec::new() });
         let result = work();
-        set(None);
-        result
+        (result, live().take().map(|live| live.cases).unwrap_or_default())
     }
 }
 
@@ -46,7 +54,8 @@ impl Observer for Relay<'_> {
 
     fn case(&self, case: &Case) {
         let mut live = self.live.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((name, tests_repo, keys)) = &mut *live {
+        if let Some(Live { name, tests_repo, keys, cases }) = &mut *live {
+            cases.push(case.clone());
             let source = naming::Source { name, tests_repo: tests_repo.as_deref() };
             self.watcher.test_ended(&naming::result(&keys.next(&case.id), case, source));
         }

@@ -1,5 +1,5 @@
-//! Which tests to run, and why. A test is left out only when its imports are known and lead to
-//! nothing that changed.
+//! Which tests run first, and why. The others run after them, but for a quick look. A test waits
+//! only when its imports are known and lead to nothing that changed.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -8,9 +8,9 @@ use localdost_domain::{
     Content, FileClass, FileStat, FileStatus, SelectedTest, Snapshot, SuiteRun, TestScope,
     extension,
 };
-use localdost_runner::{Pick, Result, Stop, Suite};
+use localdost_runner::{Result, Stop, Suite};
 
-use crate::{ChangedFile, Request, naming::Source};
+use crate::{ChangedFile, Request, naming::Source, observed::Choice};
 
 const ANY_DEPTH: u32 = 64;
 
@@ -19,14 +19,35 @@ pub(crate) struct Plan {
     pub name: String,
     /// The name of the Tests repo that holds it.
     pub tests_repo: Option<String>,
+    /// Why all of its tests run at once.
     pub whole_because: Option<String>,
+    /// Otherwise, the files that reach the change.
     pub files: Vec<String>,
     pub selected: Vec<SelectedTest>,
+    /// Whether the other files run after them.
+    pub runs_the_rest: bool,
 }
 
 impl Plan {
-    pub fn pick(&self) -> Pick<'_> {
-        if self.whole_because.is_some() { Pick::All } else { Pick::Files(&self.files) }
+    /// `None` when none of its tests is known to reach the change.
+    pub fn first_choice(&self) -> Option<Choice> {
+        if self.whole_because.is_some() {
+            return Some(Choice::All);
+        }
+        (!self.files.is_empty()).then(|| Choice::Files(self.files.clone()))
+    }
+
+    /// All that is to run.
+    pub fn choice(&self) -> Choice {
+        if self.runs_whole() { Choice::All } else { Choice::Files(self.files.clone()) }
+    }
+
+    pub fn files_to_run(&self) -> &[String] {
+        if self.runs_whole() { self.suite.test_files() } else { &self.files }
+    }
+
+    fn runs_whole(&self) -> bool {
+        self.runs_the_rest || self.whole_because.is_some()
     }
 
     pub fn source(&self) -> Source<'_> {
@@ -45,10 +66,20 @@ impl Plan {
     }
 
     pub fn summary(&self) -> SuiteRun {
+        let in_turn = match self.files.is_empty() {
+            true => "It runs after the tests that reach the change.",
+            false => "The files that reach the change run first, and then the rest.",
+        };
+        let has_no_files = self.suite.test_files().is_empty() && !self.runs_whole();
+        let not_selected = self.suite.test_files().len().saturating_sub(self.files_to_run().len());
         SuiteRun {
             name: self.name.clone(),
-            whole_because: self.whole_because.clone(),
+            whole_because: self
+                .whole_because
+                .clone()
+                .or(self.runs_the_rest.then(|| in_turn.into())),
             selected: self.selected.clone(),
+            files_not_selected: if has_no_files { 1 } else { not_selected as u32 },
             ..SuiteRun::default()
         }
     }
@@ -62,13 +93,13 @@ struct Edit<'a> {
     dependents: Vec<(&'a str, u32)>,
 }
 
-/// The repo's own suites, then those of its Tests repo. `skipped` hears why that one cannot run.
+/// The repo's own suites, then those of its Tests repo. `skipped` hears of those that do not run.
 pub(crate) fn plans(
     request: &Request<'_>,
-    suites: Vec<Box<dyn Suite>>,
+    head: &dyn Snapshot,
     skipped: &mut Vec<SuiteRun>,
 ) -> Result<Vec<Plan>> {
-    let own = own_plans(request, suites);
+    let own = own_plans(request, localdost_runner::detect(head, request.setup), skipped);
     let Some(tests_repo) = request.testing.tests_repo else { return own };
     let name = tests_repo.name.to_owned();
     match outside_suites(request, tests_repo.files) {
@@ -79,6 +110,7 @@ pub(crate) fn plans(
                 whole_because: Some("A Tests repo always runs whole.".to_owned()),
                 files: Vec::new(),
                 selected: Vec::new(),
+                runs_the_rest: false,
                 suite,
             };
             Ok(own.into_iter().flatten().chain(suites.into_iter().map(plan)).collect())
@@ -109,15 +141,22 @@ fn outside_suites(
     Err(reason.to_owned())
 }
 
-fn name_of(suite: &dyn Suite) -> String {
+pub(crate) fn name_of(suite: &dyn Suite) -> String {
     match suite.folder() {
         "" => suite.framework().to_owned(),
         folder => format!("{} in {folder}", suite.framework()),
     }
 }
 
-fn own_plans(request: &Request<'_>, suites: Vec<Box<dyn Suite>>) -> Result<Vec<Plan>> {
-    if suites.is_empty() {
+fn own_plans(
+    request: &Request<'_>,
+    suites: Vec<Box<dyn Suite>>,
+    skipped: &mut Vec<SuiteRun>,
+) -> Result<Vec<Plan>> {
+    if request.scope.change.files.is_empty() {
+        return Err(Stop::NotRun("The change is empty.".to_owned()));
+    }
+    if suites.iter().all(|suite| suite.only_lints()) {
         return Err(Stop::NotRun(
             "localdost found no tests that it knows how to run. Name your test command in the \
              tests block of .localdost/review.yml."
@@ -131,29 +170,51 @@ fn own_plans(request: &Request<'_>, suites: Vec<Box<dyn Suite>>) -> Result<Vec<P
         Edit { stat, facts, dependents: dependents.unwrap_or_default() }
     };
     let edits: Vec<Edit<'_>> = stats.zip(request.files).map(edit).collect();
-    let plans: Vec<Plan> = suites.into_iter().filter_map(|it| plan(request, &edits, it)).collect();
-    if plans.is_empty() {
-        return Err(Stop::NotRun("No automated test reaches this change.".to_owned()));
+    let mut plans: Vec<Plan> =
+        suites.into_iter().map(|suite| plan(request, &edits, suite)).collect();
+    let starts_with_none = plans.iter().all(|plan| plan.first_choice().is_none());
+    if request.testing.options.scope == TestScope::Selected {
+        let unselected = plans.extract_if(.., |plan| plan.first_choice().is_none());
+        skipped.extend(unselected.map(|plan| plan.summary()));
+        if starts_with_none {
+            return Err(Stop::NotRun(
+                "No automated test is known to reach this change.".to_owned(),
+            ));
+        }
+    } else if starts_with_none {
+        for plan in &mut plans {
+            plan.whole_because = Some("No test is known to reach the change, and any may.".into());
+        }
     }
     Ok(plans)
 }
 
-fn plan(request: &Request<'_>, edits: &[Edit<'_>], suite: Box<dyn Suite>) -> Option<Plan> {
-    let chosen = match request.testing.options.scope {
-        TestScope::All => Err("You asked for all tests.".to_owned()),
-        _ => choose(&*suite, edits, request.map),
+fn plan(request: &Request<'_>, edits: &[Edit<'_>], suite: Box<dyn Suite>) -> Plan {
+    let chosen =
+        if suite.only_lints() { Ok(BTreeMap::new()) } else { choose(&*suite, edits, request.map) };
+    let runs_the_rest = request.testing.options.scope == TestScope::All;
+    let whole_because = match &chosen {
+        Err(why) => Some(why.clone()),
+        // A report on these would come hardly sooner, and some frameworks would run them twice.
+        Ok(files) if runs_the_rest && is_nearly_all(files.len(), suite.test_files().len()) => {
+            Some("All or nearly all of its files reach the change.".to_owned())
+        }
+        Ok(_) => None,
     };
-    let (whole_because, chosen) =
-        chosen.map_or_else(|why| (Some(why), BTreeMap::new()), |it| (None, it));
-    let selected = |(file, reason)| SelectedTest { file, reason };
-    (whole_because.is_some() || !chosen.is_empty()).then(|| Plan {
+    let chosen = chosen.unwrap_or_default();
+    Plan {
         name: name_of(&*suite),
         tests_repo: None,
         whole_because,
         files: chosen.keys().cloned().collect(),
-        selected: chosen.into_iter().map(selected).collect(),
+        selected: chosen.into_iter().map(|(file, reason)| SelectedTest { file, reason }).collect(),
+        runs_the_rest,
         suite,
-    })
+    }
+}
+
+fn is_nearly_all(some: usize, all: usize) -> bool {
+    some > 0 && some * 5 >= all * 4
 }
 
 /// Test files with their reasons, or else the reason to run them all.

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, ops::Range};
 use localdost_domain::{
     Citation, Content, DiffLine, FileChange, FileClass, FileStatus, Side, Snapshot, words,
 };
-use localdost_runner::{Result, Workspace};
+use localdost_runner::{Result, TestId, Workspace};
 
 use crate::Request;
 
@@ -95,6 +95,19 @@ impl<'a> Edits<'a> {
         let is_product =
             |class| !matches!(class, FileClass::Docs | FileClass::Test | FileClass::TestConfig);
         self.pieces.iter().any(|piece| is_product(piece.class))
+    }
+
+    /// Whether the change edits the test's file, or writes its name elsewhere, as in a table of cases.
+    pub fn may_add_test(&self, test: &TestId) -> bool {
+        let (function, parameters) = test.title.split_once('[').unwrap_or((&test.title, ""));
+        let name = if parameters.is_empty() { function } else { parameters.trim_end_matches(']') };
+        let writes_it = |file: &FileChange| {
+            let mut lines = file.hunks.iter().flat_map(|hunk| &hunk.lines);
+            file.stat.path.contains(name)
+                || lines.any(|line| line.old.is_none() && line.text.contains(name))
+        };
+        self.files.iter().any(|file| file.stat.path == test.file)
+            || (!name.is_empty() && self.test_files().any(writes_it))
     }
 
     pub fn has_old_tests(&self) -> bool {

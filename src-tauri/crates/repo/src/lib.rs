@@ -50,6 +50,7 @@ pub use patch::from_patch;
 pub use remembering::{remember_secrets, remember_secrets_of_change};
 pub use repo::Repo;
 pub use text::decode;
+pub use worktree::is_ignored;
 
 #[cfg(test)]
 mod tests;

@@ -57,12 +57,18 @@ fn title(review: &Review, tasks: usize) -> String {
         "Incomplete: no model review"
     } else if !review.incomplete.is_empty() {
         "Review incomplete"
+    } else if review.tests_state.is_under_way() {
+        "Tests are still running"
     } else if review.summary.nothing_to_review {
         "Nothing to review"
     } else if tests.ran() == 0 {
         TESTS_DID_NOT_RUN
     } else if review.some_tests_did_not_run() {
         "Some tests did not run"
+    } else if review.missing_tests().next().is_some() {
+        "Some tests no longer run"
+    } else if review.files_not_selected() > 0 {
+        "Only the selected tests ran"
     } else if review.changes_to_confirm().next().is_some() {
         &format!("{} to confirm", count(review.changes_to_confirm().count(), "behavior change"))
     } else if review.conclusion == Conclusion::Success {

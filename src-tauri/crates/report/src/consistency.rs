@@ -13,8 +13,7 @@ static RAN: LazyLock<Regex> = LazyLock::new(|| {
 });
 static SKIPPED: LazyLock<Regex> = LazyLock::new(|| {
     let subject = r"(?:[.)] ([0-9]+)|^(?:- )?(?:Tests did not run\. )?(?:All ([0-9]+) (?:automated tests|tests from [^:()]+)|The only (?:automated test|test from [^:()]+)))";
-    Regex::new(&format!(r"{subject} (?:was|were) skipped \((?:it does|they do) not apply"))
-        .expect("a valid pattern")
+    Regex::new(&format!(r"{subject} (?:was|were) skipped \(")).expect("a valid pattern")
 });
 static PART: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"([0-9]+) (passed|failed|flaky|skipped)").expect("a valid pattern")

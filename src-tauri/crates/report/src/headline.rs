@@ -2,18 +2,19 @@
 
 use localdost_domain::{
     BaseOutcome, Blame, Conclusion, Evidence, Headline, ModelPass, Outcome, Review, TestCounts,
-    TestResult,
+    TestResult, TestsState,
     words::{count, list},
 };
 
 use crate::{
     escape::{self, one_line},
-    probes, ste,
+    probes, skips, ste,
     wording::{agree, among, sentences, with_full_stop, words},
 };
 
 pub const TESTS_DID_NOT_RUN: &str = "Tests did not run";
 
+const STILL_RUNNING: &str = "This is a first report: the other tests still run.";
 const MOCK_OUTPUT: &str = "This report holds mock output: no real model read the change.";
 
 pub fn of(review: &Review, tasks: usize) -> Headline {
@@ -36,14 +37,17 @@ pub fn of(review: &Review, tasks: usize) -> Headline {
         tasks,
     ];
     let [own, outside] = TestCounts::apart(&review.tests);
-    let outside_line = of_tests_repo(&review.tests, outside);
+    let outside_line = of_tests_repo(review, outside);
     let mut counts = match outside_line {
         Some(ref outside_line) if own == TestCounts::default() => vec![Some(outside_line.clone())],
-        _ => vec![test_counts(review, own), skipped(own)],
+        _ => vec![test_counts(review, own), skips::of_own(review)],
     };
     counts.extend([
         known_flaky(&review.tests),
         left_out(review, TestCounts::of(&review.tests)),
+        missing(review),
+        not_selected(review),
+        (review.tests_state == TestsState::Running).then(|| STILL_RUNNING.to_owned()),
         untested(review, outside),
     ]);
     let second_line = outside_line.filter(|_| own != TestCounts::default());
@@ -67,6 +71,7 @@ fn verdict(review: &Review) -> &'static str {
         (true, true) => "The check failed.",
         (true, false) => "The check failed, and the review is incomplete.",
         (false, false) => "The review is incomplete. Nothing found so far blocks this PR.",
+        _ if review.tests_state.is_under_way() => "The check has no result yet.",
         _ if !review.summary.nothing_to_review => "Nothing blocks this PR.",
         _ if review.files.is_empty() => {
             "Nothing to review: the change is empty. Nothing blocks this PR."
@@ -145,6 +150,9 @@ fn test_counts(review: &Review, counts: TestCounts) -> Option<String> {
     let ran = count(counts.ran(), "automated test");
     Some(match counts {
         _ if counts.ran() == 0 && counts.skipped > 0 => return None,
+        _ if counts.ran() == 0 && review.tests_state.is_under_way() => {
+            "No test has a result yet.".to_owned()
+        }
         _ if counts.ran() == 0 => not_run(review.tests_not_run.as_deref()),
         TestCounts { passed: 1, failed: 0, flaky: 0, .. } => {
             let named = what_passed(&review.tests).map(|what| format!("{ran} passed ({what})."));
@@ -175,6 +183,26 @@ fn left_out(review: &Review, counts: TestCounts) -> Option<String> {
     is_partial.then(|| "Some tests did not run. Details says why.".to_owned())
 }
 
+fn missing(review: &Review) -> Option<String> {
+    let missing = review.missing_tests().count();
+    let verb = agree(missing, "runs", "run");
+    (missing > 0).then(|| {
+        format!("{} that ran before this change no longer {verb}.", count(missing, "test"))
+    })
+}
+
+fn not_selected(review: &Review) -> Option<String> {
+    let left_out = review.files_not_selected();
+    let selected = review.suites.iter().map(|suite| suite.selected.len()).sum::<usize>();
+    // A suite that ran whole does not list its files.
+    let has_total = review.suites.iter().all(|suite| suite.whole_because.is_none());
+    let files = match has_total {
+        true => format!("{left_out} of {}", count(left_out + selected, "test file")),
+        false => count(left_out, "test file"),
+    };
+    (left_out > 0).then(|| format!("This quick run left out {files}."))
+}
+
 fn known_flaky(tests: &[TestResult]) -> Option<String> {
     let known = tests.iter().filter(|it| it.failure.is_some() && it.history.is_some()).count();
     (known > 0).then(|| {
@@ -194,8 +222,8 @@ fn what_passed(tests: &[TestResult]) -> Option<String> {
 }
 
 /// The line of a Tests repo. `None` when it has no result.
-pub fn of_tests_repo(tests: &[TestResult], counts: TestCounts) -> Option<String> {
-    let name = tests.iter().find_map(|test| test.tests_repo.as_deref())?;
+pub fn of_tests_repo(review: &Review, counts: TestCounts) -> Option<String> {
+    let name = review.tests.iter().find_map(|test| test.tests_repo.as_deref())?;
     let name = ste::plain_name(name).filter(|it| !it.contains([':', '(', ')']));
     let name = name.as_deref().unwrap_or("the Tests repo");
     let more = [(counts.failed, "failed"), (counts.flaky, "flaky")].into_iter();
@@ -204,23 +232,8 @@ pub fn of_tests_repo(tests: &[TestResult], counts: TestCounts) -> Option<String>
     let ran = (counts.ran() > 0).then(|| {
         format!("Ran {} from {name}: {} passed{more}.", count(counts.ran(), "test"), counts.passed)
     });
-    let skipped = skipped_among(counts, ["test", "tests"].map(|it| format!("{it} from {name}")));
+    let skipped = skips::of_tests_repo(review, name);
     Some(ran.into_iter().chain(skipped).collect::<Vec<_>>().join(" "))
-}
-
-pub fn skipped(counts: TestCounts) -> Option<String> {
-    skipped_among(counts, ["automated test", "automated tests"].map(str::to_owned))
-}
-
-fn skipped_among(counts: TestCounts, [test, tests]: [String; 2]) -> Option<String> {
-    let subject = match (counts.ran(), counts.skipped) {
-        (_, 0) => return None,
-        (0, 1) => format!("The only {test}"),
-        (0, skipped) => format!("All {skipped} {tests}"),
-        (_, skipped) => skipped.to_string(),
-    };
-    let rest = agree(counts.skipped, "was skipped (it does", "were skipped (they do");
-    Some(format!("{subject} {rest} not apply to this project)."))
 }
 
 fn untested(review: &Review, outside: TestCounts) -> Option<String> {

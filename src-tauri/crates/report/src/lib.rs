@@ -18,6 +18,7 @@ mod probes;
 mod readability;
 mod sarif;
 mod sections;
+mod skips;
 pub mod ste;
 pub mod sticky;
 mod tasks;

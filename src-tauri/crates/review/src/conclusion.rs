@@ -1,11 +1,16 @@
 //! Whether the check passes. Only evidence fails it, and only a whole review with tests passes it.
 
-use localdost_domain::{Conclusion, ProbeState, Review, RiskStatus, TestCounts};
+use localdost_domain::{Conclusion, ProbeState, Review, RiskStatus, TestCounts, TestsState};
 
-const STOPPED: &str = "The probes were stopped before their end. Check again to run them.";
+const TESTS_STOPPED: &str = "The tests were stopped before their end. Check again to run them.";
+const PROBES_STOPPED: &str = "The probes were stopped before their end. Check again to run them.";
 
 pub fn conclude(review: &mut Review) {
-    review.incomplete.extend((review.probes.state == ProbeState::Stopped).then(|| STOPPED.into()));
+    if let Some(stopped) = what_was_stopped(review)
+        && !review.incomplete.iter().any(|reason| reason == stopped)
+    {
+        review.incomplete.push(stopped.to_owned());
+    }
     let blocks = |severity| review.options.block_on.is_some_and(|least| severity >= least);
     for index in 0..review.risks.len() {
         let risk = &review.risks[index];
@@ -19,7 +24,7 @@ pub fn conclude(review: &mut Review) {
     review.conclusion = if tests.failed > 0 || is_blocked {
         Conclusion::Failure
     } else if tests.ran() > 0
-        && !review.some_tests_did_not_run()
+        && review.ran_every_test()
         && review.standing_bugs().next().is_none()
         && review.failures_to_try_again().next().is_none()
         && review.incomplete.is_empty()
@@ -28,4 +33,11 @@ pub fn conclude(review: &mut Review) {
     } else {
         Conclusion::Neutral
     };
+}
+
+fn what_was_stopped(review: &Review) -> Option<&'static str> {
+    if review.tests_state == TestsState::Stopped {
+        return Some(TESTS_STOPPED);
+    }
+    (review.probes.state == ProbeState::Stopped).then_some(PROBES_STOPPED)
 }

@@ -25,7 +25,7 @@ mod tickets;
 
 use localdost_codemap::CodeMap;
 use localdost_domain::{
-    BehaviorChange, Cache, RanElsewhere, Result, Review, ReviewOptions, Scope, Step, Steps,
+    BehaviorChange, Cache, Error, RanElsewhere, Result, Review, ReviewOptions, Scope, Step, Steps,
     TestScope, Testing, words::count,
 };
 use localdost_model::{Around, Model};
@@ -62,7 +62,7 @@ pub struct Inputs<'a> {
     pub early: Option<Early<'a>>,
 }
 
-/// Hears the review as it stands, with its steps, before the slow search for more evidence.
+/// Hears the review as it stands, with its steps, before each stage that runs code.
 pub type Early<'a> = &'a (dyn Fn(Review, &[Step]) + Sync);
 
 /// What a review knows of the ones before it. What testers said of them is not here, so that it
@@ -75,7 +75,7 @@ pub struct Memory<'a> {
     pub changes: &'a [BehaviorChange],
 }
 
-/// Fails only when it is cancelled before its first report.
+/// Fails only when it is cancelled before the reading has ended, or when the disk is full.
 pub fn review(inputs: &Inputs<'_>, steps: &mut Steps<'_>) -> Result<Review> {
     review_adopting(inputs, None, steps)
 }
@@ -160,6 +160,10 @@ pub fn review_adopting(
     };
     let evidence =
         testing::gather(inputs, ran, advice.as_ref(), &config, &context, steps, &so_far)?;
+    // A caller that takes no early report has no use for half a result either.
+    if inputs.early.is_none() && steps.watcher.is_cancelled() {
+        return Err(Error::cancelled());
+    }
     Ok(steps.run("Summary", || found.with(evidence), |review| count(review.areas.len(), "area")))
 }
 

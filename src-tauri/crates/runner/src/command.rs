@@ -1,10 +1,13 @@
 //! A command to run in a workspace, and how it ended.
 
-use std::{path::PathBuf, time::Duration};
+use std::{path::PathBuf, sync::LazyLock, time::Duration};
 
 use localdost_domain::words::shorten;
+use regex::Regex;
 
-use crate::{Result, Stop};
+use crate::{Failure, Fault, Result, Stop};
+
+const LONGEST_DETAIL: usize = 8_000;
 
 /// What `with_app.sh` says and returns.
 pub(crate) const APP_NOT_READY: (&str, i32) = ("localdost: the app is not ready", 97);
@@ -144,6 +147,23 @@ impl Finished {
                 Some(line) => format!("The app did not start: {line}."),
                 None => "The app did not become ready. The log has its output.".into(),
             },
+        }
+    }
+
+    /// A failed command as one failed test, with the end of its output.
+    pub fn as_failure(&self, what: &str) -> Failure {
+        static FAILED_TEST: LazyLock<Regex> = LazyLock::new(|| {
+            let count =
+                r"\b[1-9]\d* (tests? )?(failed|failing|failures?)\b|\b(failures|failed)[:=] *[1-9]";
+            let assertion = r"Assertion ?(Error|failed)|FAILED \(errors=|^\W*(not ok|FAIL(ED)?)\b";
+            Regex::new(&format!("(?m)(?i:{count})|{assertion}")).expect("a valid pattern")
+        });
+        let start = self.output.len().saturating_sub(LONGEST_DETAIL);
+        Failure {
+            fault: if FAILED_TEST.is_match(&self.output) { Fault::Error } else { Fault::Command },
+            message: self.explain(what),
+            detail: self.output[self.output.ceil_char_boundary(start)..].to_owned(),
+            ..Failure::default()
         }
     }
 

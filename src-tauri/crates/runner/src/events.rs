@@ -3,7 +3,7 @@
 
 use std::path::PathBuf;
 
-use localdost_domain::words::shorten;
+use localdost_domain::{Skip, words::shorten};
 use serde::Deserialize;
 
 use crate::{
@@ -13,6 +13,7 @@ use crate::{
 
 const LONGEST_DETAIL: usize = 16_000;
 const LONGEST_VALUE: usize = 4_000;
+const LONGEST_SKIP_REASON: usize = 300;
 
 #[derive(Deserialize)]
 #[serde(tag = "event", rename_all = "kebab-case")]
@@ -25,6 +26,7 @@ enum Event {
         status: Status,
         ms: Option<f64>,
         failure: Option<Failure>,
+        skip: Option<Skip>,
         #[serde(default)]
         attachments: Vec<PathBuf>,
     },
@@ -59,10 +61,14 @@ pub fn run_with_events(
         Line::Output(text) => workspace.log(text),
         Line::Event(json) => match serde_json::from_str(json) {
             Ok(Event::Start(name)) => running.push(id_of(name)),
-            Ok(Event::End { name, status, ms, failure, attachments }) => {
+            Ok(Event::End { name, status, ms, failure, skip, attachments }) => {
                 let failure = failure.or_else(|| (status == Status::Failed).then(Failure::default));
                 let failure = failure.map(|it| it.tidied(workspace));
-                let case = Case { id: id_of(name), status, ms, failure, attachments };
+                let skip = skip.map(|skip| Skip {
+                    reason: tidy(workspace, &skip.reason, LONGEST_SKIP_REASON),
+                    ..skip
+                });
+                let case = Case { id: id_of(name), status, ms, failure, skip, attachments };
                 running.retain(|id| *id != case.id);
                 workspace.lab.observer.case(&case);
                 cases.push(case);
@@ -75,9 +81,25 @@ pub fn run_with_events(
         },
     })?;
     if is_done && matches!(finished.ending, Ending::Exited(_)) {
-        return Ok(Results { cases, cut_short, ..Results::default() });
+        let mut results = Results { cases, cut_short, ..Results::default() };
+        let id = TestId { title: format!("{framework} exits cleanly"), ..TestId::default() };
+        if fails_outside_its_tests(&finished, &results.cases) {
+            let failure = Failure { fault: Fault::Command, ..finished.as_failure(framework) };
+            results.cases.push(Case::failed(id, failure.tidied(workspace)));
+        } else {
+            results.passed_commands.push(id);
+        }
+        return Ok(results);
     }
     Results::ended_early(cases, running, &finished, framework)
+}
+
+/// Such as in a global tear-down. The repo's own command would fail, though no test did.
+fn fails_outside_its_tests(finished: &Finished, cases: &[Case]) -> bool {
+    let has = |status| cases.iter().any(|case| case.status == status);
+    // We turned coverage on, and may have run only some of the tests.
+    let misses_a_threshold = finished.output.contains("ERROR: Coverage for ");
+    !finished.succeeded() && has(Status::Passed) && !has(Status::Failed) && !misses_a_threshold
 }
 
 impl Results {
@@ -89,21 +111,15 @@ impl Results {
         framework: &str,
     ) -> Result<Self> {
         let reason = finished.explain(framework);
-        let fail = |id, fault, message: &str| {
-            let start = finished.output.len().saturating_sub(LONGEST_DETAIL);
-            let detail = finished.output[finished.output.ceil_char_boundary(start)..].to_owned();
-            Case::failed(
-                id,
-                Failure { fault, message: message.into(), detail, ..Failure::default() },
-            )
-        };
+        let fail =
+            |id, fault| Case::failed(id, Failure { fault, ..finished.as_failure(framework) });
         match (finished.ending, <[TestId; 1]>::try_from(running)) {
             (Ending::AppNotReady, _) => {
                 let id = TestId { suites: vec!["the app".to_owned()], ..TestId::default() };
-                cases.push(fail(id, Fault::Load, &reason));
+                cases.push(fail(id, Fault::Load));
             }
-            (Ending::TimedOut(_), Ok([id])) => cases.push(fail(id, Fault::Timeout, &reason)),
-            (_, Ok([id])) => cases.push(fail(id, Fault::Error, &reason)),
+            (Ending::TimedOut(_), Ok([id])) => cases.push(fail(id, Fault::Timeout)),
+            (_, Ok([id])) => cases.push(fail(id, Fault::Error)),
             _ if cases.is_empty() => return Err(Stop::NotRun(reason)),
             _ => {}
         }

@@ -3,6 +3,7 @@
 use std::{
     fs::{self, File},
     path::{Path, PathBuf},
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
     time::SystemTime,
 };
 
@@ -33,6 +34,8 @@ pub struct Lab<'a> {
     pub sandbox: Sandbox,
     pub(crate) data_dir: PathBuf,
     pub(crate) scratch: Scratch,
+    /// How many commands have run out of time or memory.
+    overruns: AtomicUsize,
 }
 
 impl<'a> Lab<'a> {
@@ -46,7 +49,8 @@ impl<'a> Lab<'a> {
     ) -> Result<Self> {
         let scratch = Scratch::new(&data_dir.join("scratch"))?;
         let data_dir = data_dir.canonicalize()?;
-        let lab = Self { machine, options, observer, sandbox, data_dir, scratch };
+        let overruns = AtomicUsize::new(0);
+        let lab = Self { machine, options, observer, sandbox, data_dir, scratch, overruns };
         fs::create_dir(lab.drivers())?;
         DRIVERS.extract(lab.drivers())?;
         Ok(lab)
@@ -65,7 +69,8 @@ impl<'a> Lab<'a> {
     ///
     /// `fill` works in an empty workspace, and what it leaves in the root is never changed again.
     /// So a run can trust an entry that a stranger's change made, provided that the key holds
-    /// all that `fill` took from that change.
+    /// all that `fill` took from that change. If a command ran out of time or memory on the way,
+    /// what `fill` settled for serves this run alone.
     pub fn cached(
         &self,
         kind: &str,
@@ -78,19 +83,31 @@ impl<'a> Lab<'a> {
             hash.update(part);
         }
         let name: String = hash.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect();
-        let entry = self.store(kind)?.join(name);
+        let mut entry = self.store(kind)?.join(&name);
+        let for_this_run = self.scratch.path().join(format!("{kind}-entry-{name}"));
+        if for_this_run.is_dir() {
+            return Ok(for_this_run);
+        }
         if !entry.is_dir() {
+            let overruns_before = self.overruns.load(Relaxed);
             let mut workspace = Workspace::new(self, kind)?;
             let filled = fill(&mut workspace);
             // A download may have had the user's logins there.
             let _ = workspace.remove(workspace.home());
             filled?;
+            if self.overruns.load(Relaxed) > overruns_before {
+                entry = for_this_run;
+            }
             // Another run may have been quicker, with the same result.
             fs::rename(workspace.root(), &entry)
                 .or_else(|error| entry.is_dir().then_some(()).ok_or(error))?;
         }
         mark_as_used(&entry);
         Ok(entry)
+    }
+
+    pub(crate) fn note_overrun(&self) {
+        self.overruns.fetch_add(1, Relaxed);
     }
 
     /// A folder that lasts between runs. Let a command write to it only when all its input comes

@@ -29,7 +29,10 @@ pub use probe::*;
 pub use prune::prune_dependencies;
 pub use results::*;
 pub use sandbox::Sandbox;
-pub use suites::{Pick, Sides, Suite, detect, prepare_block};
+pub use scratch::is_disk_full;
+pub use suites::{
+    Pick, Sides, Suite, declares, detect, is_manifest, is_set_aside, names_package, prepare_block,
+};
 pub use workspace::Workspace;
 
 pub type Result<T, E = Stop> = std::result::Result<T, E>;

@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, path::PathBuf};
 
+use localdost_domain::Skip;
 use serde::Deserialize;
 
 /// Names one test on either side of a change, so it holds no line number and no scratch path.
@@ -22,6 +23,8 @@ pub struct Case {
     pub ms: Option<f64>,
     /// Set for a failed test, and for a flaky one where its failure is known.
     pub failure: Option<Failure>,
+    /// Why a skipped test did not run, where its framework says.
+    pub skip: Option<Skip>,
     /// Screenshots, traces and videos inside the workspace. The next run may overwrite them.
     pub attachments: Vec<PathBuf>,
 }
@@ -62,6 +65,12 @@ pub enum Fault {
     /// The file or package did not load or compile, so its tests never started.
     Load,
     Timeout,
+    /// It is marked as a known failure, and passed.
+    UnexpectedPass,
+    /// A command failed, and nothing shows that a test did.
+    Command,
+    /// A linter, a formatter or a type checker in the test script failed.
+    Lint,
 }
 
 /// Hits for each line that can run, by the path that the report gives.
@@ -74,11 +83,15 @@ pub struct Results {
     pub coverage: Coverage,
     /// Whole sentences, when the run ended early and some tests have no result.
     pub cut_short: Option<String>,
+    /// Commands that would have been a failed case, had they gone wrong. They count as no test.
+    pub passed_commands: Vec<TestId>,
+    /// Whether the tests added, changed or removed a file of the checkout.
+    pub touched_files: bool,
 }
 
 impl Case {
     pub fn new(id: TestId, status: Status) -> Self {
-        Self { id, status, ms: None, failure: None, attachments: Vec::new() }
+        Self { id, status, ms: None, failure: None, skip: None, attachments: Vec::new() }
     }
 
     pub fn failed(id: TestId, failure: Failure) -> Self {

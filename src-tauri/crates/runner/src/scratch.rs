@@ -56,6 +56,15 @@ fn start_janitor(folder: &Path) -> io::Result<Child> {
     shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0).spawn()
 }
 
+/// Whether the folder's disk has too little room left for any test to run soundly.
+pub fn is_disk_full(folder: &Path) -> bool {
+    const LEAST_ROOM: u64 = 4 << 20;
+    rustix::fs::statvfs(folder).is_ok_and(|disk| {
+        let is_out_of_inodes = disk.f_files > 0 && disk.f_favail == 0;
+        disk.f_blocks > 0 && (disk.f_bavail * disk.f_frsize < LEAST_ROOM || is_out_of_inodes)
+    })
+}
+
 /// Removes what a power cut left.
 fn sweep(parent: &Path) {
     for entry in fs::read_dir(parent).into_iter().flatten().flatten() {

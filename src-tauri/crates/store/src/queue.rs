@@ -84,7 +84,7 @@ impl Ledger<'_> {
         self.end_run(run_id, RunState::Broken, RunState::Broken.label())
     }
 
-    /// For a run that has no result: how it ended, and in what words the list says so.
+    /// For a run whose tests did not end: how it ended, and in what words the list says so.
     pub fn end_run(&self, run_id: &str, state: RunState, result: &str) -> Result<()> {
         let update = "UPDATE runs SET summary = json_set(summary, '$.state', ?2, '$.result', ?3)
                       WHERE id = ?1 AND summary ->> 'state' != 'done'";

@@ -13,7 +13,7 @@ import { RULE_CHOICES, RULE_KINDS } from "./rules";
 
 const SCOPES: Record<TestScope, string> = {
   none: "None run",
-  selected: "Those that a change can affect",
+  selected: "Only those that reach the change",
   all: "All, for each change",
 };
 

@@ -10,8 +10,8 @@ export interface TestChoice {
 
 const HELP: Record<TestScope, string> = {
   none: "The review only reads the code.",
-  selected: "Only the tests that the change can affect. They run in a sandbox, on a copy.",
-  all: "Every test of the repo. They run in a sandbox, on a copy.",
+  selected: "A quick look, with only the tests that reach the change. It can miss a failure.",
+  all: "Every test, those that reach the change first. They run in a sandbox, on a copy.",
 };
 
 export const APP_URL_HELP =

@@ -19,6 +19,8 @@ interface Props {
   tookMs?: number;
   /** For a run with no result, or with a first report. */
   live?: LiveRun;
+  /** The tests have ended, so a cancel loses nothing but the probes. */
+  onlyProbes?: boolean;
 }
 
 /** A dot that is named after its repo stands for both. */
@@ -28,7 +30,7 @@ function placeOf(repoName: string, dotName?: string | null): string {
   return letters(dotName) === letters(repoName) ? dotName : `${dotName} · ${repoName}`;
 }
 
-export function RunHeader({ runId, subject, startedAt, tookMs, live }: Props) {
+export function RunHeader({ runId, subject, startedAt, tookMs, live, onlyProbes }: Props) {
   const active = live !== undefined && isActive(live.summary.state);
   const { data: context, error } = useLiveContext(runId, live?.hasReport ?? true);
   const isOwner = useOverview().data?.isOwner ?? false;
@@ -59,7 +61,7 @@ export function RunHeader({ runId, subject, startedAt, tookMs, live }: Props) {
             disabled={live.cancelAsked || cancel.isPending}
             onClick={() => cancel.mutate({ runId })}
           >
-            {live.hasReport ? "Stop the probes" : "Cancel"}
+            {onlyProbes ? "Stop the probes" : "Cancel"}
           </button>
         )}{" "}
         {isOwner && !active && subject.origin !== "patch" && (

@@ -2,6 +2,7 @@ import { useDeferredValue, useMemo, type ReactNode } from "react";
 import { ErrorState, LoadingState } from "../../components/States";
 import type { RunPage } from "../../generated/api";
 import { useRun } from "../../lib/queries";
+import { testsAreUnderWay } from "../../lib/tests";
 import { TABS, runRoute, type RunRoute, type Tab } from "../../shell/routes";
 import { ArtifactsTab } from "./artifacts/ArtifactsTab";
 import { BrowserTab } from "./artifacts/BrowserTab";
@@ -10,6 +11,8 @@ import { ChangeSummary } from "./ChangeSummary";
 import { CommentTab } from "./comment/CommentTab";
 import { FilesTab } from "./files/FilesTab";
 import { LiveScreen } from "./live/LiveScreen";
+import { LiveStatus } from "./live/LiveStatus";
+import { LiveTests } from "./live/LiveTests";
 import { useRunBehind } from "./live/useRunBehind";
 import { ResultLine } from "./ResultLine";
 import { ReviewTab } from "./review/ReviewTab";
@@ -37,11 +40,12 @@ export function RunScreen({ route }: { route: RunRoute }) {
 function Result({ page, asked }: { page: RunPage; asked: RunRoute }) {
   const { run } = page;
   const live = useRunBehind(run);
+  const testing = testsAreUnderWay(run) ? live : undefined;
   const groups = useMemo(() => artifactsByTest(run), [run]);
   const comparable = groups.filter(isComparable);
   const sizes: Partial<Record<Tab, number>> = {
     files: run.files.length,
-    tests: run.tests.length,
+    tests: (testing ?? run).tests.length,
     artifacts: run.artifacts.length,
     browser: comparable.length,
   };
@@ -50,7 +54,7 @@ function Result({ page, asked }: { page: RunPage; asked: RunRoute }) {
   const panels: Record<Tab, ReactNode> = {
     review: <ReviewTab run={run} focus={route.focus} />,
     files: <FilesTab run={run} route={route} />,
-    tests: <TestsTab run={run} />,
+    tests: testing ? <LiveTests run={testing} /> : <TestsTab run={run} />,
     artifacts: <ArtifactsTab runId={run.runId} groups={groups} />,
     browser: <BrowserTab route={route} groups={comparable} />,
     comment: <CommentTab page={page} />,
@@ -64,7 +68,9 @@ function Result({ page, asked }: { page: RunPage; asked: RunRoute }) {
         startedAt={run.startedAt}
         tookMs={live ? undefined : run.tookMs}
         live={live}
+        onlyProbes={!testing}
       />
+      {testing && <LiveStatus run={testing} />}
       <ResultLine run={run} />
       <ChangeSummary run={run} route={route} />
       <Tabs route={route} tabs={tabs.map((tab) => ({ tab, size: sizes[tab] }))}>

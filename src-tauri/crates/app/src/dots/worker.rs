@@ -5,7 +5,7 @@ use std::{path::Path, sync::OnceLock};
 
 use localdost_domain::{
     Dot, Error, ErrorKind, Exchange, Result, Rule, Run, RunState, Step, TestOptions, TestResult,
-    TestScope, Watcher,
+    TestScope, TestsState, Watcher,
 };
 use localdost_store::{Ledger, QueueEntry};
 
@@ -90,6 +90,9 @@ impl App {
         let is_closing = self.background.is_closing() || console.is_cancelled();
         Ok(match ended {
             Err(_) if is_closing => Ending::CutOff,
+            Ok(run) if is_closing && run.review.tests_state == TestsState::Stopped => {
+                Ending::CutOff
+            }
             Err(error) if error.kind != ErrorKind::Cancelled => Ending::Broken(error),
             _ => Ending::Ended(console.no_sandbox.into_inner()),
         })
@@ -98,10 +101,10 @@ impl App {
     /// Drafts what the run calls for and ends its entry, both or neither.
     fn settle(&self, run_id: &str, ending: Ending) -> Result<()> {
         // If this fails, the first report stands as it is.
-        let _ = self.keep_first_report(run_id);
+        let _ = self.keep_first_report(run_id, RunState::Interrupted);
         let run = self.store.run(run_id).ok().flatten();
         let diffs = run.as_ref().map(|run| self.cited_diffs(run)).transpose()?.unwrap_or_default();
-        let was_cancelled = self.store.wishes(run_id)?.cancel;
+        let was_cancelled = run.is_none() && self.store.wishes(run_id)?.cancel;
         if matches!(ending, Ending::Crashed) && run.is_none() {
             RunFolder::of(&self.data_dir, run_id).keep_only_log();
         }
@@ -120,7 +123,9 @@ impl App {
                     );
                 }
             };
-            match (&run, ending) {
+            // One whose tests were stopped keeps its report, and its dot has nothing to send.
+            let run = run.as_ref().filter(|run| run.review.tests_state != TestsState::Stopped);
+            match (run, ending) {
                 (Some(run), Ending::Ended(no_sandbox)) => {
                     inbox::after_run(ledger, &dot, run, &diffs, no_sandbox)
                 }

@@ -2,7 +2,7 @@
 
 use localdost_domain::{
     ActionKind, Actor, Bug, Conclusion, Defect, Dot, Draft, DraftState, FileDiff, Lapse,
-    LapseCause, ProbeState, Result, Review, Rule, Run, words::count,
+    LapseCause, Result, Review, Rule, Run, words::count,
 };
 use localdost_report::escape;
 use localdost_store::Ledger;
@@ -186,7 +186,7 @@ fn consent(dot: &Dot, run: &Run, reason: &str) -> Draft {
 }
 
 fn notify(ledger: &Ledger<'_>, dot: &Dot, run: &Run, waiting: usize) -> Result<()> {
-    let is_news = run.first_report_ms.is_none() || run.review.probes.state == ProbeState::Running;
+    let is_news = run.first_report_ms.is_none_or(|ms| ms == run.took_ms);
     let has_failed = is_news && run.review.conclusion == Conclusion::Failure;
     let verb = if waiting == 1 { "waits" } else { "wait" };
     let news = [

@@ -10,6 +10,7 @@ use crate::{
     checkout::Checkout,
     observed::{Observed, is_unloaded},
     select::Plan,
+    volatile::Names,
 };
 
 const SHORTEST_RUN: Duration = Duration::from_secs(1);
@@ -83,12 +84,10 @@ impl Rig<'_, '_> {
             return Ok(Some(Fate::Unknown));
         }
         let (workspace, suite) = (&self.checkout.workspace, &self.plans[trial.plan].suite);
-        let seen = match workspace
-            .within(Some(usual.min(left)), || suite.run(workspace, trial.choice.pick(), false))
-        {
-            Ok(results) => {
-                Observed::new(results.cases, results.cut_short.is_some(), Duration::ZERO)
-            }
+        let seen = match workspace.within(Some(usual.min(left)), || {
+            workspace.run_tests(&**suite, trial.choice.pick(), false)
+        }) {
+            Ok(results) => Observed::new(results, &Names::default(), Duration::ZERO),
             Err(Stop::NotRun(_)) => Observed::default(),
             Err(Stop::Cancelled) => return Err(Stop::Cancelled),
         };

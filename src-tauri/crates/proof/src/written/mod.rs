@@ -189,7 +189,7 @@ impl<'p> Prover<'p, '_> {
         let (suite, limit, before) = (self.suite(side, suite), self.left, self.budget.left());
         let workspace = &*self.bench.both()?[side as usize];
         workspace.write(file, source.as_bytes())?;
-        let run = || suite.run(workspace, Pick::Files(&[file.to_owned()]), false);
+        let run = || workspace.run_tests(suite, Pick::Files(&[file.to_owned()]), false);
         let results = self.budget.spend(1.0, |_| workspace.within(Some(limit), run));
         self.left = limit.saturating_sub(before - self.budget.left());
         workspace.remove(file)?;

@@ -4,6 +4,7 @@ use std::{env, path::PathBuf, rc::Rc};
 
 use git2::{Config, Repository};
 use gix_glob::{Pattern, pattern::Case};
+use localdost_domain::Snapshot;
 
 use crate::{attributes::matches, disk, objects::MAX_FILE_BYTES, text::without_bom};
 
@@ -51,6 +52,23 @@ impl Ignores {
         });
         decisive.is_some_and(|pattern| !pattern.is_negative())
     }
+}
+
+/// Whether a `.gitignore` among these files covers the path, as a file or as a folder.
+pub fn is_ignored(files: &dyn Snapshot, path: &str) -> bool {
+    let none = Ignores { depth: 0, patterns: Vec::new(), case: Case::Sensitive, outer: None };
+    let mut ignores = Rc::new(none);
+    let mut walked = String::new();
+    for name in path.split('/') {
+        let file = files.unmasked(&format!("{walked}.gitignore")).unwrap_or_default();
+        ignores = ignores.with(walked.as_bytes(), &file);
+        walked += name;
+        if ignores.covers(walked.as_bytes(), true) {
+            return true;
+        }
+        walked.push('/');
+    }
+    false
 }
 
 fn parse(file: &[u8]) -> Vec<Pattern> {

@@ -9,6 +9,7 @@ use std::{path::Path, sync::Arc};
 use git2::Oid;
 use localdost_domain::{BlobId, Error, Lack, Result, Snapshot, SourceFile};
 
+pub use self::ignores::is_ignored;
 use crate::{
     attributes::Attributes,
     checkout::{Checkout, Head},

@@ -71,6 +71,7 @@ pub(crate) fn gather(
         files: &files,
         earlier_changes: memory.changes,
         adviser: advice.map(|it| it as _),
+        cache: inputs.cache,
     };
     match ran {
         Some(ran) => Ok(localdost_proof::adopt(&request, ran)),

@@ -16,6 +16,7 @@ const MOST_GAPS_IN_A_FILE: usize = 5;
 const WIDEST_GAP_IN_A_RUN: u32 = 3;
 
 pub(crate) fn settle(review: &mut Review, evidence: Evidence) {
+    review.tests_state = evidence.tests_state;
     review.tests = evidence.tests;
     review.tests_not_run = evidence.not_run;
     review.suites = evidence.suites;
@@ -33,7 +34,7 @@ pub(crate) fn settle(review: &mut Review, evidence: Evidence) {
         let test = check.existing_test.as_ref();
         check.result = test.and_then(|it| result_of(&review.tests, &it.file, it.title.as_deref()));
     }
-    let is_whole = !review.some_tests_did_not_run();
+    let is_whole = !review.some_tests_did_not_run() && review.missing_tests().next().is_none();
     for test in &mut review.tests_at_risk {
         // The rest of a file's tests may be among those that did not run.
         let result = result_of(&review.tests, &test.file, test.title.as_deref());

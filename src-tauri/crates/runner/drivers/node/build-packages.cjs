@@ -57,9 +57,14 @@ function build(cwd) {
   }
   const options = { cwd, env, timeout: LONGEST_BUILD_MS };
   /** @param {string[]} words */
-  const succeeds = (words) =>
-    spawnSync("npm", words, { ...options, stdio: "inherit" }).status === 0;
-  if (!commands.every(succeeds)) appendFileSync(process.env.LOCALDOST_EVENTS ?? "", `${name}\n`);
+  const run = (words) => spawnSync("npm", words, { ...options, stdio: "inherit" });
+  for (const words of commands) {
+    const { status, error } = run(words);
+    if (status === 0) continue;
+    const timedOut = /ETIMEDOUT/.test(`${error?.message}`);
+    const event = JSON.stringify({ name: `${name}`, timedOut });
+    return appendFileSync(process.env.LOCALDOST_EVENTS ?? "", `${event}\n`);
+  }
 }
 
 process.argv.slice(2).flatMap(packagesIn).forEach(build);

@@ -1,14 +1,16 @@
 // What every reporter shares: the job that it was given, and the events that it writes.
-const { appendFileSync, readFileSync } = require("node:fs");
+const { appendFileSync, existsSync, readFileSync } = require("node:fs");
 const { inspect, stripVTControlCharacters } = require("node:util");
 
 /**
  * @typedef {{ file: string, suites: string[], title: string }} Name
- * @typedef {"assertion" | "error" | "setup" | "load" | "timeout"} Fault
+ * @typedef {"assertion" | "error" | "setup" | "load" | "timeout" | "unexpected-pass"} Fault
  * @typedef {"passed" | "failed" | "flaky" | "skipped"} Status
  * @typedef {{ expected?: string, actual?: string }} Values
  * @typedef {{ fault: Fault, message: string, detail: string } & Values} Failure
- * @typedef {{ ms?: number, failure?: Failure, attachments?: string[] }} Outcome
+ * @typedef {"marked" | "expected-failure" | "to-do" | "filtered" | "exited"} SkipKind
+ * @typedef {{ kind: SkipKind, reason?: string }} Skip
+ * @typedef {{ ms?: number, failure?: Failure, skip?: Skip, attachments?: string[] }} Outcome
  */
 
 const LONGEST_TEXT = 20_000;
@@ -16,7 +18,7 @@ const LONGEST_TEXT = 20_000;
 const { LOCALDOST_EVENTS: eventsFile = "", LOCALDOST_JOB: jobFile = "" } = process.env;
 const { stringify } = JSON;
 
-/** @type {{ files: string[] | null, titles: string | null }} */
+/** @type {{ files: string[] | null, except: string[], titles: string | null }} */
 const job = JSON.parse(readFileSync(jobFile, "utf8"));
 
 /** @param {object} event */
@@ -34,6 +36,9 @@ const start = (name) => emit({ event: "start", ...name });
 /** @type {(name: Name, status: Status, outcome?: Outcome) => void} */
 const end = (name, status, outcome) => emit({ event: "end", ...name, status, ...outcome });
 
+/** @type {(name: Name, kind: SkipKind, reason?: string) => void} */
+const skip = (name, kind, reason) => end(name, "skipped", { skip: { kind, reason } });
+
 const done = () => emit({ event: "done" });
 
 /** @type {(file: string, failure: Failure) => void} */
@@ -44,6 +49,17 @@ const show = (value) => inspect(value, { depth: 6, breakLength: 100 });
 
 /** @param {unknown} text */
 const plain = (text) => stripVTControlCharacters(String(text ?? ""));
+
+/**
+ * What an error wraps. A failed `fetch`, or a refused connection to two addresses, says no more
+ * by itself.
+ * @param {any} error
+ * @returns {string[]}
+ */
+function causesOf(error, depth = 3) {
+  const inner = error?.cause ?? error?.errors?.[0];
+  return inner && depth > 0 ? [plain(inner.message ?? inner), ...causesOf(inner, depth - 1)] : [];
+}
 
 /**
  * @param {any} error Anything can be thrown.
@@ -61,7 +77,7 @@ function failureOf(error, fault) {
   return {
     fault: fault ?? (isAssertion ? "assertion" : "error"),
     message: isAssertion || !error?.name ? message : `${error.name}: ${message}`,
-    detail: plain(error?.stack),
+    detail: plain([error?.stack, ...causesOf(error)].filter(Boolean).join("\nCaused by: ")),
     ...(values && { expected: show(source.expected), actual: show(source.actual) }),
   };
 }
@@ -102,4 +118,35 @@ function isWanted(file) {
   return hasRootHook || !definesTests.test(source);
 }
 
-module.exports = { job, start, end, done, failFile, show, plain, failureOf, valuesIn, isWanted };
+/** @type {Map<string, boolean>} */
+const focusedFiles = new Map();
+
+/**
+ * For a framework that reports a test that it filtered away like one that is marked as skipped.
+ * @param {Name} name
+ * @param {string | RegExp | undefined} pattern Its filter of names.
+ * @returns {SkipKind}
+ */
+function markedOrFiltered({ file, suites, title }, pattern) {
+  if (!focusedFiles.has(file)) {
+    const focus = /^[ \t]*((describe|suite|it|test)(\.\w+)*\.only\b|f(describe|it)[.(])/m;
+    focusedFiles.set(file, existsSync(file) && focus.test(readFileSync(file, "utf8")));
+  }
+  const isUnmatched = pattern && !new RegExp(pattern, "i").test([...suites, title].join(" "));
+  return focusedFiles.get(file) || isUnmatched ? "filtered" : "marked";
+}
+
+module.exports = {
+  job,
+  start,
+  end,
+  skip,
+  done,
+  failFile,
+  show,
+  plain,
+  failureOf,
+  valuesIn,
+  isWanted,
+  markedOrFiltered,
+};

@@ -67,7 +67,8 @@ function reporter() {
     /** @param {any} result */
     specDone({ id, status, duration, failedExpectations: [problem] }) {
       const [name, ms] = [names.get(id) ?? NOWHERE, duration ?? undefined];
-      if (status !== "failed") end(name, status === "passed" ? "passed" : "skipped", { ms });
+      if (status === "excluded") end(name, "skipped", { skip: { kind: "filtered" } });
+      else if (status !== "failed") end(name, status === "passed" ? "passed" : "skipped", { ms });
       else if (/^Not run because a beforeAll/.test(problem?.message)) blocked.push(name);
       else end(name, "failed", { ms, failure: problem && failure(problem) });
     },

@@ -1,5 +1,7 @@
 // A reporter for Jest 22 and later.
-const { end, done, failFile, failureOf, plain, valuesIn } = require("./events.cjs");
+const events = require("./events.cjs");
+
+const { end, skip, done, failFile, failureOf, markedOrFiltered, plain, valuesIn } = events;
 
 /** @param {string} text */
 const withoutStack = (text) => text.split(/\n\s+at /)[0]?.trim() ?? "";
@@ -16,6 +18,9 @@ function failure(test) {
   }
   if (/Exceeded timeout of|Async callback was not invoked/.test(message)) {
     return { fault: "timeout", message, detail };
+  }
+  if (/Failing test passed even though/.test(message)) {
+    return { fault: "unexpected-pass", message, detail };
   }
   const known = test.failureDetails?.[0];
   if (!known?.matcherResult && !/^(Error: )?(expect|assert)[.(]|^AssertionError/.test(message)) {
@@ -36,7 +41,8 @@ module.exports = class Reporter {
       const name = { file, suites: [...project, ...test.ancestorTitles], title: test.title };
       const ms = test.duration ?? undefined;
       if (test.status === "failed") end(name, "failed", { ms, failure: failure(test) });
-      else if (test.status !== "passed") end(name, "skipped");
+      else if (test.status === "todo") skip(name, "to-do");
+      else if (test.status !== "passed") skip(name, markedOrFiltered(name, this.namePattern));
       else end(name, test.invocations > 1 ? "flaky" : "passed", { ms });
     }
     const error = result.testExecError;
@@ -47,9 +53,10 @@ module.exports = class Reporter {
     failFile(file, { fault: result.testResults.length ? "setup" : "load", message, detail });
   }
 
-  /** @param {{ projects?: string[] }} settings */
+  /** @param {{ projects?: string[], testNamePattern?: string }} settings */
   constructor(settings) {
     this.hasProjects = Boolean(settings.projects?.length);
+    this.namePattern = settings.testNamePattern;
   }
 
   /** @type {(contexts: unknown, results: any) => void} */

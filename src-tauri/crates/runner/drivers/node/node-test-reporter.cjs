@@ -1,6 +1,6 @@
 // Reports the tests of the one file that its process runs.
 const { writeFileSync } = require("node:fs");
-const { end, failureOf } = require("./events.cjs");
+const { end, skip, failureOf } = require("./events.cjs");
 
 const { LOCALDOST_FILE: file = "", LOCALDOST_STATE: stateFile = "" } = process.env;
 writeFileSync(stateFile, "running");
@@ -28,8 +28,12 @@ module.exports = async function* report(events) {
     const { error, duration_ms: ms, type: kind } = data.details;
     const isGroup = kind === "suite" || lastNesting > data.nesting;
     lastNesting = data.nesting;
-    if (data.skip || data.todo) {
-      end(name, "skipped");
+    if (data.todo) {
+      if (!isGroup) skip(name, "to-do");
+    } else if (data.skip) {
+      const reason = typeof data.skip === "string" ? data.skip : "";
+      const isFiltered = /^(test name does not match|'only' option not set)/.test(reason);
+      skip(name, isFiltered ? "filtered" : "marked", reason);
     } else if (type === "test:pass") {
       if (!isGroup) end(name, "passed", { ms });
     } else if (error?.failureType === "cancelledByParent" && data.nesting > 0) {

@@ -6,11 +6,12 @@ const { existsSync, readFileSync, rmSync } = require("node:fs");
 const { availableParallelism } = require("node:os");
 const { join } = require("node:path");
 const { pathToFileURL } = require("node:url");
-const { job, done, failFile, plain } = require("./events.cjs");
+const { job, skip, done, failFile, plain } = require("./events.cjs");
 
 const KEPT_OUTPUT = 16_000;
 const [program = "node", ...flags] = process.argv.slice(2);
 const reporter = pathToFileURL(join(__dirname, "node-test-reporter.cjs")).href;
+const preload = ["--require", join(__dirname, "node-test-exit.cjs")];
 const reporting = ["spec", reporter].flatMap((name) => [
   `--test-reporter=${name}`,
   "--test-reporter-destination=stdout",
@@ -19,9 +20,10 @@ const reporting = ["spec", reporter].flatMap((name) => [
 /** @type {(file: string, index: number) => Promise<void>} */
 async function runFile(file, index) {
   const stateFile = `${process.env.LOCALDOST_JOB}.${index}`;
-  rmSync(stateFile, { force: true });
+  const exitFile = `${stateFile}.exited`;
+  for (const old of [stateFile, exitFile]) rmSync(old, { force: true });
   const env = { ...process.env, LOCALDOST_FILE: file, LOCALDOST_STATE: stateFile };
-  const child = spawn(program, [...flags, ...reporting, file], { env });
+  const child = spawn(program, [...flags, ...preload, ...reporting, file], { env });
   child.stdin.end();
   let output = "";
   for (const stream of [child.stdout, child.stderr]) {
@@ -35,6 +37,10 @@ async function runFile(file, index) {
   );
   // Absent when the file never reached a test.
   const state = existsSync(stateFile) ? readFileSync(stateFile, "utf8") : undefined;
+  // A plain script may end so. Only the base can tell whether tests were still to come.
+  if (status === 0 && state === undefined && existsSync(exitFile)) {
+    return skip({ file, suites: [], title: "" }, "exited");
+  }
   if (state === "failed" || (status === 0 && state !== "running")) return;
   const detail = plain(output);
   const error = detail.match(/^\W*(\w*Error\b.*)/m)?.[1];

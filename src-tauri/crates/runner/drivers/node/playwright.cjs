@@ -1,5 +1,5 @@
 // A reporter for Playwright Test.
-const { start, end, done, failFile, plain, valuesIn } = require("./events.cjs");
+const { start, end, skip, done, failFile, plain, valuesIn } = require("./events.cjs");
 
 /** @param {any} result */
 const failedInHook = (result) =>
@@ -14,6 +14,7 @@ function failure(result) {
   const message = plain(error?.message ?? error?.value ?? "The test was expected to fail.");
   const texts = result.errors.map((/** @type {any} */ it) => it.stack ?? it.message);
   const detail = plain(texts.join("\n\n"));
+  if (result.status === "passed") return { fault: "unexpected-pass", message, detail };
   if (failedInHook(result)) return { fault: "setup", message, detail };
   if (result.status === "timedOut") return { fault: "timeout", message, detail };
   if (!/\bexpect\(/.test(message)) return { fault: "error", message, detail };
@@ -66,10 +67,12 @@ module.exports = class Reporter {
     ) {
       end(name, "failed", { failure: earlier });
     } else if (result.status === "skipped") {
-      end(name, "skipped");
+      const note = test.annotations.find((/** @type {any} */ it) => /^(skip|fixme)$/.test(it.type));
+      skip(name, note?.type === "fixme" ? "to-do" : "marked", note?.description);
+    } else if (result.status === "passed" && test.expectedStatus === "passed") {
+      end(name, result.retry > 0 ? "flaky" : "passed", outcome);
     } else if (result.status === test.expectedStatus) {
-      const passed = result.retry > 0 ? "flaky" : "passed";
-      end(name, result.status === "passed" ? passed : "skipped", outcome);
+      end(name, "skipped", { ...outcome, skip: { kind: "expected-failure" } });
     } else if (result.retry >= test.retries) {
       this.failures.set(name.file, failure(result));
       end(name, "failed", { ...outcome, failure: this.failures.get(name.file) });

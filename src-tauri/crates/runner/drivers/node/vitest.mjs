@@ -1,13 +1,18 @@
 // A reporter for Vitest 0.34 and later. It reads the task tree, which all of them share.
+import { relative } from "node:path";
 import events from "./events.cjs";
 
-const { end, done, failFile, failureOf, plain } = events;
+const { job, end, skip, done, failFile, failureOf, markedOrFiltered, plain } = events;
+
+/** @type {RegExp | undefined} */
+let namePattern;
 
 /**
  * @param {any} error
  * @param {import("./events.cjs").Fault} [fault]
  */
 function failure(error, fault) {
+  if (/^Expect test to fail/.test(error?.message)) return failureOf(error, "unexpected-pass");
   const isTimeout = /^Test timed out/.test(error?.message);
   const { expected, ...rest } = failureOf(error, fault ?? (isTimeout ? "timeout" : undefined));
   const hasValues = expected !== rest.actual && !/ to not | not to /.test(rest.message);
@@ -47,17 +52,27 @@ function report(task, file, suites, inherited) {
   if (state === "fail") {
     end(name, "failed", { ms, failure: failure(error, hookFailed(task) ? "setup" : undefined) });
     return Boolean(inherited) && inherited.message === error?.message;
+  } else if (state === "pass" && task.fails) {
+    skip(name, "expected-failure");
   } else if (state === "pass") {
-    end(name, task.fails ? "skipped" : retryCount ? "flaky" : "passed", { ms });
+    end(name, retryCount ? "flaky" : "passed", { ms });
   } else if (inherited && task.mode !== "todo") {
     end(name, "failed", { failure: failure(inherited, "setup") });
     return true;
   } else if (state === "skip" || task.mode !== "run") {
-    end(name, "skipped");
+    skip(name, task.mode === "todo" ? "to-do" : markedOrFiltered(name, namePattern));
   } else {
     end(name, "failed", { failure: failure("The test's process ended before the test did.") });
   }
   return false;
+}
+
+/** @param {any} config A project's. */
+function leaveOutFiles(config) {
+  if (config.isolate === false) return;
+  const paths = job.except.map((file) => relative(config.dir || config.root, file));
+  const globs = paths.map((path) => path.replace(/[()[\]{}*?!+@|]/g, "\\$&"));
+  config.exclude = [...config.exclude, ...globs];
 }
 
 export default class Reporter {
@@ -68,6 +83,8 @@ export default class Reporter {
   onInit(vitest) {
     this.vitest = vitest;
     vitest.config.bail = 0;
+    namePattern = vitest.config.testNamePattern;
+    for (const project of vitest.projects ?? []) leaveOutFiles(project.config);
   }
 
   /** @param {any} file */

@@ -7,9 +7,10 @@ const SET_ASIDE: &str = "node_modules vendor third_party testdata test-data test
     fixture examples example samples templates generated target";
 
 /// Whether the file lies in a folder of samples, test data or other people's code.
-pub(super) fn is_set_aside(path: &str) -> bool {
+pub fn is_set_aside(path: &str) -> bool {
     let is_listed = |name: &str| SET_ASIDE.split_whitespace().any(|it| it == name);
-    parent(path).split('/').any(|name| name.starts_with(['.', '_']) || is_listed(name))
+    let is_hidden = |name: &str| name.starts_with(['.', '_']) && name != "__tests__";
+    parent(path).split('/').any(|name| is_hidden(name) || is_listed(name))
 }
 
 pub(super) fn is_within(path: &str, folder: &str) -> bool {

@@ -3,6 +3,7 @@
 mod block;
 mod cargo;
 mod custom;
+mod declared;
 mod go;
 mod layout;
 mod logins;
@@ -11,7 +12,11 @@ pub(crate) mod python;
 
 use localdost_domain::{Snapshot, TestSetup};
 
-pub use self::block::prepare_block;
+pub use self::{
+    block::prepare_block,
+    declared::{declares, is_manifest, names_package},
+    layout::is_set_aside,
+};
 use crate::{Result, Results, TestId, Workspace};
 
 /// One framework in one folder, as one side of a change has it.
@@ -31,6 +36,11 @@ pub trait Suite: Sync {
 
     /// Whether its tests drive a browser against a running app.
     fn uses_browser(&self) -> bool {
+        false
+    }
+
+    /// Whether it holds the linters of a test script, and no tests.
+    fn only_lints(&self) -> bool {
         false
     }
 
@@ -58,6 +68,8 @@ pub struct Sides<'a> {
 #[derive(Debug, Clone, Copy)]
 pub enum Pick<'a> {
     All,
+    /// Where the files' tests share a process with the others, all run, in the repo's own order.
+    AllBut(&'a [String]),
     Files(&'a [String]),
     Tests(&'a [TestId]),
 }

@@ -1,5 +1,7 @@
 //! The app that tests visit: that of their own checkout, or that of another.
 
+use std::cell::RefCell;
+
 use super::{Workspace, launch::text};
 use crate::{Access, Command, Result};
 
@@ -21,6 +23,7 @@ impl<'a> Workspace<'a> {
             setup: other.setup.clone(),
             limit: other.limit.clone(),
             visited: None,
+            checkpoint: RefCell::default(),
         }));
         Ok(())
     }

@@ -82,6 +82,9 @@ impl Workspace<'_> {
         if ending == Ending::Exited(APP_NOT_READY.1) && output.contains(APP_NOT_READY.0) {
             ending = Ending::AppNotReady;
         }
+        if matches!(ending, Ending::TimedOut(_) | Ending::OutOfMemory { .. }) {
+            self.lab.note_overrun();
+        }
         Ok(Finished { ending, output: self.relative(&output) })
     }
 
@@ -130,7 +133,7 @@ impl Workspace<'_> {
         if self.lab.sandbox.can_mount() { "/tmp".into() } else { text(&self.temp()) }
     }
 
-    fn temp(&self) -> PathBuf {
+    pub(super) fn temp(&self) -> PathBuf {
         self.private().join("tmp")
     }
 

@@ -1,11 +1,12 @@
 //! One checkout with its own home and temp folders. Commands see nothing else of the run.
 
 mod app;
+mod checkpoint;
 mod files;
 mod launch;
 
 use std::{
-    cell::Cell,
+    cell::{Cell, RefCell},
     collections::BTreeMap,
     fs,
     os::unix::fs::symlink,
@@ -16,7 +17,8 @@ use std::{
 use cap_std::{ambient_authority, fs::Dir};
 use localdost_domain::TestSetup;
 
-use crate::{Lab, Result, Tool, sandbox::Mount};
+use self::checkpoint::Checkpoint;
+use crate::{Lab, Pick, Result, Results, Suite, Tool, sandbox::Mount};
 
 const DEFAULT_TIMEOUT_SECONDS: u32 = 600;
 
@@ -37,6 +39,7 @@ pub struct Workspace<'a> {
     limit: Cell<Option<Duration>>,
     /// The checkout whose app the tests here visit, where it is not this one.
     visited: Option<Box<Workspace<'a>>>,
+    checkpoint: RefCell<Checkpoint>,
 }
 
 impl<'a> Workspace<'a> {
@@ -62,6 +65,7 @@ impl<'a> Workspace<'a> {
             setup: TestSetup::default(),
             limit: Cell::default(),
             visited: None,
+            checkpoint: RefCell::new(Checkpoint::new(parent.join("kept"))),
         })
     }
 
@@ -96,6 +100,30 @@ impl<'a> Workspace<'a> {
         let result = work();
         self.limit.set(before);
         result
+    }
+
+    /// Runs tests, and then takes back all that they did to the files. So no run can pass on what
+    /// an earlier one left behind.
+    pub fn run_tests(&self, suite: &dyn Suite, pick: Pick<'_>, coverage: bool) -> Result<Results> {
+        self.keep_files()?;
+        let results = suite.run(self, pick, coverage);
+        let touched_files = self.restore_files();
+        Ok(Results { touched_files: touched_files?, ..results? })
+    }
+
+    /// Remembers the checkout, the home folder and the temp folder as they are now.
+    pub fn keep_files(&self) -> Result<()> {
+        Ok(self.checkpoint.borrow_mut().save(&self.folders_of_tests())?)
+    }
+
+    /// Returns to the last [`Self::keep_files`], and tells whether the checkout had changed.
+    pub fn restore_files(&self) -> Result<bool> {
+        let restored = self.checkpoint.borrow_mut().restore(&self.folders_of_tests())?;
+        Ok(restored.iter().any(|path| path.starts_with(&self.root)))
+    }
+
+    fn folders_of_tests(&self) -> [PathBuf; 3] {
+        [self.root.clone(), self.home(), self.temp()]
     }
 
     /// Shows one of the user's tools to every later command, under its name.

@@ -10,8 +10,8 @@ import { Exchanges } from "../steps/Exchanges";
 import { Log } from "../steps/Log";
 import { Timings } from "../steps/Timings";
 import { Tabs } from "../Tabs";
-import { TestResults } from "../tests/TestResults";
 import { LiveStatus } from "./LiveStatus";
+import { LiveTests } from "./LiveTests";
 
 /** A run with no result: it goes on, or it ended early. */
 export function LiveScreen({ route }: { route: RunRoute }) {
@@ -38,7 +38,6 @@ function Progress({ run, route }: { run: LiveRun; route: RunRoute }) {
   const runsTests = order.testOptions.scope !== "none";
   // Until a tab is chosen the address says Review, which is what opens with the result.
   const tab = route.tab === "tests" || (route.tab !== "steps" && runsTests) ? "tests" : "steps";
-  const log = <Log runId={runId} growing={active} />;
   return (
     <>
       <RunHeader runId={runId} subject={order.subject} startedAt={startedAt} live={run} />
@@ -58,21 +57,10 @@ function Progress({ run, route }: { run: LiveRun; route: RunRoute }) {
               />
               <Exchanges runId={runId} growing={active} />
             </div>
-            {log}
+            <Log runId={runId} growing={active} />
           </div>
         ) : (
-          <div className="column">
-            {tests.length > 0 ? (
-              <TestResults runId={runId} tests={tests} judging={active} />
-            ) : (
-              <p className="card muted">
-                {active && runsTests
-                  ? "Each test shows here as soon as it ends."
-                  : "No test has a result."}
-              </p>
-            )}
-            {log}
-          </div>
+          <LiveTests run={run} />
         )}
       </Tabs>
     </>

@@ -1,6 +1,7 @@
 import { Icon } from "../../../components/Icon";
 import type { Run } from "../../../generated/api";
 import { capitalize, duration, visible } from "../../../lib/format";
+import { isUnderWay } from "../../../lib/tests";
 import { Fact } from "../parts";
 import { Section } from "../Section";
 import { Exchanges } from "./Exchanges";
@@ -11,7 +12,7 @@ import { Timings } from "./Timings";
 export function StepsTab({ run }: { run: Run }) {
   const { steps, readability, subject } = run;
   const passed = readability.filter((check) => check.passed).length;
-  const growing = run.probes.state === "running";
+  const growing = isUnderWay(run);
   return (
     <div className="columns">
       <div className="column">

@@ -1,13 +1,13 @@
 import { Badge } from "../../../components/Badge";
 import { LongList } from "../../../components/LongList";
 import type { Run, SuiteRun } from "../../../generated/api";
-import { capitalize, duration, visible, visibleLines } from "../../../lib/format";
+import { capitalize, count, duration, visible, visibleLines } from "../../../lib/format";
 import { Card, Fact } from "../parts";
 import { Section } from "../Section";
 
 export function Suites({ suites }: { suites: SuiteRun[] }) {
   return (
-    <Section title="What was selected, and why" size={suites.length} aside="">
+    <Section title="What ran, and why" size={suites.length} aside="">
       <LongList items={suites} first={6} className="cards stack">
         {(suite) => <Suite suite={suite} />}
       </LongList>
@@ -16,7 +16,7 @@ export function Suites({ suites }: { suites: SuiteRun[] }) {
 }
 
 function Suite({ suite }: { suite: SuiteRun }) {
-  const { notRun, ms, wholeBecause, selected, leftOut, notes } = suite;
+  const { notRun, ms, wholeBecause, selected, filesNotSelected, leftOut, notes } = suite;
   const aside =
     notRun === null ? (
       ms > 0 && <span className="muted small nowrap">{duration(ms)}</span>
@@ -31,7 +31,8 @@ function Suite({ suite }: { suite: SuiteRun }) {
           {visibleLines(reason)}
         </p>
       ))}
-      {wholeBecause && <p>Every test was selected. {visible(wholeBecause)}</p>}
+      {wholeBecause && <p>Every test was asked for. {visible(wholeBecause)}</p>}
+      {filesNotSelected > 0 && <p>This quick run left out {count(filesNotSelected, "test file")}.</p>}
       {selected.length > 0 && (
         <LongList items={selected} first={5} className="cards stack">
           {({ file, reason }) => (

@@ -8,6 +8,7 @@ import type { Artifact, Outcome, TestResult } from "../../../generated/api";
 import { duration, number, visible } from "../../../lib/format";
 import {
   OUTCOMES,
+  SKIPS,
   countOutcomes,
   countSentence,
   hasFailed,
@@ -111,8 +112,8 @@ function TestRow({ test }: { test: TestResult }) {
         </Badge>
       )}
       <span className="test-file muted small truncate">{visible(test.file)}</span>
-      <span className="test-time muted small">
-        {skipped ? label : test.ms !== null && duration(test.ms)}
+      <span className="test-time muted small" title={test.skip && visible(test.skip.reason)}>
+        {skipped ? SKIPS[test.skip?.kind ?? "marked"] : test.ms !== null && duration(test.ms)}
       </span>
     </div>
   );

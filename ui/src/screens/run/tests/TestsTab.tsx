@@ -6,6 +6,7 @@ import { href, runRoute } from "../../../shell/routes";
 import { Section, Sentences } from "../Section";
 import { Adopted, CiJobs } from "./CiJobs";
 import { CoverageBadge } from "./CoverageBadge";
+import { MissingTests } from "./MissingTests";
 import { Conditions, Suites } from "./Suites";
 import { TestResults } from "./TestResults";
 
@@ -24,6 +25,7 @@ export function TestsTab({ run }: { run: Run }) {
         )}
       </div>
       <div className="column">
+        <MissingTests suites={run.suites} />
         <Sentences title="Suggestions" items={run.suggestions} />
         <Adopted adoption={run.ci.adopted} />
         <Suites suites={run.suites} />

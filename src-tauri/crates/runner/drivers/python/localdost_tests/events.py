@@ -9,6 +9,8 @@ from typing import Dict
 from .request import Name
 
 Failure = Dict[str, str]
+# Its `kind`, and the test's own `reason`.
+Skip = Dict[str, str]
 
 LONGEST_TEXT = 15_000
 
@@ -38,6 +40,10 @@ class Events:
             ms=ms,
             failure=failure,
         )
+
+    def skip(self, name: Name, skip: Skip) -> None:
+        file, suites, title = name
+        self._write(event="end", file=file, suites=suites, title=title, status="skipped", skip=skip)
 
     def done(self) -> None:
         self._write(event="done")

@@ -10,7 +10,7 @@ from typing import Any, Generator
 
 import pytest
 
-from .events import Events, Failure
+from .events import Events, Failure, Skip
 from .failures import describe, message_of
 from .request import Name, Request
 
@@ -39,7 +39,7 @@ class Outcome:
     """Gathers a test's reports: set-up, call, subtests and tear-down."""
 
     ms: float = 0
-    skipped: bool = False
+    skip: Skip | None = None
     will_rerun: bool = False
     failure: Failure | None = None
 
@@ -49,7 +49,8 @@ class Reporter:
         self.request = request
         self.events = Events()
         self.names: dict[str, Name] = {}
-        self.unloaded: dict[Name, Failure | None] = {}
+        self.unloaded: dict[Name, Failure] = {}
+        self.skipped_files: dict[str, Skip] = {}
         self.outcome = Outcome()
         self.before_rerun: Failure | None = None
         self.compared: tuple[object, object] | None = None
@@ -88,7 +89,7 @@ class Reporter:
         report = (yield).get_result()
         file = _file_of(collector)
         if report.skipped:
-            self.unloaded[(file, (), "")] = None
+            self.skipped_files[file] = _skip_of(report)
         elif report.failed:
             # Before pytest 8, one broken conftest.py ends the search for tests.
             self.found_all &= not isinstance(collector, pytest.Session)
@@ -110,8 +111,10 @@ class Reporter:
             print(f"\n{problem}", flush=True)
             os._exit(1)
         for name, failure in self.unloaded.items():
-            if failure or self.request.wants_file(name[0]):
-                self.events.end(name, "failed" if failure else "skipped", failure=failure)
+            self.events.end(name, "failed", failure=failure)
+        for file, skip in self.skipped_files.items():
+            if self.request.wants_file(file):
+                self.events.skip((file, (), ""), skip)
         result = yield
         if self.found_all and not result.excinfo:
             self.events.done()
@@ -137,7 +140,8 @@ class Reporter:
         is_rerun = str(report.outcome) == "rerun"
         if not is_subtest:
             outcome.ms += report.duration * 1000
-            outcome.skipped |= report.skipped
+            if report.skipped:
+                outcome.skip = _skip_of(report)
         if (report.failed or is_rerun) and not outcome.failure:
             text = report.longreprtext
             failure = getattr(report, "localdost_failure", None) or {"message": _last_error(text)}
@@ -145,17 +149,30 @@ class Reporter:
             failure["detail"] = "\n".join([text, *printed])
             if report.when != "call":
                 failure["fault"] = "setup"
+            elif text.startswith(("[XPASS(strict)]", "Unexpected success", "Failed: Unexpected s")):
+                failure["fault"] = "unexpected-pass"
             outcome.failure, outcome.will_rerun = failure, is_rerun
 
     def pytest_runtest_logfinish(self) -> None:
         outcome = self.outcome
         if outcome.will_rerun:
             self.before_rerun = outcome.failure
+            return
+        if self.running and outcome.skip and not outcome.failure:
+            self.events.skip(self.running, outcome.skip)
         elif self.running:
-            status = "flaky" if self.before_rerun else "passed"
-            status = "failed" if outcome.failure else "skipped" if outcome.skipped else status
+            status = "failed" if outcome.failure else "flaky" if self.before_rerun else "passed"
             self.events.end(self.running, status, outcome.ms, outcome.failure or self.before_rerun)
-            self.before_rerun = None
+        self.before_rerun = None
+
+
+def _skip_of(report: Any) -> Skip:
+    if hasattr(report, "wasxfail"):
+        return {"kind": "expected-failure", "reason": str(report.wasxfail)}
+    text = report.longrepr[2] if isinstance(report.longrepr, tuple) else report.longreprtext
+    reason = str(text).replace("Skipped: ", "", 1)
+    kind = "no-cases" if reason.startswith("got empty parameter set") else "marked"
+    return {"kind": kind, "reason": reason}
 
 
 def _file_of(node: Any) -> str:

@@ -13,7 +13,7 @@ import unittest
 from time import perf_counter
 from typing import Any, Iterator
 
-from .events import Events, Failure
+from .events import Events, Failure, Skip
 from .failures import describe, message_of
 from .request import Name, Request
 
@@ -28,12 +28,12 @@ class Result(unittest.TextTestResult):
     # By identity: equal tests may be different ones, and a suite lets go of those that ran.
     waiting: dict[int, tuple[unittest.TestCase, Name]]
     failure: Failure | None = None
-    is_skipped = False
+    skip: Skip | None = None
     last: Name = ("", (), "")
 
     def startTest(self, test: unittest.TestCase) -> None:
         super().startTest(test)
-        self.failure, self.is_skipped, self.started = None, False, perf_counter()
+        self.failure, self.skip, self.started = None, None, perf_counter()
         if id(test) in self.waiting:
             self.last = self.waiting[id(test)][1]
             self.events.start(self.last)
@@ -41,11 +41,13 @@ class Result(unittest.TextTestResult):
     def stopTest(self, test: unittest.TestCase) -> None:
         super().stopTest(test)
         if id(test) in self.waiting:
-            status = "failed" if self.failure else "skipped" if self.is_skipped else "passed"
             name = self.waiting.pop(id(test))[1]
             ms = (perf_counter() - getattr(self, "started", perf_counter())) * 1000
-            self.events.end(name, status, ms, self.failure)
-        self.failure, self.is_skipped = None, False
+            if self.skip and not self.failure:
+                self.events.skip(name, self.skip)
+            else:
+                self.events.end(name, "failed" if self.failure else "passed", ms, self.failure)
+        self.failure, self.skip = None, None
 
     def addError(self, test: unittest.TestCase, err: Any) -> None:
         failure = _failure_of(err[1])
@@ -69,15 +71,16 @@ class Result(unittest.TextTestResult):
         if not isinstance(test, unittest.TestCase):
             self._end_fixture(str(test), "skipped", None)
         # One skipped subtest does not skip its test.
-        self.is_skipped |= id(test) in self.waiting
+        if id(test) in self.waiting:
+            self.skip = {"kind": "marked", "reason": str(reason)}
         super().addSkip(test, reason)
 
     def addExpectedFailure(self, test: unittest.TestCase, err: Any) -> None:
-        self.is_skipped = True
+        self.skip = {"kind": "expected-failure"}
         super().addExpectedFailure(test, err)
 
     def addUnexpectedSuccess(self, test: unittest.TestCase) -> None:
-        self.failure = {"fault": "assertion", "message": "It was expected to fail, but passed."}
+        self.failure = {"fault": "unexpected-pass", "message": "It was expected to fail, but passed."}
         super().addUnexpectedSuccess(test)
 
     def _end_fixture(self, description: str, status: str, failure: Failure | None) -> None:
@@ -169,13 +172,14 @@ def run(request: Request) -> int:
     events = Events()
     sys.argv = ["python -m unittest"]
     tests: list[tuple[unittest.TestCase, Name]] = []
-    unloaded: dict[str, Failure | None] = {}
+    unloaded: dict[str, Failure] = {}
+    skipped: dict[str, Skip] = {}
     files = request.test_files if request.files is None else sorted(request.files)
     for file in filter(os.path.isfile, files):
         try:
             tests += [it for it in _load(file, request) if _is_wanted(it[1], request)]
-        except unittest.SkipTest:
-            unloaded[file] = None
+        except unittest.SkipTest as reason:
+            skipped[file] = {"kind": "marked", "reason": str(reason)}
         except (Exception, SystemExit) as error:
             detail = _trace_of(error)
             print(f"Could not load {file}\n{detail}", file=sys.stderr)
@@ -185,7 +189,9 @@ def run(request: Request) -> int:
         print(problem)
         return 1
     for file, failure in unloaded.items():
-        events.end((file, (), ""), "failed" if failure else "skipped", failure=failure)
+        events.end((file, (), ""), "failed", failure=failure)
+    for file, skip in skipped.items():
+        events.skip((file, (), ""), skip)
     Result.events, Result.waiting = events, {id(test): (test, name) for test, name in tests}
     suite = unittest.TestSuite(test for test, _ in tests)
     tests.clear()

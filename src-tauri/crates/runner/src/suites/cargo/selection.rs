@@ -32,7 +32,7 @@ pub(super) fn of<'a>(
     let owned = |file: &str| targets.owner(file).filter(|_| workspace.exists(file));
     let holding = |file: &str| owned(file).map(|it| holders(it, file)).unwrap_or_default();
     let selections = match pick {
-        Pick::All => {
+        Pick::All | Pick::AllBut(_) => {
             let all = targets.all().into_iter().flat_map(tested).collect();
             vec![Selection::new(Kind::WholePackages, all)]
         }

@@ -10,7 +10,7 @@ use self::reports::Reports;
 pub(super) use self::tools::use_named_tools;
 use super::{Pick, Sides, Suite, layout};
 use crate::{
-    Access, Case, Command, Ending, Failure, Finished, Line, Result, Results, Status, Stop, TestId,
+    Access, Case, Command, Ending, Finished, Line, Result, Results, Status, Stop, TestId,
     Workspace,
     formats::{RepoFiles, coverage, results, tap},
 };
@@ -117,7 +117,7 @@ impl Custom {
         let mut results = listed.unwrap_or_default();
         let whole = TestId { title: shorten(self.command.trim(), 200), ..TestId::default() };
         match finished.ending {
-            Ending::Exited(0) if is_listed => {}
+            Ending::Exited(0) if is_listed => results.passed_commands.push(whole),
             Ending::Exited(0) => results.cases.push(Case::new(whole, Status::Passed)),
             Ending::Exited(126 | 127) if results.cases.is_empty() => {
                 return Err(Stop::NotRun(format!(
@@ -126,13 +126,10 @@ impl Custom {
                 )));
             }
             Ending::Exited(..126 | 128..) => {
-                if results.cases.iter().all(|it| it.status != Status::Failed) {
-                    let message = finished.explain(SUBJECT);
-                    let start = finished.output.len().saturating_sub(8_000);
-                    let detail =
-                        finished.output[finished.output.ceil_char_boundary(start)..].into();
-                    let failure = Failure { message, detail, ..Failure::default() };
-                    results.cases.push(Case::failed(whole, failure));
+                if results.cases.iter().any(|case| case.status == Status::Failed) {
+                    results.passed_commands.push(whole);
+                } else {
+                    results.cases.push(Case::failed(whole, finished.as_failure(SUBJECT)));
                 }
             }
             _ => return Results::ended_early(results.cases, Vec::new(), finished, SUBJECT),

@@ -86,7 +86,11 @@ impl Suite for Module {
     fn run(&self, workspace: &Workspace<'_>, pick: Pick<'_>, coverage: bool) -> Result<Results> {
         let (patterns, filter) = self.selection(workspace, pick);
         let (packages, mut broken) = packages::list(self, workspace, &patterns)?;
-        let packages: Vec<&Package> = packages.iter().collect();
+        let mut packages: Vec<&Package> = packages.iter().collect();
+        if let Pick::AllBut(files) = pick {
+            let folders: BTreeSet<&str> = files.iter().map(|file| layout::parent(file)).collect();
+            packages.retain(|package| !folders.contains(package.folder()));
+        }
         let mut results = self.test(workspace, &packages, &filter, coverage)?;
         let fails_whole = |case: &Case| {
             case.failure.as_ref().is_some_and(|it| matches!(it.fault, Fault::Load | Fault::Setup))
@@ -153,7 +157,7 @@ impl Module {
     fn selection(&self, workspace: &Workspace<'_>, pick: Pick<'_>) -> (Vec<String>, Vec<String>) {
         let mut filter = Vec::new();
         let files: Vec<&String> = match pick {
-            Pick::All => return (vec!["./...".to_owned()], filter),
+            Pick::All | Pick::AllBut(_) => return (vec!["./...".to_owned()], filter),
             Pick::Files(files) => files.iter().collect(),
             Pick::Tests(ids) => {
                 let functions = ids.iter().map(|it| it.suites.first().unwrap_or(&it.title));

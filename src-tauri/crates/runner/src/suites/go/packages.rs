@@ -82,6 +82,11 @@ pub(super) fn list(
 }
 
 impl Package {
+    /// From the repo's root.
+    pub fn folder(&self) -> &str {
+        layout::parent(&self.test_files[0])
+    }
+
     #[cfg(test)]
     pub fn with_test_file(import_path: &str, file: &str) -> Self {
         Self { import_path: import_path.into(), test_files: vec![file.into()], ..Self::default() }

@@ -104,10 +104,10 @@ pub fn then(
     workspace.remove(&stamp)?;
     let failed = if is_current { None } else { build(workspace, suite, &steps)? };
     let Some(case) = failed else {
-        let results = tests()?;
-        // Taken after the tests, so that what they write does not look like an edit.
+        // What the build wrote stays for the next run, and what the tests write does not.
+        workspace.keep_files()?;
         workspace.write(&stamp, digest(&file_times(workspace)).as_bytes())?;
-        return Ok(results);
+        return tests();
     };
     workspace.lab.observer.case(&case);
     // A compiler that reports type errors still writes its output.

@@ -19,6 +19,7 @@ const NOT_THE_PRODUCT: &str = "node_modules bower_components fixtures fixture __
     testdata vendor third_party dist .yarn";
 /// At the root, or around a package. Elsewhere, as in `src/email/templates`, it is the product's.
 const SAMPLES: &str = "examples example samples templates template";
+const HOUSEKEEPING: &str = "rm rimraf del del-cli shx cp mv mkdir cat kill pkill sleep";
 const USUAL_SCRIPTS: [&str; 6] = ["test", "test:unit", "test:ci", "unit", "test:e2e", "e2e"];
 
 pub fn detect(files: &dyn Snapshot) -> Vec<Box<dyn Suite>> {
@@ -127,7 +128,14 @@ fn suites_of(
     }
     if has_own_tests(package, &scripts[0]) {
         let own = scripts[0].iter().filter(|it| Framework::called_by(it).is_none());
+        let own = own.filter(|step| !tests_another_package(step));
         suites.push(suite(Tests::Script(own.cloned().collect()), Vec::new(), Vec::new()));
+    }
+    let checks = scripts::checks(package);
+    if !checks.is_empty() {
+        let first_call = scripts[0].iter().position(|step| Framework::called_by(step).is_some());
+        let builds = scripts[0][..first_call.unwrap_or_default()].to_vec();
+        suites.push(suite(Tests::Lints(checks), builds, Vec::new()));
     }
     suites
 }
@@ -135,24 +143,22 @@ fn suites_of(
 /// Whether these steps of `npm test` check something that no known framework does.
 fn has_own_tests(package: &Package, steps: &[Step]) -> bool {
     if let Some(last) = steps.iter().rposition(|it| Framework::called_by(it).is_some()) {
-        let names_a_test =
-            |it: &Word| is_script(&it.text) && FileClass::of(&it.text) == FileClass::Test;
-        return steps[last + 1..]
-            .iter()
-            .any(|it| it.program() == "node" && it.words.iter().any(names_a_test));
+        let tidies = |step: &Step| HOUSEKEEPING.split_whitespace().any(|it| it == step.program());
+        return steps[last + 1..].iter().any(|step| !tidies(step) && !tests_another_package(step));
     }
     !hands_tests_on(package)
         && steps.iter().any(|it| !["npm", "pnpm", "yarn", "tsc"].contains(&it.program()))
 }
 
+/// That package has suites of its own.
+fn tests_another_package(step: &Step) -> bool {
+    ["npm", "pnpm", "yarn"].contains(&step.program()) && step.has(&["test", "t"])
+}
+
 /// What is left of such a script only builds, and its success would read as a passed test.
 fn hands_tests_on(package: &Package) -> bool {
-    let hands_on = |step: &Step| {
-        step.has(&["turbo", "lerna", "nx", "wsrun"])
-            || step.program().starts_with("docker")
-                && step.has(&["run", "exec"])
-                && !step.has(&["-d"])
-    };
+    let hands_on =
+        |step: &Step| step.has(&["turbo", "lerna", "nx", "wsrun"]) || step.runs_in_a_container();
     let commands = shell::commands(package.script("test").unwrap_or_default());
     let steps = Vec::from_iter(commands.into_iter().map(|words| Step { words, ..Step::default() }));
     steps.iter().any(|it| hands_on(it) && it.has(&["test"]))

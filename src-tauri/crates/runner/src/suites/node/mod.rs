@@ -5,6 +5,7 @@ mod detect;
 mod framework;
 mod imports;
 mod install;
+mod lints;
 mod package;
 mod playwright;
 mod probes;
@@ -58,6 +59,8 @@ enum Tests {
     /// A script may call its framework several times, as for several time zones.
     Known(Framework, Vec<Target>),
     Script(Vec<Step>),
+    /// The steps of `npm test` that check the code and do not run it.
+    Lints(Vec<Step>),
 }
 
 struct Target {
@@ -74,6 +77,7 @@ impl Suite for NodeSuite {
         match self.tests {
             Tests::Known(framework, _) => framework.name(),
             Tests::Script(_) => "npm test",
+            Tests::Lints(_) => "npm test checks",
         }
     }
 
@@ -104,6 +108,10 @@ impl Suite for NodeSuite {
         matches!(self.tests, Tests::Known(Framework::Playwright, _))
     }
 
+    fn only_lints(&self) -> bool {
+        matches!(self.tests, Tests::Lints(_))
+    }
+
     fn prepare(&self, workspace: &mut Workspace<'_>, sides: &Sides<'_>) -> Result<Vec<String>> {
         workspace.use_tool("node")?;
         // Scripts and tests often call these, but not all do.
@@ -116,7 +124,10 @@ impl Suite for NodeSuite {
         let builds = build::plan(self, &project, &imports, &paths);
         let mut notes =
             Vec::from_iter(version::note(workspace.lab.machine, sides.own, project.root()));
-        if !self.needs_only_node(&imports) || !builds.is_empty() {
+        // A change to the packages must install, even if no test loads them.
+        let changes_packages = Package::read(sides.base, self.folder())
+            .is_some_and(|old| !old.dependencies().eq(self.package.dependencies()));
+        if !self.needs_only_node(&imports) || !builds.is_empty() || changes_packages {
             notes.extend(install::provide(workspace, sides, &project)?);
         } else if self.package.dependencies().next().is_some() {
             notes.push("The tests import no package, so none was installed for them.".to_owned());
@@ -132,6 +143,7 @@ impl Suite for NodeSuite {
         build::then(workspace, self, || match &self.tests {
             Tests::Known(..) => run::run(workspace, self, pick, coverage),
             Tests::Script(steps) => script::run(workspace, &self.package, steps),
+            Tests::Lints(steps) => lints::run(workspace, &self.package, steps),
         })
     }
 }
@@ -140,7 +152,7 @@ impl NodeSuite {
     fn targets(&self) -> &[Target] {
         match &self.tests {
             Tests::Known(_, targets) => targets,
-            Tests::Script(_) => &[],
+            Tests::Script(_) | Tests::Lints(_) => &[],
         }
     }
 

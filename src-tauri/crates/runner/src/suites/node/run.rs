@@ -27,6 +27,8 @@ const LONGEST_TITLE_PATTERN: usize = 20_000;
 pub struct Job<'j> {
     /// From the repo's root. `None` for all.
     pub files: Option<&'j [String]>,
+    /// Files that need not run. A framework that cannot leave them out runs them.
+    pub except: &'j [String],
     /// A pattern for the tests' own names.
     pub titles: Option<&'j str>,
     pub coverage: bool,
@@ -39,7 +41,7 @@ pub fn run(
     coverage: bool,
 ) -> Result<Results> {
     let (picked, tests): (Option<BTreeSet<&String>>, &[TestId]) = match pick {
-        Pick::All => (None, &[]),
+        Pick::All | Pick::AllBut(_) => (None, &[]),
         Pick::Files(files) => (Some(files.iter().collect()), &[]),
         Pick::Tests(tests) => (Some(tests.iter().map(|it| &it.file).collect()), tests),
     };
@@ -48,6 +50,10 @@ pub fn run(
         tests.iter().all(|it| suite.targets().iter().any(|target| target.files.contains(&it.file)));
     let picked = picked.filter(|it| is_narrow && it.len() <= MOST_NAMED_FILES);
     let titles = title_pattern(tests);
+    let except = match pick {
+        Pick::AllBut(files) if files.len() <= MOST_NAMED_FILES => files,
+        _ => &[],
+    };
     let mut all = Results::default();
     for target in suite.targets() {
         let is_wanted = |file: &&&String| target.files.contains(file) && workspace.exists(file);
@@ -56,7 +62,7 @@ pub fn run(
         if files.as_ref().is_some_and(Vec::is_empty) {
             continue;
         }
-        let job = Job { files: files.as_deref(), titles: titles.as_deref(), coverage };
+        let job = Job { files: files.as_deref(), except, titles: titles.as_deref(), coverage };
         let mut results = match run_call(workspace, target, job) {
             Err(Stop::NotRun(_)) if coverage => {
                 run_call(workspace, target, Job { coverage: false, ..job })?
@@ -87,20 +93,24 @@ fn merge(all: &mut Results, results: Results, variables: &str) {
             .iter()
             .position(|it| *it == status)
     };
-    let earlier: HashMap<_, _> =
-        all.cases.iter().enumerate().map(|(at, it)| (it.id.clone(), at)).collect();
+    // Tests may share a name. The first of one call then goes with the first of the next.
+    let mut earlier: HashMap<TestId, Vec<usize>> = HashMap::new();
+    for (at, case) in all.cases.iter().enumerate().rev() {
+        earlier.entry(case.id.clone()).or_default().push(at);
+    }
     for mut case in results.cases {
         if let Some(failure) = case.failure.as_mut().filter(|_| !variables.is_empty()) {
             failure.detail = format!("With {variables}\n{}", failure.detail);
         }
-        match earlier.get(&case.id) {
-            Some(&at) if rank(case.status) > rank(all.cases[at].status) => all.cases[at] = case,
+        match earlier.get_mut(&case.id).and_then(Vec::pop) {
+            Some(at) if rank(case.status) > rank(all.cases[at].status) => all.cases[at] = case,
             Some(_) => {}
             None => all.cases.push(case),
         }
     }
     crate::formats::coverage::merge(&mut all.coverage, results.coverage);
     all.cut_short = all.cut_short.take().or(results.cut_short);
+    all.passed_commands.extend(results.passed_commands);
 }
 
 pub fn run_call(workspace: &Workspace<'_>, target: &Target, job: Job<'_>) -> Result<Results> {
@@ -147,6 +157,7 @@ pub fn command(workspace: &Workspace<'_>, target: &Target, job: Job<'_>) -> Resu
     let whole = |file: &String| workspace.root().join(file).to_string_lossy().into_owned();
     let reports = workspace.out("node-coverage").to_string_lossy().into_owned();
     let mut files: Option<Vec<_>> = job.files.map(|it| it.iter().map(whole).collect());
+    let except: Vec<String> = job.except.iter().map(whole).collect();
     let as_patterns =
         || job.files.map(|it| it.iter().map(|it| format!("/{}$", regex::escape(it))).collect());
     let (mut start, mut flags) = (call.start.clone(), call.flags.clone());
@@ -167,7 +178,13 @@ pub fn command(workspace: &Workspace<'_>, target: &Target, job: Job<'_>) -> Resu
             add(&["--ci", "--no-bail", "--no-watchman", "--forceExit", "--passWithNoTests"]);
             add(&[&format!("--coverage={}", job.coverage), "--coverageReporters=lcovonly"]);
             add(&[&format!("--coverageDirectory={reports}"), "--coverageThreshold={}"]);
-            as_patterns()
+            // Jest runs what matches any pattern, so ours cannot narrow the script's own.
+            if except.is_empty() || !call.operands.is_empty() {
+                as_patterns()
+            } else {
+                let escaped: Vec<_> = except.iter().map(|file| regex::escape(file)).collect();
+                Some(vec![format!("^(?!({})$)", escaped.join("|"))])
+            }
         }
         Framework::Vitest => {
             filter_titles("--testNamePattern", &mut flags);
@@ -205,8 +222,10 @@ pub fn command(workspace: &Workspace<'_>, target: &Target, job: Job<'_>) -> Resu
             None
         }
         Framework::NodeTest => {
-            files = files
-                .or_else(|| Some(target.files.in_checkout(workspace).iter().map(whole).collect()));
+            files.get_or_insert_with(|| {
+                let all = target.files.in_checkout(workspace);
+                all.iter().map(whole).filter(|file| !except.contains(file)).collect()
+            });
             start.words.splice(..0, ["node", &driver("node-test.cjs")].map(Word::literal));
             Some(Vec::new())
         }
@@ -216,8 +235,8 @@ pub fn command(workspace: &Workspace<'_>, target: &Target, job: Job<'_>) -> Resu
     // The operands come first, as a flag that takes a list would swallow them.
     let words = [start.words, operands, flags.concat(), literal(ours)].concat();
     let job_file = workspace.out("node-job.json");
-    workspace
-        .write(&job_file, json!({ "files": files, "titles": job.titles }).to_string().as_bytes())?;
+    let request = json!({ "files": files, "except": except, "titles": job.titles });
+    workspace.write(&job_file, request.to_string().as_bytes())?;
     let command = command_for(workspace, &Step { words, ..start }, Access::Tests);
     let command = command.env("LOCALDOST_JOB", job_file.to_string_lossy());
     Ok(if call.framework == Framework::Playwright {

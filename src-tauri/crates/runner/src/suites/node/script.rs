@@ -6,9 +6,7 @@ use super::{
     scripts::Step,
     shell::Word,
 };
-use crate::{
-    Access, Case, Ending, Failure, Result, Results, Status, Stop, TestId, Workspace, formats::tap,
-};
+use crate::{Access, Case, Ending, Result, Results, Status, Stop, TestId, Workspace, formats::tap};
 
 /// Each step is read as TAP. Where none prints any, the script is one test.
 pub fn run(workspace: &Workspace<'_>, package: &Package, steps: &[Step]) -> Result<Results> {
@@ -47,8 +45,11 @@ pub fn run(workspace: &Workspace<'_>, package: &Package, steps: &[Step]) -> Resu
             Ending::Exited(0) => continue,
             Ending::Exited(_) if has_failure => continue,
             Ending::Exited(status) if status != 127 => {
-                let failure = Failure { message, detail: finished.output, ..Failure::default() };
+                let failure = finished.as_failure("npm test");
                 results.cases.push(Case::failed(id.clone(), failure.tidied(workspace)));
+            }
+            Ending::Exited(_) if results.cases.is_empty() => {
+                return Err(Stop::NotRun(format!("{message} Install what the script needs.")));
             }
             _ if results.cases.is_empty() => return Err(Stop::NotRun(message)),
             _ => results.cut_short = Some(message),
@@ -57,6 +58,8 @@ pub fn run(workspace: &Workspace<'_>, package: &Package, steps: &[Step]) -> Resu
     }
     if results.cases.is_empty() && results.cut_short.is_none() {
         results.cases.push(Case::new(id, Status::Passed));
+    } else if results.cut_short.is_none() {
+        results.passed_commands.push(id);
     }
     results.cases.iter().for_each(|case| workspace.lab.observer.case(case));
     Ok(results)

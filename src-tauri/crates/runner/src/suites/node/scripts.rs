@@ -15,10 +15,12 @@ use super::{
 const DEEPEST: usize = 8;
 const MOST_STEPS: usize = 200;
 
-/// Programs that check, format, publish or install, or that hand the work to other packages.
-const CHORES: &str = "eslint tslint oxlint biome xo standard semistandard ts-standard jshint jscs \
-    prettier dprint stylelint markdownlint markdownlint-cli2 remark cspell knip depcheck publint \
-    attw tsd dtslint tstyche flow svelte-check size-limit bundlesize gzip-size codecov coveralls \
+/// Programs that check the code's form, its types or its size, and do not run it.
+const LINTERS: &str = "eslint tslint oxlint biome xo standard semistandard ts-standard jshint \
+    jscs prettier dprint stylelint markdownlint markdownlint-cli2 remark cspell knip depcheck \
+    publint attw tsd dtslint tstyche flow svelte-check size-limit bundlesize gzip-size";
+/// Programs that publish or install, or that hand the work to other packages.
+const CHORES: &str = "codecov coveralls \
     husky lefthook simple-git-hooks lint-staged is-ci only-allow semantic-release changeset np \
     typedoc jsdoc git docker docker-compose open echo date exit true nodemon turbo lerna nx wsrun";
 static CHORE_SCRIPT: LazyLock<Regex> = LazyLock::new(|| {
@@ -51,17 +53,33 @@ impl Step {
         shell::line(self.env.iter().chain(&self.words))
     }
 
-    pub fn is_chore(&self) -> bool {
+    fn second_word(&self) -> &str {
+        self.words.get(1).map_or("", |word| word.text.as_str())
+    }
+
+    pub fn is_linter(&self) -> bool {
         let program = self.program();
-        let second = self.words.get(1).map_or("", |word| word.text.as_str());
+        LINTERS.split_whitespace().any(|linter| linter == program)
+            || (program.ends_with("tsc") && self.has(&["--noEmit"]))
+            || (["next", "ng"].contains(&program) && self.second_word() == "lint")
+    }
+
+    /// As opposed to a service that it starts in the background.
+    pub fn runs_in_a_container(&self) -> bool {
+        self.program().starts_with("docker") && self.has(&["run", "exec"]) && !self.has(&["-d"])
+    }
+
+    /// Whether it neither builds nor tests this package.
+    pub fn is_chore(&self) -> bool {
+        let (program, second) = (self.program(), self.second_word());
         let for_others = ["-r", "--recursive", "--workspaces", "-ws", "workspaces"];
         let is_manager = ["npm", "pnpm", "yarn"].contains(&program);
         CHORES.split_whitespace().any(|it| it == program)
-            || (program.ends_with("tsc") && self.has(&["--noEmit"]))
+            || self.is_linter()
+            || self.has(&["codecov", "coveralls"])
             || (is_manager && self.has(&for_others))
             || (is_manager && ["", "i", "ci", "install", "audit", "publish"].contains(&second))
-            || ["playwright install", "next lint", "ng lint"]
-                .contains(&&*format!("{program} {second}"))
+            || (program, second) == ("playwright", "install")
             || (self.has(&["--watch"]) && Framework::called_by(self).is_none())
     }
 }
@@ -72,19 +90,30 @@ pub fn steps(package: &Package, name: &str) -> Vec<Step> {
         package.script_names().filter(|it| it.ends_with(":types") || it.ends_with(":dts"));
     // A script that comes afterwards often moves them about.
     let has_sequel = package.script(&format!("post{name}")).is_some();
-    steps_without(package, name, for_types.filter(|_| !has_sequel).collect())
+    walk(package, name, for_types.filter(|_| !has_sequel).collect()).steps
+}
+
+/// What else `npm test` runs that can fail it.
+pub fn checks(package: &Package) -> Vec<Step> {
+    walk(package, "test", Vec::new()).checks
 }
 
 /// Also with the steps that write type declarations, which other packages may build on.
 pub fn steps_with_types(package: &Package, name: &str) -> Vec<Step> {
-    steps_without(package, name, Vec::new())
+    walk(package, name, Vec::new()).steps
 }
 
-fn steps_without<'p>(package: &'p Package, name: &str, skipped: Vec<&'p str>) -> Vec<Step> {
-    let mut walk =
-        Walk { package, skipped, open: Vec::new(), steps: Vec::new(), budget: MOST_STEPS };
+fn walk<'p>(package: &'p Package, name: &str, skipped: Vec<&'p str>) -> Walk<'p> {
+    let mut walk = Walk {
+        package,
+        skipped,
+        open: Vec::new(),
+        steps: Vec::new(),
+        checks: Vec::new(),
+        budget: MOST_STEPS,
+    };
     walk.script(name, &[], &[]);
-    walk.steps
+    walk
 }
 
 struct Walk<'p> {
@@ -93,14 +122,16 @@ struct Walk<'p> {
     /// The scripts that are being followed.
     open: Vec<String>,
     steps: Vec<Step>,
+    /// Linters, and the commands of scripts that are named as chores.
+    checks: Vec<Step>,
     budget: usize,
 }
 
 impl Walk<'_> {
     fn script(&mut self, name: &str, env: &[Word], arguments: &[Word]) {
-        // By itself this opens a framework's window. As a part of another script, it tests the UI.
-        let tests_the_ui = name == "test:ui" && !self.open.is_empty();
-        if CHORE_SCRIPT.is_match(name) && !tests_the_ui
+        // A script that `npm test` calls is a part of it, whatever its name.
+        let is_part_of_test = self.open.first().is_some_and(|outermost| outermost == "test");
+        if CHORE_SCRIPT.is_match(name) && !is_part_of_test
             || self.skipped.contains(&name)
             || self.open.len() > DEEPEST
             || self.open.iter().any(|it| it == name)
@@ -111,9 +142,7 @@ impl Walk<'_> {
         if let Some(script) = self.package.script(name) {
             self.line(self.package.script(&format!("pre{name}")).unwrap_or_default(), env);
             self.line(&format!("{script} {}", shell::line(arguments)), env);
-            if !name.starts_with("test") {
-                self.line(self.package.script(&format!("post{name}")).unwrap_or_default(), env);
-            }
+            self.line(self.package.script(&format!("post{name}")).unwrap_or_default(), env);
         }
         self.open.pop();
     }
@@ -135,7 +164,13 @@ impl Walk<'_> {
     }
 
     fn command(&mut self, mut step: Step) {
-        if step.words.is_empty() || step.is_chore() || step.folder.starts_with("..") {
+        if step.words.is_empty() || step.folder.starts_with("..") {
+            return;
+        }
+        if step.is_chore() {
+            if (step.is_linter() || step.runs_in_a_container()) && !step.has(&["--watch"]) {
+                self.checks.push(step);
+            }
             return;
         }
         let is_here = step.folder == self.package.folder;
@@ -174,7 +209,12 @@ impl Walk<'_> {
             }
             _ => {}
         }
-        self.steps.push(step);
+        let is_in_a_chore = self.open.iter().any(|name| CHORE_SCRIPT.is_match(name));
+        if is_in_a_chore && Framework::called_by(&step).is_none() {
+            self.checks.push(step);
+        } else {
+            self.steps.push(step);
+        }
     }
 
     /// `pattern` is such as `build:*`.

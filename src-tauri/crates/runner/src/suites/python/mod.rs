@@ -68,7 +68,7 @@ impl Suite for PythonSuite {
 
     fn run(&self, workspace: &Workspace<'_>, pick: Pick<'_>, coverage: bool) -> Result<Results> {
         let (files, tests): (Option<Vec<_>>, Option<Vec<_>>) = match pick {
-            Pick::All => (None, None),
+            Pick::All | Pick::AllBut(_) => (None, None),
             Pick::Files(files) => (Some(files.iter().collect()), None),
             Pick::Tests(tests) => (
                 Some(tests.iter().map(|it| &it.file).collect()),

@@ -7,6 +7,7 @@ use std::{
 
 use localdost_domain::words::{list, shorten};
 use regex::bytes::{NoExpand, Regex};
+use serde::Deserialize;
 use serde_json::json;
 
 use super::{
@@ -246,6 +247,13 @@ fn remove_settings(folder: &Path, certificates: &[PathBuf]) -> std::io::Result<(
     Ok(())
 }
 
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct FailedBuild {
+    name: String,
+    timed_out: bool,
+}
+
 /// One that fails, most often for want of the network, may not matter to the tests.
 fn build_packages(workspace: &Workspace<'_>, folders: Vec<String>) -> Result<Option<String>> {
     let command =
@@ -253,7 +261,13 @@ fn build_packages(workspace: &Workspace<'_>, folders: Vec<String>) -> Result<Opt
     let mut failed = Vec::new();
     let finished = workspace.stream(&command.args(folders), &mut |line| match line {
         Line::Output(text) => workspace.log(text),
-        Line::Event(name) => failed.push(shorten(name, 80)),
+        Line::Event(json) => {
+            let build: FailedBuild = serde_json::from_str(json).unwrap_or_default();
+            if build.timed_out {
+                workspace.lab.note_overrun();
+            }
+            failed.push(shorten(&build.name, 80));
+        }
     })?;
     finished.or_stop("Building the packages")?;
     let note =

@@ -12,7 +12,7 @@ use super::{
     },
     Checkout, Interpreter,
 };
-use crate::Sides;
+use crate::{Sides, declares};
 
 /// Often listed with the test tools, though no test needs them unless it imports them.
 const NOT_FOR_TESTS: &str = "black build codecov coverage coveralls flake8 isort mypy nox pip \
@@ -85,7 +85,7 @@ impl Needs {
                 .extend(suite.settings.plugins.iter().filter_map(|it| Requirement::parse(it)));
         }
         needs.pins.extend(read::pins(sides.own, &suite.folder));
-        needs.add_undeclared(checkout, &by_tests, &by_product);
+        needs.add_undeclared(checkout, sides, &by_tests, &by_product);
         let all = needs.runtime.iter().chain(&needs.tools).map(|it| it.name.clone());
         needs.used = all.filter(|it| is_plugin(it) || is_imported(it)).collect();
         needs.add_build_tools(checkout);
@@ -151,6 +151,7 @@ impl Needs {
     fn add_undeclared(
         &mut self,
         checkout: &Checkout<'_>,
+        sides: &Sides<'_>,
         by_tests: &Imports,
         by_product: &Imports,
     ) {
@@ -158,12 +159,17 @@ impl Needs {
         let declares_nothing = self.runtime.is_empty() && checkout.main().name.is_none();
         let of_product =
             by_product.well_known().filter(|it| declares_nothing || it.1 == "setuptools");
+        let folder = &checkout.main().folder;
+        let is_removed = |package: &str| {
+            declares(sides.base, folder, package) && !declares(sides.own, folder, package)
+        };
         let local = checkout.module_names();
         let mut added = BTreeSet::new();
         for (module, package) in by_tests.well_known().chain(of_product) {
             if !local.contains(module)
                 && !self.names(package)
                 && checkout.project_named(package).is_none()
+                && !is_removed(package)
             {
                 self.tools.insert(Requirement::named(package));
                 added.insert(package);

@@ -19,6 +19,9 @@ const OLD_AFTER_SECONDS: i64 = 3 * PERIOD_SECONDS;
 const PIP_WITH_DATES: &str = "pip>=26.0,<27";
 /// What `download.py` returns when it has unpacked a source archive.
 const NEEDS_BUILD: Ending = Ending::Exited(75);
+/// Marks a cache entry that stands in for a version which the registry did not have.
+const UNPUBLISHED: &str = "unpublished";
+const NO_SUCH_VERSION: &str = "No matching distribution found for ";
 const MOST_SOURCE_BUILDS: usize = 12;
 const OPTIONS: &str = "--prefer-binary --no-build-isolation --no-cache-dir --no-input \
     --disable-pip-version-check --progress-bar=off --no-warn-conflicts --no-warn-script-location";
@@ -74,7 +77,20 @@ impl<'a> Pip<'a> {
         let attempts = needs.attempts();
         let period = self.cutoff().ok_or(self.now / PERIOD_SECONDS);
         let key = format!("{attempts:?} {:?} {period:?}", needs.own);
-        let entry = self.cached(&key, |workspace| self.fill(workspace, &attempts, &needs.own))?;
+        let mut is_cached = true;
+        let mut entry = self.cached(&key, |workspace| {
+            is_cached = false;
+            self.fill(workspace, &attempts, &needs.own)
+        })?;
+        // What the registry lacked then may have been published since.
+        if is_cached && entry.join(UNPUBLISHED).exists() {
+            let as_asked =
+                |workspace: &mut Workspace<'_>| self.fill(workspace, &attempts[..1], &needs.own);
+            match self.cached(&format!("as asked {key}"), as_asked) {
+                Err(Stop::NotRun(_)) => {}
+                installed => entry = installed?,
+            }
+        }
         let notes = fs::read_to_string(entry.join("notes")).unwrap_or_default();
         Ok(Installed {
             packages: entry.join("packages"),
@@ -132,6 +148,9 @@ impl<'a> Pip<'a> {
                         if let Some((cause, other)) = first_cause.zip(attempt.settles_for) {
                             let note = format!("{cause} So the tests ran with {other}.");
                             workspace.write("notes", note.as_bytes())?;
+                            if cause.contains(NO_SUCH_VERSION) {
+                                workspace.write(UNPUBLISHED, b"")?;
+                            }
                         }
                         return dated.map_or(Ok(()), |_| workspace.write("dated", b""));
                     }
@@ -223,15 +242,51 @@ impl<'a> Pip<'a> {
 }
 
 fn failure_of(finished: &Finished) -> Failed {
-    let mut errors = finished.output.lines().filter_map(|it| it.strip_prefix("ERROR: "));
-    let named = errors.find(|it| it.starts_with("No matching") || it.starts_with("Cannot install"));
-    let cause = match named {
-        Some(line) => format!("pip install failed: {}.", shorten(line.trim_end_matches('.'), 240)),
-        None => finished.explain("pip install"),
-    };
+    let output = &finished.output;
     let signs =
         ["Retrying (Retry(total=0", "Could not fetch URL", "HTTP error", "OSError", "has no pip"];
-    let is_lasting = matches!(finished.ending, Ending::Exited(_))
-        && !signs.iter().any(|it| finished.output.contains(it));
-    if is_lasting { Failed::Requirements(cause) } else { Failed::Registry(cause) }
+    if let Some(sign) = output.lines().find(|line| signs.iter().any(|sign| line.contains(sign))) {
+        let sign = shorten(sign.trim().trim_end_matches('.'), 240);
+        return Failed::Registry(format!("pip install failed: {sign}."));
+    }
+    if !matches!(finished.ending, Ending::Exited(_)) {
+        return Failed::Registry(finished.explain("pip install"));
+    }
+    let mut errors = output.lines().filter_map(|line| line.strip_prefix("ERROR: "));
+    let named =
+        errors.find(|line| line.starts_with(NO_SUCH_VERSION) || line.starts_with("Cannot install"));
+    let Some(line) = named else { return Failed::Requirements(finished.explain("pip install")) };
+    Failed::Requirements(match line.strip_prefix(NO_SUCH_VERSION) {
+        Some(wanted) if needs_another_python(wanted, output) => {
+            format!("{} needs another version of Python than this one.", shorten(wanted, 240))
+        }
+        _ => format!("pip install failed: {}.", shorten(line.trim_end_matches('.'), 240)),
+    })
+}
+
+/// pip says of such a version too that it does not exist, after listing it as ignored.
+fn needs_another_python(requirement: &str, output: &str) -> bool {
+    const IGNORED: &str = "Ignored the following versions that require a different python version:";
+    let Some((_, ignored)) = output.lines().find_map(|line| line.split_once(IGNORED)) else {
+        return false;
+    };
+    let bounds = requirement.split(['=', '<', '>', '~', '!', ',']).skip(1);
+    let mut bounds = bounds.map(|bound| bound.trim_end_matches(".*")).filter(|it| !it.is_empty());
+    let is_pinned = requirement.contains("==");
+    !is_pinned || bounds.any(|version| ignored.contains(&format!(" {version}")))
+}
+
+#[test]
+fn a_version_for_a_later_python_is_told_from_one_that_does_not_exist() {
+    let cause = |wanted: &str| {
+        let output = format!(
+            "ERROR: Ignored the following versions that require a different python version: 6.0 \
+             Requires-Python >=3.12\nERROR: {NO_SUCH_VERSION}{wanted}\n"
+        );
+        match failure_of(&Finished { ending: Ending::Exited(1), output }) {
+            Failed::Requirements(cause) | Failed::Registry(cause) => cause,
+        }
+    };
+    assert_eq!(cause("Django==6.0"), "Django==6.0 needs another version of Python than this one.");
+    assert!(cause("Django==4.99").contains(NO_SUCH_VERSION));
 }
