@@ -86,10 +86,11 @@ test("one check passes, and one fails with a note and a screenshot", async ({ pa
   await desktop.copyImage(picture);
   await page.press(KEY.control, "v");
   await page.see(`${ACCESS_CHECK} .pasted img`);
+  await page.reload();
+  await page.see(`${ACCESS_CHECK} .remark .pasted img`);
   await page.click(`${ACCESS_CHECK} button`, "Draft a defect");
   await page.see("[aria-label='Please try by hand'] h2", "2 of 3 done");
 
-  // The picture moves the link down when it loads.
   const isDrawn = (selector) => document.querySelector(selector).naturalWidth > 0;
   await until("the card's screenshot", () => page.run(isDrawn, `${ACCESS_CHECK} .pasted img`));
   await page.click(`${ACCESS_CHECK} .draft-link`, "Draft waits in the Inbox");

@@ -2,7 +2,7 @@
 
 use localdost_domain::{
     Annotation, CheckText, Conclusion, Headline, Review, Severity, TestCounts,
-    words::{count, list, shorten},
+    words::{count, list},
 };
 
 use crate::{
@@ -43,7 +43,7 @@ pub fn render(
         annotations.truncate(MAX_ANNOTATIONS);
     }
     CheckText {
-        title: shorten(&title(review, tasks), TITLE_CHARS),
+        title: title(review, tasks),
         summary: summary.trim_end().to_owned(),
         text: format!("### Details for developers\n\n{}", details.within(MAX_BYTES)),
         annotations,
@@ -77,16 +77,21 @@ fn title(review: &Review, tasks: usize) -> String {
         "Nothing blocks"
     };
     let label = if model.is_some_and(|pass| pass.is_mock) { "Mock output. " } else { "" };
-    let title = match worst_finding(review) {
-        Some(finding) if review.incomplete.is_empty() => finding,
-        Some(finding) => format!("Incomplete. {finding}"),
-        None if tasks > 0 => format!("{state}. {} to try by hand", count(tasks, "thing")),
-        None => state.to_owned(),
+    let (result, addition) = match worst_finding(review) {
+        Some((what, name)) if review.incomplete.is_empty() => (what, name),
+        Some((what, name)) => (format!("Incomplete. {what}"), name),
+        None if tasks > 0 => {
+            (state.to_owned(), format!(". {} to try by hand", count(tasks, "thing")))
+        }
+        None => (state.to_owned(), String::new()),
     };
-    format!("{label}{title}")
+    // The addition shows whole or not at all. The check's text has it too.
+    let whole = format!("{label}{result}{addition}");
+    if whole.chars().count() <= TITLE_CHARS { whole } else { format!("{label}{result}") }
 }
 
-fn worst_finding(review: &Review) -> Option<String> {
+/// Such as `1 test failed`, and what names the first of them after that.
+fn worst_finding(review: &Review) -> Option<(String, String)> {
     let blocking = || review.risks.iter().filter(|risk| risk.blocking);
     let (what, first) = if let Some(test) = failures(&review.tests)
         .min_by_key(|it| it.failure.as_ref().is_none_or(|it| it.bug_id.is_none()))
@@ -97,9 +102,10 @@ fn worst_finding(review: &Review) -> Option<String> {
     } else if let Some(risk) = blocking().next() {
         (count(blocking().count(), "blocking risk"), &risk.title)
     } else {
-        return (review.conclusion == Conclusion::Failure).then(|| "Failed".to_owned());
+        return (review.conclusion == Conclusion::Failure)
+            .then(|| ("Failed".to_owned(), String::new()));
     };
-    Some(format!("{what}: {}", bounded(first, TITLE_CHARS)))
+    Some((what, format!(": {}", bounded(first, TITLE_CHARS))))
 }
 
 fn opening(review: &Review) -> String {

@@ -9,7 +9,7 @@ use crate::{
     escape, probes,
     tasks::{self, Task, TaskState},
     tester,
-    wording::{for_tester, with_full_stop},
+    wording::{for_tester, with_full_stop, word_count},
 };
 
 pub const BUGS: &str = "Bugs found";
@@ -156,7 +156,10 @@ fn bug(bug: &Bug) -> Item {
     lines.extend(proof(bug).map(|proof| format!("- {proof}")));
     lines.extend(report_line(bug));
     let title = if for_tester(&title).is_some() { &title } else { &bug.title };
-    Item { title: bold(title, "A bug"), lines, marker: None }
+    let place =
+        bug.areas.first().and_then(|area| visible(area)).filter(|area| word_count(area) < 10);
+    let what = place.map_or("A bug".to_owned(), |area| format!("A bug in {area}"));
+    Item { title: bold(title, &what), lines, marker: None }
 }
 
 fn report_line(bug: &Bug) -> Option<String> {

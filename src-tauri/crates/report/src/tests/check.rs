@@ -17,7 +17,7 @@ fn titles_give_the_result_in_under_60_characters() {
     assert_eq!(title(quiet()), "Tests did not run");
     assert_eq!(title(empty()), "Nothing to review");
     assert_eq!(title(Review { incomplete: vec!["Cut.".into()], ..quiet() }), "Review incomplete");
-    assert_eq!(title(worded(&["é".repeat(200)])).chars().count(), 59);
+    assert_eq!(title(worded(&["é".repeat(200)])), "1 test failed");
 }
 
 #[test]
