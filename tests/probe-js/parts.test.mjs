@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { coverageOf } from "../../src-tauri/crates/runner/drivers/probe/node/report/result.mjs";
 import { TOOLS } from "./engine.mjs";
 
 const part = (name) => import(`../../src-tauri/crates/runner/drivers/probe/node/${name}.mjs`);
@@ -85,4 +86,15 @@ test("instrumented and rewritten code does what it did", () => {
     const rewritten = rewriteTest(source, tools.parse(source), []);
     assert.deepEqual(run(rewritten, new Recorder([], () => {})), expected, source);
   }
+});
+
+test("a search that the clock ends early says so, unless it has got far", () => {
+  const job = { generated: [], files: [{ path: "a.js", oldPath: "a.js", deleted: false }] };
+  const ranOutOfTime = (reached, calls, isLate) => {
+    const functions = [{ path: "a.js", name: "fee", calls: reached }];
+    const search = { functions, calls, failures: {}, reachedLines: {} };
+    return coverageOf(job, [search], isLate).ranOutOfTime;
+  };
+  assert.deepEqual([ranOutOfTime(0, 5000, true), ranOutOfTime(9, 40, true)], [true, true]);
+  assert.deepEqual([ranOutOfTime(0, 40, false), ranOutOfTime(9, 5000, true)], [false, false]);
 });

@@ -24,8 +24,8 @@ const DOT_NAME: &str = "Trail shop";
 const MAIN: &str = "main";
 /// It starts before `main` mends a failing test, so that test fails without its change too.
 const EARLY_BRANCH: &str = "express-delivery";
-/// For each branch, so that all of them take under a minute.
-const BUDGET_SECONDS: u32 = 6;
+/// For each branch. Its search runs dry much sooner, unless the machine is busy.
+const BUDGET_SECONDS: u32 = 20;
 /// The most telling first.
 const BRANCHES: [(&str, &str); 7] = [
     (

@@ -13,6 +13,8 @@ use super::File;
 const LARGEST_FOCUSED_COMMIT: usize = 50;
 /// In a small repo, neither does one that has this many files of code, and most of them.
 const LEAST_FILES_OF_A_SWEEP: usize = 6;
+/// A subject such as "Make the cart prettier" only seems to tell of formatting.
+const LEAST_FILES_OF_FORMATTING: usize = 3;
 /// Each parses two versions of a file. After these, a file with inline tests counts as a test.
 const MOST_COMPARISONS: u32 = 400;
 /// Where a team lists its bulk commits for `git blame`.
@@ -20,8 +22,9 @@ const IGNORED_REVISIONS: &str = ".git-blame-ignore-revs";
 
 static FORMATTING: LazyLock<Regex> = LazyLock::new(|| {
     let tools = r"prettier|rustfmt|gofmt|cargo fmt|clang-format|ruff format|(run|with|apply) black";
+    let chores = r"^(format(ting)?|(fix )?whitespace|(run|apply) (the )?(formatter|linter))\.?$";
     let words = r"^style(\(.*\))?:|\bre-?format|\bformat (all|every\w*|the (code|repo)\w*)\b";
-    Regex::new(&format!(r"(?i){words}|\b({tools})\b")).expect("a valid pattern")
+    Regex::new(&format!(r"(?i){chores}|{words}|\b({tools})\b")).expect("a valid pattern")
 });
 
 pub(super) struct Commits<'a> {
@@ -53,7 +56,7 @@ impl<'a> Commits<'a> {
         let subject = touch.message.lines().next().unwrap_or_default();
         is_sweep
             || touch.paths.len() > LARGEST_FOCUSED_COMMIT
-            || (product_files > 1 && FORMATTING.is_match(subject))
+            || (product_files >= LEAST_FILES_OF_FORMATTING && FORMATTING.is_match(subject))
             || self.ignored.contains(&touch.commit)
     }
 

@@ -80,7 +80,7 @@ impl Reach {
             };
             notes.push(format!(
                 "This clone is shallow or partial, and has only {} of its history. {effect} \
-                 Audit a full clone, or run `git fetch --unshallow` in this one.",
+                 Audit a full clone, or deepen a shallow one with `git fetch --unshallow`.",
                 count(self.commits as usize, "commit")
             ));
         }

@@ -46,7 +46,9 @@ fn gaps(lab: &Lab) -> Vec<&str> {
 
 #[test]
 fn a_bulk_commit_makes_no_file_hot_and_tests_none() {
-    for (files, edited, subject) in [(8, 8, "Tidy"), (80, 51, "Tidy"), (8, 3, "Run prettier")] {
+    for (files, edited, subject) in
+        [(8, 8, "Tidy"), (80, 51, "Tidy"), (8, 3, "Run prettier"), (3, 3, "Format")]
+    {
         let mut lab = Lab::with_modules(Project, files, 1);
         lab.commit("Raise it", "2020-01-02", &[("src/m0.js", &code(2))]);
         (0..edited).for_each(|number| lab.write(&format!("src/m{number}.js"), &code(3)));

@@ -78,9 +78,9 @@ fn the_estimate_follows_from_its_own_sentence() {
     assert_eq!((estimate.low, estimate.point, estimate.high), (180_000, 5_000 * 72, 720_000));
 
     let estimate = small().run().audit.result.estimate;
-    let figures = "16 KB to read at 340 tokens each, and 5 requests at 3000 tokens";
+    let figures = "17 KB to read at 340 tokens each, and 5 requests at 3000 tokens";
     assert!(estimate.basis.contains(figures), "{}", estimate.basis);
-    assert_eq!(estimate.point, 16 * 340 + 5 * 3_000);
+    assert_eq!(estimate.point, 17 * 340 + 5 * 3_000);
 }
 
 #[test]

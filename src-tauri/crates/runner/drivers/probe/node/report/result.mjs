@@ -15,6 +15,8 @@ const TITLES = {
 
 const GENERATED = "It says that it is generated, so the other changed files were probed instead.";
 
+/** A search that the clock ends after fewer has hardly got past the tests' own calls. */
+const LEAST_TELLING_CALLS = 1000;
 const UNREACHED = "No call that runs on both versions reached its changed lines.";
 const UNREACHED_IN_TIME = "The time ran out before a call reached its changed lines.";
 
@@ -69,11 +71,13 @@ export function coverageOf(job, searches, isLate) {
       for (const name of missed)
         notProbed.push({ path, function: name, reason: isLate ? UNREACHED_IN_TIME : UNREACHED });
   }
+  const allCalls = searches.reduce((sum, search) => sum + search.calls, 0);
+  const hasBarelyBegun = isLate && probed.length > 0 && allCalls < LEAST_TELLING_CALLS;
   return {
     probed,
     notProbed,
-    ranOutOfTime: notProbed.some(({ reason }) => reason === UNREACHED_IN_TIME),
+    ranOutOfTime: hasBarelyBegun || notProbed.some(({ reason }) => reason === UNREACHED_IN_TIME),
     reachedLines,
-    calls: searches.reduce((sum, { calls }) => sum + calls, 0),
+    calls: allCalls,
   };
 }

@@ -19,6 +19,8 @@ OBSTACLES = {
     "slow": "Each call that reached it took too long.",
     "refused": "It writes files, starts programs or uses the network, which a probe may not do.",
 }
+# A search that the clock ends after fewer has hardly got past the tests' own calls.
+LEAST_TELLING_CALLS = 1000
 IS_NEW = "It is new, so there is no old behavior to compare with."
 UNLOADED = "The time ran out before the changed files were imported."
 UNREACHED = "The time ran out before an input reached its changed lines."
@@ -50,6 +52,8 @@ class Report:
             reason = "The time ran out before a possible difference could be confirmed."
             not_probed.append({"path": self.job.files[0].path, "function": None, "reason": reason})
         is_late = self.problem == UNLOADED or any(it["reason"] == UNREACHED for it in not_probed)
+        if probed and self.search and self.search.is_cut_short:
+            is_late |= self.pool.calls < LEAST_TELLING_CALLS
         answer = {
             "differences": self.differences,
             "probed": probed,
