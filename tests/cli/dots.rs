@@ -98,8 +98,9 @@ fn a_behavior_change_is_drafted_only_once_it_is_called_a_bug() {
     assert_eq!(each(&say("intended")["marks"], "verdict"), ["intended"]);
     assert_eq!(world.json(&["inbox", "list", "--all"]), json!([]));
     assert_eq!(each(&say("bug")["drafts"], "state"), ["waiting"]);
-    assert_eq!(say("--undo")["marks"], json!([]));
+    assert_eq!(each(&say("--undo")["marks"], "verdict"), ["intended"]);
     assert_eq!(world.json(&["inbox", "list"]), json!([]));
+    assert_eq!(say("--undo")["marks"], json!([]));
 }
 
 #[test]

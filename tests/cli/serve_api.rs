@@ -75,7 +75,9 @@ fn an_item_is_ticked_failed_with_a_large_screenshot_and_unticked() {
     let (id, tick) = (&run["checks"][0]["id"], |body| server.call(&line, body));
     assert_eq!(each(&tick(json!({ "itemId": id })).is(200)["marks"], "verdict"), ["pass"]);
     tick(json!({ "id": id, "result": "blocked" })).is(200);
-    assert_eq!(tick(json!({ "checkId": id, "tested": false })).is(200)["marks"], json!([]));
+    let undo = || tick(json!({ "checkId": id, "tested": false })).is(200)["marks"].clone();
+    assert_eq!(each(&undo(), "verdict"), ["pass"]);
+    assert_eq!(undo(), json!([]));
     tick(json!({ "id": id, "result": "great" })).blames("result");
     tick(json!({ "id": id, "reslt": "fail" })).blames("reslt");
     tick(json!({})).blames("id");

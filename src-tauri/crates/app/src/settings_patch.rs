@@ -6,13 +6,14 @@ use serde_json::{Map, Value, json};
 use crate::commands::decode;
 
 /// A dot is printed with these, so they may come back with its settings.
-const STATUS_FIELDS: [&str; 10] = [
+const STATUS_FIELDS: [&str; 11] = [
     "id",
     "paused",
     "createdAt",
     "queued",
     "running",
     "waitingDrafts",
+    "unsentDrafts",
     "lastRun",
     "problems",
     "delays",
