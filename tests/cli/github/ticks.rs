@@ -76,3 +76,31 @@ fn a_tick_that_lands_between_our_read_and_our_write_is_kept() {
         assert_eq!(hub.marks(&hub.serve(&[]), &run), ["pass Ticked on GitHub by tester."]);
     }
 }
+
+#[test]
+fn the_comment_follows_the_results_that_are_recorded_in_the_app() {
+    let world = World::new();
+    let (hub, shop) = (world.hub(), world.shop());
+    hub.fake.push(&shop, 1);
+    let added = hub.add_dot();
+    let run_id = text(&added["runs"][0]["runId"]);
+    let run = hub.json(&["run", "show", run_id]);
+    let told = |words: &[&str]| {
+        hub.json(&[&["run", "tested", run_id, text(&run["checks"][0]["id"])], words].concat());
+        let body = hub.body(1);
+        (body.matches("- [x]").count(), body.contains("1 bug found by a tester."))
+    };
+    assert_eq!(told(&["pass"]), (1, false));
+    assert_eq!(told(&["fail", "--note", "The total is 0."]), (0, true));
+    assert_has(&hub.body(1), "What happened: The total is 0.");
+    assert_eq!(told(&["--undo"]), (1, false));
+    assert_eq!(told(&["--undo"]), (0, false));
+
+    // A pass is about the code that was tried.
+    told(&["pass"]);
+    shop.commit("Say more", &[(TOTAL, &format!("{NEW_TOTAL}export const isOpen = true;\n"))]);
+    hub.fake.push(&shop, 1);
+    hub.check();
+    assert!(!hub.body(1).contains("- [x]"));
+    assert_has(&hub.body(1), "Try again");
+}

@@ -50,6 +50,7 @@ pub struct RunSummary {
     /// The check's title, or else the state's label.
     pub result: String,
     pub file_count: u32,
+    /// Without those that a tester has marked Not a risk.
     pub shown_risks: u32,
     pub dot_id: Option<String>,
     /// As [`Subject::pr`].
@@ -139,7 +140,8 @@ impl Run {
             incomplete: !review.incomplete.is_empty(),
             result: if has_ended { &self.report.check.title } else { state.label() }.to_owned(),
             file_count: review.files.len() as u32,
-            shown_risks: review.shown_risks().count() as u32,
+            shown_risks: review.shown_risks().filter(|risk| !review.is_dismissed(&risk.id)).count()
+                as u32,
             ..RunSummary::queued(
                 &self.run_id,
                 self.started_at.clone(),

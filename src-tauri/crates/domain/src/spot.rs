@@ -1,5 +1,7 @@
 //! One place in the code, told by what stands there and around it, and not by a line number.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -117,20 +119,14 @@ impl SpotLine {
 
 impl SpotEdit {
     fn at(hunk: &Hunk, index: usize, side: Side) -> Self {
-        let lines = &hunk.lines;
-        let is_context = |line: &DiffLine| line.changed().is_none();
-        let start = lines[..index].iter().rposition(is_context).map_or(0, |at| at + 1);
-        let end = lines[index..].iter().position(is_context).map_or(lines.len(), |at| index + at);
-        let removed: Vec<&DiffLine> =
-            lines[start..end].iter().filter(|line| line.new.is_none()).collect();
-        // An added line stands for the removed line of the same rank.
-        let rank = lines[start..index].iter().filter(|line| line.number(side).is_some()).count();
-        let line_before = lines[..start].last().and_then(|line| line.old);
+        let run = changed_run(hunk, index);
+        let removed = hunk.lines[run.clone()].iter().filter(|line| line.new.is_none()).count();
+        let line_before = hunk.lines[..run.start].last().and_then(|line| line.old);
         let first = line_before.unwrap_or(hunk.old_start.saturating_sub(1));
         Self {
             scope: scope(hunk, index, side),
-            replaced: removed.get(rank).map(|line| hash(&line.text)),
-            base_lines: (first, first + removed.len() as u32 + 1),
+            replaced: replaced_line(hunk, index, side).map(|line| hash(&line.text)),
+            base_lines: (first, first + removed as u32 + 1),
         }
     }
 
@@ -144,15 +140,36 @@ impl SpotEdit {
     }
 }
 
-/// As git chooses a hunk's heading: the nearest line above that opens with a name. Its parameters
-/// and its value are left out, as an edit to them leaves it the same declaration.
+/// The changed lines around this one, up to the context on each side.
+fn changed_run(hunk: &Hunk, index: usize) -> Range<usize> {
+    let lines = &hunk.lines;
+    let is_context = |line: &DiffLine| line.changed().is_none();
+    let start = lines[..index].iter().rposition(is_context).map_or(0, |at| at + 1);
+    let end = lines[index..].iter().position(is_context).map_or(lines.len(), |at| index + at);
+    start..end
+}
+
+/// An added line stands for the removed line of the same rank in its run.
+fn replaced_line(hunk: &Hunk, index: usize, side: Side) -> Option<&DiffLine> {
+    hunk.lines[index].changed()?;
+    let run = changed_run(hunk, index);
+    let rank =
+        hunk.lines[run.start..index].iter().filter(|line| line.number(side).is_some()).count();
+    hunk.lines[run].iter().filter(|line| line.new.is_none()).nth(rank)
+}
+
+/// As git chooses a hunk's heading: the nearest line above that opens with a name. It is taken as
+/// the base has it, and without its parameters or its value, so that no edit to it matters.
 fn scope(hunk: &Hunk, index: usize, side: Side) -> String {
-    let opens_with_a_name = |line: &&DiffLine| {
-        line.number(side).is_some()
-            && line.text.starts_with(|first: char| first.is_alphabetic() || "_$".contains(first))
+    let declares = |line: &DiffLine| {
+        line.text.starts_with(|first: char| first.is_alphabetic() || "_$".contains(first))
     };
-    let in_hunk = hunk.lines[..=index].iter().rfind(opens_with_a_name);
-    let declaration = in_hunk.map_or(&hunk.heading, |line| &line.text);
+    let in_hunk =
+        hunk.lines[..=index].iter().rposition(|line| line.number(side).is_some() && declares(line));
+    let declaration = in_hunk.map_or(&hunk.heading, |at| {
+        let on_base = replaced_line(hunk, at, side).filter(|line| declares(line));
+        &on_base.unwrap_or(&hunk.lines[at]).text
+    });
     let opening = declaration.chars().take(LONGEST_SCOPE).take_while(|c| !",)={".contains(*c));
     hash(&opening.collect::<String>())
 }

@@ -146,7 +146,12 @@ pub fn how_often(attempts: Attempts) -> String {
 fn bug(bug: &Bug) -> Item {
     let title = match &bug.areas[..bug.areas.len().min(3)] {
         [] => bug.title.clone(),
-        [area] if bug.title.contains(&format!("\"{area}: ")) => bug.title.clone(),
+        [area]
+            if bug.title.contains(&format!("\"{area}: "))
+                || bug.title.ends_with(&format!(" in {area}")) =>
+        {
+            bug.title.clone()
+        }
         areas => format!("{} ({})", bug.title, list(areas)),
     };
     let mut lines = vec![

@@ -31,7 +31,7 @@ export function DotHeader({ dot, isOwner }: { dot: DotStatus; isOwner: boolean }
     check.reset();
     pause.mutate({ dotId, paused: !dot.paused }, { onSuccess: stopAsking });
   };
-  const pauseLosesWork = !dot.paused && dot.queued + dot.waitingDrafts > 0;
+  const pauseTouchesWork = !dot.paused && dot.queued + dot.waitingDrafts + dot.unsentDrafts > 0;
   // Not through `onSuccess`: this page is gone as soon as the dot is.
   const remove = () =>
     deletion.mutateAsync({ dotId }).then(
@@ -69,7 +69,7 @@ export function DotHeader({ dot, isOwner }: { dot: DotStatus; isOwner: boolean }
             </button>
             <button
               className="button"
-              onClick={pauseLosesWork ? () => setAsking("pause") : togglePause}
+              onClick={pauseTouchesWork ? () => setAsking("pause") : togglePause}
             >
               {dot.paused ? "Resume" : "Pause"}
             </button>

@@ -126,6 +126,12 @@ fn a_bug_keeps_its_draft_while_it_lasts_and_expires_only_on_evidence() {
     assert_eq!(world.states(), [(IssueCreate, Waiting)]);
     assert!(world.drafts()[0].note.as_ref().unwrap().contains("changes its test"));
     assert_eq!(world.context(&hidden).since.unwrap().not_checked.len(), 1);
+    // The bug's draft stands for the behavior change that it has become.
+    let change = &hidden.review.behavior_changes[0].id;
+    world.mark(&hidden, change, Verdict::Intended);
+    assert_eq!(world.states(), [(IssueCreate, Expired)]);
+    world.mark(&hidden, change, Verdict::Bug);
+    assert_eq!(world.states(), [(IssueCreate, Waiting)]);
 
     world.push("topic", &[(TOTAL, &total("-discount + price")), (TEST, &test_expecting(9))]);
     assert!(world.drafts()[0].note.as_ref().unwrap().contains("fixed it"));

@@ -2,7 +2,7 @@
 
 use localdost_domain::{
     ActionKind, Actor, Bug, Conclusion, Defect, Dot, Draft, DraftState, FileDiff, Lapse,
-    LapseCause, Result, Review, Rule, Run, words::count,
+    LapseCause, Result, Review, Rule, Run, TestsState, words::count,
 };
 use localdost_report::escape;
 use localdost_store::Ledger;
@@ -75,8 +75,9 @@ pub(crate) fn after_marks(
     }
     let was_posted_by_hand =
         is_newest && run.review.subject.dot_id.is_none() && run.review.subject.pull.is_some();
-    // A run that is under way has a later report coming.
-    if (active_dot.is_some() || was_posted_by_hand) && !run.review.is_under_way() {
+    // A run that is under way has a later report coming, and one that was stopped sends none.
+    let has_ended = !run.review.is_under_way() && run.review.tests_state == TestsState::Done;
+    if (active_dot.is_some() || was_posted_by_hand) && has_ended {
         draft_report(ledger, active_dot, run)?;
     }
     Ok(())

@@ -1,6 +1,8 @@
 //! What a later run shows of a bug. A bug is fixed only when it was checked and is gone.
 
-use localdost_domain::{BaseOutcome, Bug, Draft, FileStatus, Outcome, Review, TestResult};
+use localdost_domain::{
+    BaseOutcome, Bug, Draft, FileStatus, Outcome, Review, TestResult, TestsState,
+};
 
 /// What was last known of a bug.
 pub(crate) struct Sighting {
@@ -77,8 +79,8 @@ impl Sighting {
             && self.test_ids.iter().all(|id| own.iter().any(|test| test.id == *id))
             && others.iter().all(|test| test.outcome == Outcome::Passed);
         // An edited test may pass on broken code. The old one is run later, and tells.
-        let is_too_early =
-            later.is_under_way() && own.iter().any(|test| is_changed(&test.file, later));
+        let is_too_early = later.tests_state != TestsState::Done
+            && own.iter().any(|test| is_changed(&test.file, later));
         match (each_has_run && !is_too_early, failed.is_empty()) {
             (true, true) => Fate::TestsPass,
             (true, false) => Fate::OtherCause,

@@ -8,6 +8,7 @@ mod branches;
 mod bugs;
 mod results;
 mod sequences;
+mod upgrade;
 
 use std::{cell::Cell, fs, path::PathBuf, process::Command};
 

@@ -89,6 +89,16 @@ fn not_a_risk_does_not_cover_a_line_that_the_tester_never_saw() {
 }
 
 #[test]
+fn marks_follow_a_renamed_function() {
+    let shop = Shop::new();
+    let first = limit_orders(&shop, 2);
+    shop.mark(&first, card_id(&first, ORDERS), Pass, None);
+    let renamed = shop.push("topic", &[(ORDERS, &search("findOrders", Some(2)))]);
+    let shown = shop.context(&renamed).marks.remove(0);
+    assert_eq!((&*shown.mark.finding_id, shown.try_again), (card_id(&renamed, ORDERS), true));
+}
+
+#[test]
 fn marks_follow_a_renamed_file() {
     let shop = Shop::new();
     let padding = "// Finds the orders whose text holds what was typed.\n".repeat(5);
@@ -198,6 +208,7 @@ fn the_result_line_the_list_the_comment_and_the_exports_follow_the_marks() {
     shop.mark(&run, &run.review.risks[0].id, NotARisk, Some("Agreed."));
     let dismissed = &localdost_report::sarif(&shop.stored(&run))["runs"][0]["results"][1];
     assert_eq!(dismissed["suppressions"][0]["justification"], "Agreed.");
+    assert_eq!(shop.app.summary(&run.run_id).unwrap().shown_risks, 0);
 
     let later = shop.push("topic", &[("README.md", "Shop")]);
     assert!(later.report.headline.result.contains("1 bug found by a tester."));

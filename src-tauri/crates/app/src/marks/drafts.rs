@@ -57,6 +57,10 @@ pub(super) fn settle(
             inbox::lapse(ledger, draft, by, taken_back())?;
         }
     }
+    let has_tests_draft = settle_drafts_of_test(ledger, run, history, by)?;
+    if has_tests_draft && drafts.is_empty() {
+        return Ok(());
+    }
     let deciding = deciding_mark(&history.marks);
     if let Some(mark) = deciding.filter(|mark| mark.verdict.reports_a_bug()) {
         return uphold(ledger, run, history, mark, drafts, by);
@@ -66,6 +70,41 @@ pub(super) fn settle(
         inbox::lapse(ledger, draft, by, lapse)?;
     }
     Ok(())
+}
+
+/// A push that edits a failing test turns its bug into a behavior change. That bug's draft then
+/// stands for the change too. Returns whether there is one.
+fn settle_drafts_of_test(
+    ledger: &Ledger<'_>,
+    run: &Run,
+    history: &History<'_>,
+    by: Actor,
+) -> Result<bool> {
+    let Some(test_id) = history.finding.test_id() else { return Ok(false) };
+    let marks = ledger.marks(&run.pr())?;
+    let is_intended = |test_id: &String| {
+        let last = marks.iter().rfind(|mark| mark.test_id.as_ref() == Some(test_id));
+        last.is_some_and(|mark| mark.verdict == Verdict::Intended)
+    };
+    let mut found = false;
+    for mut draft in inbox::drafts_for(ledger, run)? {
+        let test_ids =
+            draft.defect.as_ref().map(|defect| defect.test_ids.clone()).unwrap_or_default();
+        if draft.anchor.is_some() || draft.is_fixed() || !test_ids.contains(&test_id) {
+            continue;
+        }
+        found = true;
+        if !draft.finding_ids.iter().any(|id| id == history.finding.id()) {
+            draft.finding_ids.push(history.finding.id().to_owned());
+            ledger.put_draft(&draft)?;
+        }
+        if test_ids.iter().all(is_intended) {
+            inbox::lapse(ledger, &mut draft, by, intended())?;
+        } else if draft.has_lapsed(LapseCause::Withdrawn) {
+            inbox::revive(ledger, &mut draft, by, "It is no longer marked Intended.")?;
+        }
+    }
+    Ok(found)
 }
 
 fn drafts_of(ledger: &Ledger<'_>, run: &Run, history: &History<'_>) -> Result<Vec<Draft>> {
@@ -93,9 +132,13 @@ fn taken_back() -> Lapse {
     Lapse::new(LapseCause::Withdrawn, "The tester took the result back.")
 }
 
+fn intended() -> Lapse {
+    Lapse::new(LapseCause::Withdrawn, "A tester called it intended.")
+}
+
 fn lapse_by(mark: &Mark, draft: &Draft, history: &History<'_>) -> Lapse {
     if mark.verdict == Verdict::Intended {
-        return Lapse::new(LapseCause::Withdrawn, "A tester called it intended.");
+        return intended();
     }
     // A pass of the very commit that failed corrects a result, and shows no fix.
     let failed_on_earlier_commit = history.marks.iter().any(|failure| {

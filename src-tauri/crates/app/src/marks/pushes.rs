@@ -23,10 +23,13 @@ pub(super) fn of(ledger: &Ledger<'_>, own: &Run) -> Result<Vec<Push>> {
         if own.review.subject.after_merge { Vec::new() } else { ledger.runs_of_pr(&own.pr())? };
     runs.retain(|run| run.run_id != own.run_id && has_same_base(run, &summary));
     runs.insert(runs.partition_point(|run| run.started_at <= own.started_at), summary);
+    let is_ours = |run: &RunSummary| run.dot_id == own.review.subject.dot_id;
     let mut newest: Vec<RunSummary> = Vec::new();
     for run in runs {
         match newest.last_mut().filter(|last| last.head.is_some() && last.head == run.head) {
             Some(last) if last.run_id == own.run_id => {}
+            // Another dot may test less, so its run stands for a push only where ours has none.
+            Some(last) if is_ours(last) && !is_ours(&run) => {}
             Some(last) => *last = run,
             None => newest.push(run),
         }

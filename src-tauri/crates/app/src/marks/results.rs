@@ -8,7 +8,7 @@ use localdost_domain::{
 };
 use localdost_store::Ledger;
 
-use super::{findings::Findings, history::Moment};
+use super::{findings::Findings, history::Moment, upgrade};
 use crate::{
     github, inbox,
     reviews::{Prepared, REPORT_STEP},
@@ -48,7 +48,8 @@ pub(super) fn follow(ledger: &Ledger<'_>, marked: &Run, by: Actor) -> Result<()>
         pushes.retain(|push| push.head == marked.review.head);
     }
     if pushes.iter().all(|push| push.run_id != marked.run_id) {
-        pushes.push(marked.summary());
+        let position = pushes.partition_point(|push| push.started_at <= marked.started_at);
+        pushes.insert(position, marked.summary());
     }
     let newest_of_dot: HashMap<_, _> =
         pushes.iter().map(|push| (&push.dot_id, &push.run_id)).collect();
@@ -64,6 +65,7 @@ pub(super) fn follow(ledger: &Ledger<'_>, marked: &Run, by: Actor) -> Result<()>
 
 /// For a run that was just stored, as a mark may have come while its report was written.
 pub(crate) fn catch_up(ledger: &Ledger<'_>, run: Run) -> Result<Run> {
+    upgrade::anchor_orphans(ledger, &run)?;
     let Some(run) = revised(ledger, &run, &ledger.marks(&run.pr())?)? else { return Ok(run) };
     ledger.revise_run(&run)?;
     Ok(run)

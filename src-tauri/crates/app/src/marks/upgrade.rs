@@ -1,6 +1,6 @@
 //! Gives an anchor to each mark and each tester's draft that was stored with only an id.
 
-use localdost_domain::{Anchor, MarkKind, Result};
+use localdost_domain::{Anchor, Check, MarkKind, Result, Run, steady_id};
 use localdost_store::Ledger;
 
 use super::{drafts::kind_of, finding::Finding, findings::Findings};
@@ -44,4 +44,35 @@ fn stored_anchor(
         }
     }
     Ok(None)
+}
+
+/// For results whose runs were all deleted before the upgrade. A new run can anchor one when it
+/// has a check with the same steps on the very same code.
+pub(super) fn anchor_orphans(ledger: &Ledger<'_>, run: &Run) -> Result<()> {
+    let findings = Findings::of_stored(ledger, run);
+    let mut orphans = ledger.marks(&run.pr())?;
+    orphans.retain(|mark| mark.verdict.kind() == MarkKind::ByHand && mark.anchor.spots.is_empty());
+    for mut mark in orphans {
+        let check = run.review.checks.iter().find(|check| had_id(check, &mark.finding_id));
+        let Some(finding) = check.map(Finding::Check) else { continue };
+        if finding.fingerprint(&findings.diffs(finding)?) != mark.fingerprint {
+            continue;
+        }
+        let bare = std::mem::replace(&mut mark.anchor, findings.anchor(finding)?);
+        ledger.update_mark(&mark)?;
+        for mut draft in ledger.drafts_of_repo(run.review.subject.repo_path.as_deref())? {
+            let is_its_draft = |anchor: &Anchor| anchor.id == bare.id && anchor.spots.is_empty();
+            if draft.pr == run.pr() && draft.anchor.as_ref().is_some_and(is_its_draft) {
+                draft.anchor = Some(mark.anchor.clone());
+                ledger.put_draft(&draft)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A check's id used to come from its steps and, where a flow or a screen gave one, its start.
+fn had_id(check: &Check, id: &str) -> bool {
+    let starts = ["", check.start_at.as_deref().unwrap_or_default()];
+    starts.iter().any(|start| steady_id("check", &[&check.steps.concat(), start]) == id)
 }
