@@ -2218,7 +2218,11 @@ conclusion: Conclusion | null, incomplete: boolean,
 /**
  * The check's title, or else the state's label.
  */
-result: string, fileCount: number, shownRisks: number, dotId: string | null, 
+result: string, fileCount: number, 
+/**
+ * Without those that a tester has marked Not a risk.
+ */
+shownRisks: number, dotId: string | null, 
 /**
  * As [`Subject::pr`].
  */
