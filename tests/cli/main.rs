@@ -28,6 +28,7 @@ mod reviewer;
 mod running;
 mod runs;
 mod safety;
+mod secrets;
 mod serve;
 mod serve_api;
 mod served;

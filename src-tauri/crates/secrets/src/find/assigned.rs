@@ -7,13 +7,12 @@ use super::{
     bare::{self, Assignment},
     line_before,
     literals::{self, Operand, string_at},
-    names::{self, Kind},
+    names::{self, Kind, LONGEST_NAME},
     range_of, run, skip_blanks, skip_space,
     values::{is_long_random_word, is_odd_secret, is_secret},
     window,
 };
 
-const LONGEST_NAME: usize = 64;
 /// Longest first.
 const OPERATORS: [&str; 13] =
     ["===", "!==", "||=", "??=", "==", "!=", ":=", "?=", "=>", "||", "??", "=", ":"];
@@ -35,7 +34,7 @@ const PASS_THROUGH: [&str; 17] = [
     " Secret(",
     "SecretStr(",
     "String(",
-    "encode(",
+    "Encoder().encode(",
 ];
 /// Calls that give their argument to the name before them, or compare the two.
 const GIVING_CALLS: [&str; 7] =
@@ -198,8 +197,10 @@ impl<'a> Site<'a> {
             return self.odd_secret(value);
         }
         let callee = self.before[..self.before.rfind(QUOTES)?].trim_end();
-        let callee = if callee.is_empty() { callee } else { callee.strip_suffix('(')? };
         let is_variable = !self.name.contains(char::is_lowercase);
+        // A name that starts its line is as likely to be an item of a list as an argument.
+        let callee =
+            if callee.is_empty() && is_variable { callee } else { callee.strip_suffix('(')? };
         let callee = callee.rsplit(' ').next()?.to_ascii_lowercase();
         if is_variable && (callee.contains("env") || callee == "define") {
             return self.secret(value);
@@ -209,7 +210,9 @@ impl<'a> Site<'a> {
 
     /// `setPassword("value")` and `getByLabel('Password').fill('value')`
     fn call_argument(&self) -> Option<&'a str> {
-        if after_any(self.name, &["get", "Get", "read", "load", "fetch", "has"]).is_some() {
+        let is_getter =
+            after_any(self.name, &["get", "Get", "read", "load", "fetch", "has"]).is_some();
+        if is_getter || self.name == "pass" {
             return None;
         }
         let literal = string_at(skip_space(after_any(self.after_quote(), &GIVING_CALLS)?))?;

@@ -3,9 +3,9 @@
 use super::{
     Format, QUOTES, after_any,
     literals::{is_in_text, string_at},
-    names::{self, Kind},
+    names::Kind,
     run, skip_blanks, skip_space,
-    values::{has_digit, is_long_random_word, is_odd_secret, is_secret},
+    values::{class_changes, has_digit, is_long_random_word, is_odd_secret, is_secret},
     window,
 };
 
@@ -33,8 +33,8 @@ pub(super) fn value<'a>(
         assignment.is_tight && assignment.operator == "=" && is_shouted(assignment.name);
     match format {
         Format::Code if !is_in_text(assignment.before) => {
-            // A line of a template string that spans lines cannot be told from code.
-            word(rest).filter(|word| is_long_random_word(word) && is_secret(word, kind))
+            // This may be a line of a string that spans lines.
+            word(rest).filter(|word| is_no_name(word) && is_secret(word, kind))
         }
         Format::Settings if starts_line(assignment.before) => setting(assignment, kind),
         Format::Unknown if starts_line(assignment.before) && is_variable => {
@@ -104,7 +104,7 @@ fn below<'a>(assignment: &Assignment<'a>, kind: Kind) -> Option<&'a str> {
 fn in_running_text<'a>(assignment: &Assignment<'a>, kind: Kind) -> Option<&'a str> {
     let rest = skip_blanks(assignment.rest);
     let first_item = run(window(rest), |c| !",)}<".contains(c));
-    if let Some(item) = word(first_item).filter(|item| is_long_random_word(item)) {
+    if let Some(item) = word(first_item).filter(|item| is_no_name(item)) {
         return is_secret(item, kind).then(|| word(rest).unwrap_or(item));
     }
     let value = word(rest)?;
@@ -120,11 +120,13 @@ fn in_running_text<'a>(assignment: &Assignment<'a>, kind: Kind) -> Option<&'a st
     if is_variable || (is_parameter && is_in_settings) {
         return is_secret(value, kind).then_some(value);
     }
-    // `password2` and `Uint8Array` are names, though they hold a digit.
-    let is_name = value.ends_with("Array")
-        || (names::has_secret_word(value) && value.matches(char::is_numeric).count() < 2);
     let is_number = !is_parameter && value.chars().all(|c| c.is_ascii_digit());
-    (!is_name && !is_number && is_odd_secret(value, kind)).then_some(value)
+    (!is_number && is_odd_secret(value, kind)).then_some(value)
+}
+
+/// A name such as `EcKeyRfc5915Der` looks random too, but less so.
+fn is_no_name(word: &str) -> bool {
+    is_long_random_word(word) && class_changes(window(word)) * 7 >= window(word).len() * 2
 }
 
 fn is_name_in_code(value: &str) -> bool {

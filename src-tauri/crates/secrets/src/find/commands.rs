@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    among, bare, line_before,
+    bare, line_before,
     literals::string_at,
     names::Kind,
     range_of, skip_blanks,
@@ -13,20 +13,19 @@ use super::{
 pub(super) const FLAGS: [&str; 4] = [" -p", " -a ", " -u", " --user"];
 
 /// With a space behind it, MySQL's `-p` asks for the password, and the next word is the database.
-const JOINED_PASSWORD: &str = "mysql mysqldump mysqladmin mariadb";
-const SPACED_PASSWORD: &str = "sshpass login mongo mongosh mongodump mongorestore sqlcmd";
+const JOINING_PROGRAMS: &str = "mysql mariadb";
+const SPACING_PROGRAMS: &str = "sshpass login mongo sqlcmd";
 
 pub(super) fn flag_value(text: &str, hit: Range<usize>) -> Option<Range<usize>> {
     let line = line_before(text, hit.start);
-    let runs = |programs: &str| {
-        let mut words = line.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
-        words.any(|word| among(word, programs))
-    };
+    let runs = |programs: &str| programs.split(' ').any(|program| line.contains(program));
     let rest = &text[hit.end..];
     let value = match &text[hit.clone()] {
-        " -p" if runs(JOINED_PASSWORD) => argument(rest)?,
-        " -p" | " -P" if runs(SPACED_PASSWORD) => {
-            argument(skip_blanks(rest)).filter(|value| value.parse::<u16>().is_err())?
+        " -p" if runs(JOINING_PROGRAMS) => argument(rest).filter(|value| !is_ports(value))?,
+        " -p" | " -P" if runs(SPACING_PROGRAMS) => {
+            // Otherwise it is the start of a longer flag.
+            let value = rest.strip_prefix(' ').and_then(|rest| argument(skip_blanks(rest)));
+            value.filter(|value| !is_ports(value) && !value.contains('/'))?
         }
         " -a " if runs("redis-cli") => argument(rest)?,
         " -u" | " --user" => {
@@ -34,7 +33,7 @@ pub(super) fn flag_value(text: &str, hit: Range<usize>) -> Option<Range<usize>> 
             let (user, password) = login.split_once(':')?;
             // Docker's flag names a user and a group.
             let is_odd = has_digit(password) && password.parse::<u32>().is_err();
-            if !runs("curl") && (!is_odd || password.starts_with('/')) {
+            if !runs("curl") && (!is_odd || login.contains('/')) {
                 return None;
             }
             if password.is_empty() && is_secret(user, Kind::Key) { user } else { password }
@@ -50,6 +49,11 @@ pub(super) fn sql_password(text: &str, hit: Range<usize>) -> Option<Range<usize>
     let is_statement =
         text[hit.clone()].starts_with("IDENT") || line_before(text, hit.start).contains("user");
     (is_statement && is_secret(value, Kind::Password)).then(|| range_of(text, value))
+}
+
+/// As in `docker run mongo -p 27017:27017`.
+fn is_ports(value: &str) -> bool {
+    value.chars().all(|c| c.is_ascii_digit() || ".:".contains(c))
 }
 
 fn argument(text: &str) -> Option<&str> {

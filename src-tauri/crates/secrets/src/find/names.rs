@@ -5,6 +5,8 @@ use super::among;
 /// Every such name holds one of these.
 pub(super) const HINTS: [&str; 7] = ["pass", "pw", "secret", "token", "key", "auth", "credential"];
 
+pub(super) const LONGEST_NAME: usize = 64;
+
 /// How much a name says, and so how much its value must look like a secret.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Kind {
@@ -85,11 +87,12 @@ fn kind_of_word(before: &str, word: &str) -> Option<Kind> {
 
 /// Whether a text is itself such a name: `password`, `auth.reset-password` or `STRIPE_API_KEY`.
 pub(super) fn ends_in_secret_word(text: &str) -> bool {
-    words(text).last().is_some_and(|word| is_secret_word(word))
+    let end = &text[text.ceil_char_boundary(text.len().saturating_sub(LONGEST_NAME))..];
+    words(end).last().is_some_and(|word| is_secret_word(word))
 }
 
 pub(super) fn has_secret_word(text: &str) -> bool {
-    words(text).iter().any(|word| is_secret_word(word))
+    words(&text[..text.floor_char_boundary(LONGEST_NAME)]).iter().any(|word| is_secret_word(word))
 }
 
 fn is_secret_word(word: &str) -> bool {

@@ -8,7 +8,7 @@ use super::{
 
 /// Keywords, types and form settings.
 const PLAIN_VALUES: &str = "true false null none undefined text boolean number bytes optional \
-    hidden hashed example todo write read inherit enabled disabled";
+    hidden hashed example todo write read inherit enabled disabled localhost";
 const FORM_RULES: &str = "required nullable sometimes string confirmed same min max";
 /// With a size behind them, these name an algorithm or a type.
 const ALGORITHMS: &str = "sha md aes rsa hs rs es ed base utf uint int float pbkdf argon oauth";
@@ -44,7 +44,10 @@ pub(super) fn is_secret(value: &str, kind: Kind) -> bool {
 pub(super) fn is_odd_secret(value: &str, kind: Kind) -> bool {
     let value = window(value);
     let is_odd = has_digit(value) || value.contains(['!', '@', '#', '%', '^']) || is_random(value);
-    value.len() >= 6 && is_odd && !value.contains(' ') && is_secret(value, kind)
+    // `password2` and `Uint8Array` are names, though they hold a digit.
+    let is_name = value.ends_with("Array")
+        || (names::has_secret_word(value) && value.matches(char::is_numeric).count() < 2);
+    value.len() >= 6 && is_odd && !is_name && !value.contains(' ') && is_secret(value, kind)
 }
 
 /// How often a letter meets a digit, or a small letter is followed by a capital.
@@ -118,8 +121,16 @@ fn is_harmless(value: &str) -> bool {
         || is_code_after_a_string(value)
         || is_form_rule(value)
         || value.starts_with("--")
-        || (value.starts_with(['^', '~']) && value.contains('.'))
+        || is_version(value)
         || (is_wordy(value) && names::ends_in_secret_word(value))
+}
+
+/// As for a package with a name such as `generate-password`.
+fn is_version(value: &str) -> bool {
+    let numbers = value.trim_start_matches(['^', '~', '=', '>', 'v']).split('-').next();
+    let mut numbers = numbers.unwrap_or_default().split('.');
+    numbers.clone().count() > 1
+        && numbers.all(|number| number == "x" || number.parse::<u16>().is_ok())
 }
 
 fn is_algorithm(value: &str) -> bool {
@@ -135,7 +146,9 @@ fn is_label(value: &str) -> bool {
         && (!value.starts_with(|c: char| c.is_ascii_lowercase())
             || value.contains([',', '.', ':', '+', '(', '='])
             || names::has_secret_word(value));
-    is_title || is_sentence || (!value.is_ascii() && !has_digit(value))
+    let is_mostly_ascii = value.bytes().filter(u8::is_ascii).count() * 2 > value.len();
+    let is_translated = !value.is_ascii() && (!has_digit(value) || !is_mostly_ascii);
+    is_title || is_sentence || is_translated
 }
 
 /// A path or an address. A key in base64 may start with a slash too, but not with a folder's name.

@@ -84,7 +84,7 @@ pub(super) fn of(value: &str, lead: &str, origin: Origin) -> Vec<Spelling> {
     let Some(place) = place else { return spellings };
     for plain in readings(value) {
         if place != Place::WholeString && plain.len() >= SHORTEST_ENCODED_VALUE {
-            let encoded = in_base64(&plain).into_iter();
+            let encoded = in_base64(&plain).into_iter().chain([in_hex(&plain)]);
             spellings.extend(encoded.map(|text| Spelling { text, place: Place::Anywhere }));
         }
         spellings.extend(escaped(&plain).into_iter().map(|text| Spelling { text, place }));
@@ -162,6 +162,10 @@ fn ascii_only(json: &str) -> String {
         }
     }
     ascii
+}
+
+fn in_hex(value: &str) -> String {
+    value.bytes().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Alone, and at each of the three offsets that it can have inside a longer text.

@@ -14,6 +14,7 @@ fn a_remembered_value_is_masked_in_each_spelling() {
         "Vr4%2FtQ8%22n%20x2%26Lp9%C3%A9",
         "Vr4%2FtQ8%22n+x2%26Lp9%C3%A9",
         "Vr4/tQ8&quot;n x2&amp;Lp9é",
+        "5672342f745138226e207832264c7039c3a9",
         &BASE64_STANDARD.encode(secret),
     ] {
         assert_eq!(*mask(&format!("Got <{spelling}>.")), "Got <[masked]>.", "{spelling}");
