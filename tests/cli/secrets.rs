@@ -90,6 +90,20 @@ fn a_value_is_known_again_from_a_warm_cache_and_from_the_environment() {
 }
 
 #[test]
+fn a_value_that_a_tester_types_later_is_masked() {
+    let world = World::new();
+    let shop = world.shop();
+    shop.commit("Connect", &[("src/db.js", &format!("export const password = '{VALUE}';\n"))]);
+    let review = shop.reviewed(&[]);
+    let (run, risk) = (text(&review["runId"]), text(&shown_risks(&review)[0]["id"]));
+    let reason = format!("We stopped using {VALUE} last year");
+    world.run(&["run", "not-a-risk", run, risk, "--reason", &reason]).exits(0);
+    let marks = world.run(&["run", "marks", run, "--format", "json"]).exits(0).stdout;
+    assert_has(&marks, "We stopped using [masked] last year");
+    assert_kept_out(&world, VALUE, &[]);
+}
+
+#[test]
 fn files_that_differ_only_by_a_token_in_their_names_stay_two_files() {
     let world = World::new();
     let shop = world.shop();

@@ -32,6 +32,7 @@ mod models;
 mod old_data;
 mod preview;
 mod recorder;
+mod repo_secrets;
 mod reviews;
 mod run_folder;
 mod runs;

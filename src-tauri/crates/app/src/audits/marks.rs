@@ -12,6 +12,7 @@ use crate::{App, api::*, inbox};
 impl App {
     pub fn mark_finding(&self, mark: FindingMark) -> Result<()> {
         crate::typed::check_length("The reason", mark.reason.as_deref())?;
+        self.remember_secrets_of_audit(&self.audit(&mark.run_id)?);
         let reason = mark.reason.as_deref().map(inbox::clean);
         if reason.as_deref() == Some("") {
             return Err(Error::bad_input("The reason is empty.", "Say why it is not a risk."));

@@ -37,6 +37,7 @@ impl App {
 
     pub fn get_audit(&self, RunRef { run_id }: RunRef) -> Result<AuditPage> {
         let audit = self.audit(&run_id)?;
+        self.remember_secrets_of_audit(&audit);
         let report_html = match audit.summary.state {
             AuditState::Running => String::new(),
             _ => safe_html(&audit_markdown(&audit)),

@@ -161,7 +161,9 @@ impl App {
     /// For a bug that no item of the review led to.
     pub fn add_missed_bug(&self, MissedBug { run_id, path, what }: MissedBug) -> Result<Candidate> {
         crate::typed::check_length("What goes wrong", Some(&what))?;
-        let (run, what) = (self.run(&run_id)?, inbox::clean(&what));
+        let run = self.run(&run_id)?;
+        self.remember_secrets_of_review(&run.review);
+        let what = inbox::clean(&what);
         if what.is_empty() {
             return Err(Error::bad_input("what is empty.", "Say what goes wrong.")
                 .window_message("The bug has no description."));

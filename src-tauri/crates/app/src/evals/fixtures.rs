@@ -196,6 +196,7 @@ fn places(kept: &Kept) -> Vec<Place> {
 fn whole_files(kept: &Kept) -> Option<(Vec<FileDiff>, BTreeMap<String, String>)> {
     let repo = Repo::open(Path::new(kept.subject.repo_path.as_ref()?)).ok()?;
     let scope = repo.between(Some(kept.base.as_ref()?), Some(kept.head.as_ref()?)).ok()?;
+    localdost_repo::remember_secrets_of_change(&scope, &localdost_domain::NoCache).ok()?;
     let (base, head) = scope.base.zip(scope.head)?;
     let changed = scope.change.files.into_iter();
     let cited = changed.filter(|file| kept.diffs.iter().any(|it| it.path == file.stat.path));

@@ -6,6 +6,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use localdost_domain::{Error, ErrorKind, Result};
+use localdost_secrets::mask_json;
 use serde_json::Value;
 
 pub(super) fn ok(value: Value) -> Response {
@@ -26,7 +27,7 @@ pub(super) fn of(result: Result<Response>) -> Response {
             ErrorKind::Cancelled => StatusCode::CONFLICT,
             ErrorKind::System => StatusCode::INTERNAL_SERVER_ERROR,
         };
-        (status, Json(error)).into_response()
+        failure(status, &error)
     })
 }
 
@@ -37,7 +38,15 @@ pub(super) fn refusal(status: StatusCode, message: &str, hint: &str) -> Response
         _ if status.is_server_error() => ErrorKind::System,
         _ => ErrorKind::BadInput,
     };
-    (status, Json(Error::new(kind, message, hint))).into_response()
+    failure(status, &Error::new(kind, message, hint))
+}
+
+/// An error may quote the request.
+fn failure(status: StatusCode, error: &Error) -> Response {
+    match mask_json(error) {
+        Ok(masked) => (status, Json(masked)).into_response(),
+        Err(_) => status.into_response(),
+    }
 }
 
 pub(super) async fn no_such_route() -> Response {

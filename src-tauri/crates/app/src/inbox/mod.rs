@@ -50,6 +50,7 @@ impl App {
     }
 
     pub fn get_draft(&self, DraftRef { draft_id }: DraftRef) -> Result<DraftPage> {
+        self.remember_secrets_of_draft(&draft_id);
         self.store.view(|ledger| page(ledger, ledger.draft(&draft_id)?))
     }
 
@@ -58,6 +59,7 @@ impl App {
     }
 
     pub fn edit_draft(&self, edit: DraftEdit) -> Result<DraftPage> {
+        self.remember_secrets_of_draft(&edit.draft_id);
         self.store.change(|ledger| {
             let mut draft = ledger.draft(&edit.draft_id)?;
             if !draft.state.is_open() {
@@ -77,6 +79,9 @@ impl App {
         check_length("The reason", decision.reason.as_deref())?;
         let (mut ids, mut refused) = (Vec::new(), Vec::new());
         for id in &decision.draft_ids {
+            if decision.reason.is_some() {
+                self.remember_secrets_of_draft(id);
+            }
             match self.store.change(|ledger| self.decide(ledger, ledger.draft(id)?, &decision)) {
                 Ok(id) => ids.push(id),
                 Err(error) if error.kind == ErrorKind::System => return Err(error),

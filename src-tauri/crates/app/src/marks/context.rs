@@ -9,6 +9,7 @@ use crate::{App, api::*, inbox};
 impl App {
     pub fn run_context(&self, RunRef { run_id }: RunRef) -> Result<RunContext> {
         let run = self.run(&run_id)?;
+        self.remember_secrets_of_review(&run.review);
         self.store.view(|ledger| {
             let pushes = pushes::of(ledger, &run)?;
             let marks = marks_on(ledger, &run, &pushes)?;

@@ -62,6 +62,7 @@ impl App {
         let (verdict, kind) = (new.verdict, new.verdict.kind());
         let finding = Finding::find(&run, &new.finding_id, kind)?;
         finding.check_it_is_open()?;
+        self.remember_secrets_of_review(&run.review);
         let note = new.note.as_deref().map(inbox::clean);
         let screenshot = match new.screenshot.as_deref() {
             Some("") => Some(String::new()),
