@@ -80,6 +80,7 @@ fn a_value_is_known_again_from_a_warm_cache_and_from_the_environment() {
     let shop = world.shop_with(&[("deploy/pod.yaml", &manifest)]);
     let code = format!("export const load = () => fetch('/api/{VALUE}/{OTHER_VALUE}');\n");
     shop.commit(&format!("Use {VALUE}"), &[("src/load.js", &code)]);
+    shop.git(&["branch", "-m", &format!("try-{VALUE}")]);
     for _ in 0..2 {
         let mut review =
             world.localdost(&["review", "shop", "--tests", "none", "--format", "json"]);

@@ -109,8 +109,12 @@ impl App {
     }
 
     fn read_scope(&self, job: &Job<'_>) -> Result<Scope> {
-        let scope = job.scope()?;
+        let mut scope = job.scope()?;
         localdost_repo::remember_secrets_of_change(&scope, &*self.cache)?;
+        // Keys are made from the branch's name, and the store does not mask a key.
+        if let Some(branch) = &mut scope.change.subject.head_name {
+            *branch = localdost_secrets::mask(branch).into_inner();
+        }
         Ok(scope)
     }
 
