@@ -128,7 +128,7 @@ test("the next push keeps the marks, and drafts nothing again", async (world) =>
   const { page } = world;
   await pushAndOpen(world, "Say what the tax is", { "README.md": "Tax is a quarter.\n" });
   await page.see(".run-head option:checked", "Push 2 of 2");
-  await page.see(".since summary", "4 still open");
+  await page.see(".since summary", "5 still open");
   await page.see(ROUNDING_RISK, "Marked on push 1.");
   await page.see(ROUNDING_CHECK, "Passed on push 1.");
   await page.see(`${SEARCH_BUG} .draft-link`, "Draft rejected");

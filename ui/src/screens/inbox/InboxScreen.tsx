@@ -72,6 +72,8 @@ export function InboxScreen({ draftId }: { draftId?: string }) {
     setTicked((all) => all.filter((id) => !decided.includes(id)));
     // A slow answer must not take away a draft that the reader has opened since.
     if (!isStillOpen(draftId)) return;
+    // "Try now" decides nothing new, and the reader waits to see how it ends.
+    if (decision === "approve" && draft && delayOf(draft)) return;
     if (decision === "undo") {
       setFollowed(undefined);
       open(decided[0]);
