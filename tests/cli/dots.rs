@@ -115,3 +115,16 @@ fn a_run_is_checked_again_with_or_without_a_dot() {
         assert_eq!(again["head"], shop.id("topic"));
     }
 }
+
+#[test]
+fn a_settings_file_may_have_a_byte_order_mark_or_be_utf_16() {
+    let settings = "\u{feff}{\"name\": \"Café checks\"}\r\n";
+    let wide: Vec<u8> = settings.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [settings.as_bytes(), &wide] {
+        let world = World::new();
+        world.shop();
+        world.write("dot.json", bytes);
+        let dot = world.json(&["dot", "add", "shop", "--settings", "dot.json", "--tests", "none"]);
+        assert_has(&dot.to_string(), "Café checks");
+    }
+}

@@ -77,3 +77,13 @@ fn a_latin_1_file_beside_a_picture_is_reviewed() {
     assert_eq!(each(&review["files"], "path"), [TOTAL, "src/logo.png"]);
     assert_eq!(shown_risks(&review)[0]["citations"][0]["line"], 2);
 }
+
+#[test]
+fn a_file_of_millions_of_lines_is_counted_and_named_as_too_large() {
+    let world = World::new();
+    let shop = world.shop();
+    shop.commit("Add a list", &[("data/flags.csv", &"\n".repeat(3_000_000))]);
+    let review = shop.review(&["--format", "json"]).exits(3).json();
+    assert_eq!(review["files"][0]["added"], 3_000_000);
+    assert_has(text(&review["incomplete"][0]), "data/flags.csv is too large");
+}

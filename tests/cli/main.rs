@@ -6,6 +6,7 @@ mod backends;
 mod bad_input;
 mod blame;
 mod browser;
+mod clones;
 mod config;
 mod demo;
 mod dots;

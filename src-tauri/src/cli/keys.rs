@@ -6,7 +6,7 @@ use localdost_app::{
     App,
     api::{KeyRef, KeySource, KeyStatus, NewKey, Nothing},
 };
-use localdost_domain::{Error, Result};
+use localdost_domain::{Error, Result, decode_text};
 
 use crate::{
     args::{KeyCommand, OneKey},
@@ -63,7 +63,9 @@ pub fn read_value(label: &str) -> Result<String> {
         anstream::eprint!("The key for {label} (it does not show): ");
         terminal.read_secure_line()
     } else {
-        io::read_to_string(io::stdin().take(MOST_INPUT_BYTES))
+        let mut bytes = Vec::new();
+        let read = io::stdin().take(MOST_INPUT_BYTES).read_to_end(&mut bytes);
+        read.map(|_| decode_text(&bytes).into_owned())
     };
     value.map_err(|error| {
         Error::bad_input(format!("The key could not be read: {error}."), "Give it as plain text.")

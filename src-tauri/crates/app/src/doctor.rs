@@ -71,7 +71,7 @@ fn git(machine: &Machine) -> Checkup {
         Some(version) => Checkup::ok("git", version),
         None => Checkup::missing(
             "git",
-            "It is not on the PATH. Reviews read clones without it, but some installs need it.",
+            "It is not on the PATH. Partial and reftable clones need it, and so do some installs.",
             "Install the package named git.",
         ),
     }

@@ -286,3 +286,27 @@ pub struct RepoInfo {
     /// A bare clone has no uncommitted work to review.
     pub bare: bool,
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stored_diff_that_is_cut_says_how_much_is_left_out() {
+        let line = DiffLine { old: None, new: Some(1), text: String::new() };
+        let hunk =
+            Hunk { old_start: 0, new_start: 1, heading: String::new(), lines: vec![line; 30_000] };
+        let stat = FileStat {
+            path: "flags.csv".to_owned(),
+            old_path: None,
+            status: FileStatus::Added,
+            added: 90_000,
+            removed: 0,
+            content: Content::Text,
+            mode_change: None,
+        };
+        let hunks = FileDiff::of(&FileChange { stat, hunks: vec![hunk; 3] }).hunks;
+        assert_eq!(Vec::from_iter(hunks.iter().map(|hunk| hunk.lines.len())), [30_000, 20_000, 0]);
+        assert_eq!(hunks[2].heading, "Too long to show: 40000 more lines.");
+    }
+}

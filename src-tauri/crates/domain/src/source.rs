@@ -21,6 +21,11 @@ pub trait Snapshot: Send + Sync {
     /// Every regular file, sorted by path. Symlinks and submodules are left out.
     fn files(&self) -> Result<Vec<SourceFile>>;
 
+    /// The regular files within submodules, for an install that depends on a package there.
+    fn submodule_paths(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The blob id of one regular file, without listing the others.
     fn blob_id(&self, path: &str) -> Option<BlobId>;
 

@@ -36,9 +36,8 @@ pub(crate) fn of_run(bench: &Bench<'_>, judged: Vec<Judged<'_>>) -> Vec<Bug> {
         let mut areas: Vec<&String> =
             pieces().map(|piece| &bench.request.files[piece.file].area).collect();
         if areas.is_empty() {
-            let reached =
-                bench.request.files.iter().filter(|it| it.reached_by.contains(&group[0].0.file));
-            areas.extend(reached.map(|file| &file.area));
+            areas.extend(bench.request.reached_by(&group[0].0.file).map(|file| &file.area));
+            areas.extend(bench.request.changed_submodules().map(|(_, file)| &file.area));
         }
         for area in areas {
             bug.areas.extend((!bug.areas.contains(area)).then(|| area.clone()));

@@ -354,6 +354,11 @@ fn trace(
     let why = if is_old && let Some(cause) = search.in_tests(key, &output)? {
         verdict.cause = cause;
         "It passes with the new code once the change's edit to the tests is undone."
+    } else if is_old
+        && let Some((submodule, _)) = search.bench().request.changed_submodules().next()
+    {
+        verdict.why += &format!(" The change touches the submodule {submodule}, so look there.");
+        return Ok(verdict);
     } else if is_old {
         verdict.why += " Undoing the change's lines does not mend it, so look at its dependencies.";
         return Ok(verdict);

@@ -25,6 +25,7 @@ mod new_tests;
 mod observed;
 mod old_tests;
 mod probes;
+mod reach;
 mod relay;
 mod replay;
 mod results;
@@ -84,7 +85,7 @@ pub struct ChangedFile {
     pub area: String,
     /// The tests that the owner map names for its area.
     pub specs: BTreeSet<String>,
-    /// The tests that reach it in any known way, such as by an address or a control.
+    /// The tests that reach it by an address or a control, and the nearest that do by imports.
     pub reached_by: BTreeSet<String>,
     /// Its added lines that are code, and more than a new layout.
     pub code_lines: BTreeSet<u32>,

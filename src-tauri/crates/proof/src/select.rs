@@ -89,7 +89,8 @@ impl Plan {
 struct Edit<'a> {
     stat: &'a FileStat,
     facts: &'a ChangedFile,
-    /// Each with how many imports away it is.
+    /// The files that are nearer to it than to any other changed file, each with how many imports
+    /// away it is.
     dependents: Vec<(&'a str, u32)>,
 }
 
@@ -163,13 +164,7 @@ fn own_plans(
                 .to_owned(),
         ));
     }
-    let stats = request.scope.change.files.iter().map(|file| &file.stat);
-    let edit = |(stat, facts): (_, _)| -> Edit<'_> {
-        let stat: &FileStat = stat;
-        let dependents = request.map.map(|map| map.dependents(&stat.path, ANY_DEPTH));
-        Edit { stat, facts, dependents: dependents.unwrap_or_default() }
-    };
-    let edits: Vec<Edit<'_>> = stats.zip(request.files).map(edit).collect();
+    let edits = edits_of(request);
     let mut plans: Vec<Plan> =
         suites.into_iter().map(|suite| plan(request, &edits, suite)).collect();
     let starts_with_none = plans.iter().all(|plan| plan.first_choice().is_none());
@@ -187,6 +182,17 @@ fn own_plans(
         }
     }
     Ok(plans)
+}
+
+fn edits_of<'a>(request: &'a Request<'_>) -> Vec<Edit<'a>> {
+    let stats = request.scope.change.files.iter().map(|file| &file.stat);
+    let edit = |(stat, facts)| Edit { stat, facts, dependents: Vec::new() };
+    let mut edits: Vec<Edit<'_>> = stats.zip(request.files).map(edit).collect();
+    let paths: Vec<&str> = edits.iter().map(|edit| edit.stat.path.as_str()).collect();
+    for dependent in request.map.iter().flat_map(|map| map.dependents_of_any(&paths, ANY_DEPTH)) {
+        edits[dependent.source].dependents.push((dependent.path, dependent.depth));
+    }
+    edits
 }
 
 fn plan(request: &Request<'_>, edits: &[Edit<'_>], suite: Box<dyn Suite>) -> Plan {
@@ -233,10 +239,15 @@ fn choose(
     let languages: BTreeSet<&str> = own.iter().filter_map(|file| language(file)).collect();
     let mut chosen: BTreeMap<&str, (u32, String)> = BTreeMap::new();
     let mut unmapped = None;
-    for edit in edits {
+    let paths: Vec<&str> = edits.iter().map(|edit| edit.stat.path.as_str()).collect();
+    let nearest_tests = match map {
+        Some(map) => map.nearest_dependents(&paths, ANY_DEPTH, 1, |path| own.contains(path)),
+        None => vec![Vec::new(); edits.len()],
+    };
+    for (edit, nearest_test) in edits.iter().zip(nearest_tests) {
         let path = edit.stat.path.as_str();
         let mut reached = reasons(edit).filter(|(test, ..)| own.contains(test)).peekable();
-        let is_reached = reached.peek().is_some();
+        let is_reached = reached.peek().is_some() || !nearest_test.is_empty();
         for (test, rank, reason) in reached {
             if chosen.get(test).is_none_or(|(best, _)| rank < *best) {
                 chosen.insert(test, (rank, reason));

@@ -257,7 +257,8 @@ fn pieces_of(index: usize, file: &FileChange, code_lines: &BTreeSet<u32>) -> Vec
     let piece = |lines, changed: &[&DiffLine]| piece(index, file, code_lines, lines, changed);
     let lines = || file.hunks.iter().flat_map(|hunk| &hunk.lines);
     // Git counts no lines in UTF-16, whose bytes do not split at a line feed.
-    if file.stat.status != FileStatus::Modified || file.stat.added + file.stat.removed == 0 {
+    let has_lines = file.stat.added + file.stat.removed > 0 && file.stat.content != Content::Binary;
+    if file.stat.status != FileStatus::Modified || !has_lines {
         return vec![piece(None, &lines().filter(|it| it.changed().is_some()).collect::<Vec<_>>())];
     }
     let mut pieces = Vec::new();

@@ -156,6 +156,7 @@ fn left_alone(
     };
     let mut unrun: BTreeSet<&str> = BTreeSet::new();
     let mut untried_languages = BTreeSet::new();
+    let mut reached = Vec::new();
     for (file, known) in request.scope.change.files.iter().zip(request.files) {
         let path = file.stat.path.as_str();
         let reaching = known.reached_by.iter().map(String::as_str);
@@ -165,7 +166,14 @@ fn left_alone(
         let tests = reaching.chain(edited).filter(|test| map.has_tests(test) && is_a_test(test));
         unrun.extend(tests.filter(|test| only_skipped || has_no_result(test)));
         untried_languages.extend(language(path).filter(|_| is_product));
+        if !known.reached_by.is_empty() {
+            reached.push(path);
+        }
     }
+    let further = request.dependents_of(&reached).into_iter();
+    unrun.extend(
+        further.filter(|test| map.has_tests(test) && is_a_test(test) && has_no_result(test)),
+    );
     // Where the map shows no link, any test of the language may be the one.
     for file in account.with_results.keys().chain(&account.told_of) {
         language(file).inspect(|language| _ = untried_languages.remove(language));

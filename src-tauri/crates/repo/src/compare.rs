@@ -6,6 +6,7 @@ use localdost_domain::{
 
 use crate::{
     attributes::{Attributes, State},
+    checkout::lfs::Pointer,
     decode,
     hunks::{self, Counts},
     objects::{Blob, Blobs, Entry, MAX_COUNTED_BYTES, MAX_FILE_BYTES, Mode},
@@ -135,6 +136,11 @@ impl Lines {
         if is_too_large(old, new) {
             let counts = hunks::count_only(old, new)?;
             return Ok(Self { counts, ..Self::unread(Content::TooLarge) });
+        }
+        // The lines of a pointer say nothing of the file that it stands for.
+        if Pointer::parse(old).or_else(|| Pointer::parse(new)).is_some() {
+            let counts = hunks::count_only(old, new)?;
+            return Ok(Self { counts, ..Self::unread(Content::Binary) });
         }
         let raw = hunks::diff(old, new)?;
         let counts = hunks::count(&raw);

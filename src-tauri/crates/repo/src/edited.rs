@@ -91,6 +91,10 @@ impl Snapshot for Edited<'_> {
         Ok(files)
     }
 
+    fn submodule_paths(&self) -> Vec<String> {
+        self.under.submodule_paths()
+    }
+
     fn blob_id(&self, path: &str) -> Option<BlobId> {
         let edited = self.contents.get(path).map(|text| blob_of(text.as_bytes()));
         edited.or_else(|| self.under.blob_id(path))

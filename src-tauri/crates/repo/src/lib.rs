@@ -1,6 +1,8 @@
 //! Reads a change from a clone, a work tree or a saved patch.
 //!
-//! A clone is only read, but for the branch of an audit's fixes, and all text leaves this crate decoded.
+//! A clone is only read, but for the branch of an audit's fixes, and all text leaves this crate
+//! decoded. `clone` opens one of any kind, and `checkout` writes a side of a change to disk.
+//!
 //! libgit2 supplies objects, refs, the index and the line diff. Trees are compared, renames paired
 //! and the work tree walked here, because libgit2's own versions visit unchanged folders, score
 //! renames unlike git, obey personal settings and open whatever file they meet.

@@ -62,6 +62,10 @@ impl Snapshot for TreeSnapshot {
         Ok(source_files(&checkout.listing))
     }
 
+    fn submodule_paths(&self) -> Vec<String> {
+        self.checkout().map(Checkout::submodule_paths).unwrap_or_default()
+    }
+
     fn blob_id(&self, path: &str) -> Option<BlobId> {
         blob_id(self.find(path).ok()??)
     }

@@ -3,7 +3,8 @@
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use localdost_domain::{
-    Area, AreaSource, ChangeSummary, ReviewedFile, Risk, RiskLevel, RiskStatus, Severity, Size,
+    Area, AreaSource, ChangeSummary, Content, ReviewedFile, Risk, RiskLevel, RiskStatus, Severity,
+    Size,
 };
 use localdost_report::ste;
 
@@ -32,7 +33,13 @@ pub(crate) fn areas(context: &Context<'_>, risks: &[Risk]) -> Vec<Area> {
     for (file, impact) in context.files.iter().zip(&context.impact.files) {
         members.entry(&impact.area.name).or_default().push((file, impact));
     }
-    let mut areas: Vec<Area> = members.iter().map(|(name, it)| area(name, it, risks)).collect();
+    let mut risks_by_area: BTreeMap<&str, Vec<&Risk>> = BTreeMap::new();
+    for risk in risks {
+        risks_by_area.entry(&risk.area).or_default().push(risk);
+    }
+    let risks_in = |name| risks_by_area.get(name).map_or(&[][..], Vec::as_slice);
+    let mut areas: Vec<Area> =
+        members.iter().map(|(name, members)| area(name, members, risks_in(name))).collect();
     areas.sort_by_key(|it| {
         (it.source == AreaSource::PathGroup, Reverse((it.risk, it.added + it.removed)))
     });
@@ -49,17 +56,20 @@ pub(crate) fn of_change(files: &[EditedFile<'_>], areas: &[Area]) -> ChangeSumma
     }
 }
 
-fn area(name: &str, members: &[Member<'_>], risks: &[Risk]) -> Area {
+fn area(name: &str, members: &[Member<'_>], risks: &[&Risk]) -> Area {
     let (files, impacts) = (members.iter().map(|it| it.0), members.iter().map(|it| it.1));
     let size = size(files.clone());
     let edited = members
         .iter()
         .filter(|(file, _)| !file.is_deleted() && file.product_edits().next().is_some());
     let known_tests: Option<Vec<_>> = edited.map(|(_, impact)| impact.tests.as_ref()).collect();
+    // No rule has read a submodule's code, so nothing shows that its risk is low.
+    let has_submodule = files.clone().any(|file| file.change.stat.content == Content::Submodule);
+    let least_risk = if has_submodule { RiskLevel::Medium } else { RiskLevel::Low };
     Area {
         name: name.to_owned(),
         size,
-        risk: risk_level(size, risks.iter().filter(|risk| risk.area == name)),
+        risk: risk_level(size, risks.iter().copied()).max(least_risk),
         source: impacts.clone().map(|it| it.area.source).min().unwrap_or(AreaSource::PathGroup),
         file_count: members.len() as u32,
         added: files.clone().map(|file| file.change.stat.added).sum(),

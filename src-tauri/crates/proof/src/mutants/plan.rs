@@ -69,9 +69,13 @@ fn of_file(
     let path = &change.stat.path;
     let coverage = evidence.coverage.iter().find(|it| it.path == *path && it.known);
     let has_bug = evidence.bugs.iter().flat_map(|it| &it.citations).any(|it| it.path == *path);
+    let dependents = request.dependents_of(&[path]);
     let reaches = |key: &Key| {
         let file = &key.id.file;
-        file.is_empty() || file == path || known.reached_by.contains(file)
+        file.is_empty()
+            || file == path
+            || known.reached_by.contains(file)
+            || dependents.contains(file.as_str())
     };
     let is_run = coverage.is_some_and(|it| !it.covered.is_empty());
     // Where it ran and no import shows how, any test may be the one.

@@ -125,8 +125,11 @@ impl Group {
         let changed = request.scope.change.files.iter().map(|it| &it.stat);
         let changed = changed.filter(|it| it.status != FileStatus::Deleted).map(|it| &*it.path);
         let mut near: Vec<(&str, u32)> = Vec::new();
+        let paths: Vec<&str> = self.files.iter().map(|file| file.path.as_str()).collect();
+        let dependents =
+            request.map.iter().flat_map(|map| map.dependents_of_any(&paths, ANY_DEPTH));
+        near.extend(dependents.map(|dependent| (dependent.path, dependent.depth)));
         for file in &self.files {
-            near.extend(request.map.iter().flat_map(|map| map.dependents(&file.path, ANY_DEPTH)));
             let visitors = request.files[file.index].reached_by.iter();
             near.extend(visitors.map(|test| (test.as_str(), ANY_DEPTH)));
         }

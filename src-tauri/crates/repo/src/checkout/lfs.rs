@@ -20,7 +20,7 @@ pub(crate) struct Pointer {
 
 impl Pointer {
     pub fn parse(bytes: &[u8]) -> Option<Self> {
-        let text = str::from_utf8(bytes).ok()?.strip_prefix(VERSION_LINE)?;
+        let text = str::from_utf8(bytes.strip_prefix(VERSION_LINE.as_bytes())?).ok()?;
         let value = |key: &str| text.lines().find_map(|line| line.strip_prefix(key));
         let sha256 = value("oid sha256:")?;
         // It becomes part of a path.

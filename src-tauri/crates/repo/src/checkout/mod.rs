@@ -119,6 +119,17 @@ impl Checkout {
         }
     }
 
+    pub fn submodule_paths(&self) -> Vec<String> {
+        let mut paths = Vec::new();
+        for (folder, submodule) in self.submodules() {
+            let Ok(submodule) = submodule else { continue };
+            let files = submodule.listing.iter().filter(|(_, entry)| entry.mode.is_regular());
+            let inner = files.map(|(path, _)| path_text(path)).chain(submodule.submodule_paths());
+            paths.extend(inner.map(|path| format!("{}/{path}", path_text(folder))));
+        }
+        paths
+    }
+
     pub fn lacking(&self) -> Vec<Lack> {
         let mut lacks = Vec::new();
         self.add_lacks("", &mut lacks);

@@ -71,6 +71,7 @@ fn each_side_has_its_pinned_submodules() {
         assert_eq!(side.unmasked("vendor/fees/rates/rate").unwrap(), b"15\n");
         assert_eq!(shop.git_in(&copy, "status --porcelain"), "");
         assert_eq!(side.lacking(), []);
+        assert!(side.submodule_paths().contains(&"vendor/fees/rates/rate".to_owned()));
     }
 }
 
@@ -114,7 +115,9 @@ fn pulled_lfs_files_are_whole_and_the_others_are_named() {
     shop.add_to_lfs("pulled.png", PICTURE);
     shop.add_to_lfs("sample-pointer.txt", PICTURE);
     fs::remove_file(shop.add_to_lfs("unpulled.png", b"another")).unwrap();
-    let head = shop.committed_change().head.unwrap();
+    let Scope { change, head, .. } = shop.committed_change();
+    assert_eq!(file(&change, "pulled.png").stat.content, Content::Binary);
+    let head = head.unwrap();
     let copy = shop.export(&*head);
     assert_eq!(fs::read(shop.beside(&copy).join("pulled.png")).unwrap(), PICTURE);
     assert_eq!(head.unmasked("pulled.png").unwrap(), PICTURE);

@@ -73,6 +73,10 @@ impl Snapshot for WorkTree {
         Ok(snapshot::source_files(&self.checkout.listing))
     }
 
+    fn submodule_paths(&self) -> Vec<String> {
+        self.checkout.submodule_paths()
+    }
+
     fn blob_id(&self, path: &str) -> Option<BlobId> {
         snapshot::blob_id(snapshot::look_up(&self.checkout.listing, path)?)
     }

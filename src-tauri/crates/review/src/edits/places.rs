@@ -3,9 +3,11 @@
 
 use std::{ops::RangeInclusive, sync::OnceLock};
 
-use localdost_domain::Side;
+use localdost_domain::{Hunk, Side};
 
-use super::{Edit, EditedFile, Nature};
+use super::{Edit, EditedFile, Line, Nature};
+
+const MOST_ADDED_LINES: usize = 400;
 
 /// Each list is sorted, and is made at the first question that needs it.
 #[derive(Default)]
@@ -13,6 +15,7 @@ pub(super) struct Places {
     head_lines: OnceLock<Vec<u32>>,
     code_edits: OnceLock<Vec<(SideLine, u32)>>,
     in_diff: OnceLock<Vec<(SideLine, [u32; 2])>>,
+    added_by_hunk: OnceLock<Vec<Vec<u32>>>,
 }
 
 type SideLine = (Side, u32);
@@ -39,6 +42,18 @@ impl EditedFile<'_> {
         let start = places.partition_point(|(line, _)| *line < (side, *lines.start()));
         let end = places.partition_point(|(line, _)| *line <= (side, *lines.end()));
         places[start..end.max(start)].iter().map(|(_, place)| &self.edits[*place as usize])
+    }
+
+    /// The first lines that a hunk adds, for a rule that looks there for what it has removed.
+    pub(crate) fn added_lines(&self, hunk: usize) -> impl Iterator<Item = Line<'_>> {
+        let added = self.places.added_by_hunk.get_or_init(|| {
+            let of_hunk = |hunk: &Hunk| {
+                let added = hunk.lines.iter().filter(|line| line.old.is_none());
+                added.filter_map(|line| line.new).take(MOST_ADDED_LINES).collect()
+            };
+            self.change.hunks.iter().map(of_hunk).collect()
+        });
+        added[hunk].iter().filter_map(|line| self.new.line(*line))
     }
 
     /// The hunk of an added or a removed line, and its place there.

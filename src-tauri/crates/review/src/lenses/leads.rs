@@ -32,8 +32,28 @@ fn in_file(lenses: &[Lens], file: &EditedFile<'_>) -> Vec<Lead> {
             && (file.class == FileClass::Test || !file.is_test_code(edit))
     };
     let edits = file.edits.iter().filter(is_read);
-    let subjects: Vec<Subject<'_>> = edits.filter_map(|edit| Subject::new(file, edit)).collect();
-    lenses.iter().flat_map(|lens| lens.leads(file, &subjects)).collect()
+    let mut found: Vec<Found> = lenses.iter().map(|_| Found::default()).collect();
+    // One line at a time: what is worked out for a line is far larger than the line.
+    for subject in edits.filter_map(|edit| Subject::new(file, edit)) {
+        for (lens, found) in lenses.iter().zip(&mut found) {
+            lens.read(&subject, found);
+        }
+    }
+    found.into_iter().flat_map(Found::into_leads).collect()
+}
+
+/// What one lens has found in one file.
+#[derive(Default)]
+struct Found {
+    guesses: Vec<Lead>,
+    /// The first line that set it off. It counts only where no line gives a guess.
+    first_trigger: Option<Lead>,
+}
+
+impl Found {
+    fn into_leads(self) -> Vec<Lead> {
+        if self.guesses.is_empty() { Vec::from_iter(self.first_trigger) } else { self.guesses }
+    }
 }
 
 impl Lens {
@@ -48,24 +68,25 @@ impl Lens {
         }
     }
 
-    fn leads(&self, file: &EditedFile<'_>, subjects: &[Subject<'_>]) -> Vec<Lead> {
-        let subjects = subjects.iter().filter(|subject| match subject.edit.nature {
+    fn read(&self, subject: &Subject<'_>, found: &mut Found) {
+        let is_read = match subject.edit.nature {
             Nature::Comment => !self.skip_comments,
             Nature::Plumbing => self.guesses.is_empty(),
             _ => true,
-        });
-        let guessed = subjects.clone().filter_map(|subject| self.lead_with_guess(subject));
-        let guessed: Vec<Lead> = guessed.take(MOST_GUESSES_IN_A_FILE).collect();
-        if !guessed.is_empty() {
-            return guessed;
+        };
+        if !is_read || found.guesses.len() == MOST_GUESSES_IN_A_FILE {
+            return;
         }
-        let by_class = self.triggers.classes.contains(&file.class);
-        let mut fired = subjects.filter(|it| by_class || self.triggered_by(it).is_some());
-        let lead = fired.next().map(|subject| {
+        found.guesses.extend(self.lead_with_guess(subject));
+        if !found.guesses.is_empty() || found.first_trigger.is_some() {
+            return;
+        }
+        let by_class = self.triggers.classes.contains(&subject.file.class);
+        if by_class || self.triggered_by(subject).is_some() {
             let guess = (by_class && self.guesses.is_empty()).then(|| self.plain_guess());
-            Lead { guess: guess.ok_or(NO_PATTERN), ..self.lead(subject) }
-        });
-        lead.into_iter().collect()
+            found.first_trigger =
+                Some(Lead { guess: guess.ok_or(NO_PATTERN), ..self.lead(subject) });
+        }
     }
 
     fn lead_with_guess(&self, subject: &Subject<'_>) -> Option<Lead> {

@@ -167,8 +167,6 @@ impl Lens {
             let code = code_of(file, line);
             rule.pattern.is_match(code) && self.has_words(rule.words, &names_in(code), subject)
         };
-        let hunk = file.change.hunks[edit.hunk].lines.iter().filter(|line| line.old.is_none());
-        let mut added = hunk.filter_map(|line| file.new.line(line.new?)).take(400);
         match rule.lines {
             Lines::Any | Lines::Added => true,
             Lines::Edited => {
@@ -181,7 +179,7 @@ impl Lens {
                     .lines(partner.number.saturating_sub(1)..=partner.number + 1)
                     .any(still_matches)
             }),
-            Lines::Gone => !added.any(still_matches),
+            Lines::Gone => !file.added_lines(edit.hunk).any(still_matches),
         }
     }
 }

@@ -95,8 +95,7 @@ fn openers<'a>(file: &'a EditedFile<'_>, edit: &Edit) -> impl Iterator<Item = &'
 
 /// As a key on an added line of the same hunk, or perhaps through a spread or a variable.
 fn is_still_sent(file: &EditedFile<'_>, edit: &Edit, field: &str) -> bool {
-    let added = file.change.hunks[edit.hunk].lines.iter().filter(|line| line.old.is_none());
-    added.filter_map(|line| file.new.line(line.new?)).take(400).any(|line| {
+    file.added_lines(edit.hunk).any(|line| {
         let own = tokens(line);
         let as_key = (0..own.len()).any(|at| own[at].text == field && is_key(&own, at, line));
         let as_member = || {

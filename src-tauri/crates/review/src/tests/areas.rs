@@ -159,3 +159,30 @@ fn size_follows_lines_and_files_without_lock_files() {
         assert_eq!(rated(files, lines), (Size::Large, RiskLevel::Medium));
     }
 }
+
+#[test]
+fn behind_an_index_file_the_nearest_tests_are_listed_and_any_edited_one_counts() {
+    let test = " import { fee } from '../src/index.js';\n test('fee', () => fee(1));";
+    let edited = format!("{test}\n+test('fee again', () => fee(2));");
+    let paths: Vec<String> = (0..70).map(|number| format!("test/t{number:02}.test.js")).collect();
+    let mut files: Vec<(&str, &str)> = paths.iter().map(|path| (path.as_str(), test)).collect();
+    files.push(("src/index.js", " export * from './fee.js';"));
+    files.push(("src/fee.js", "-export const fee = (n) => n;\n+export const fee = (n) => n + 1;"));
+    let says_untouched = |review: &Review| {
+        review.signals.iter().any(|signal| signal.source == "signal:untouched_tests")
+    };
+    let untouched = review(&files);
+    assert_eq!(untouched.areas[0].test_files, paths[..50]);
+    assert!(says_untouched(&untouched));
+    files[69].1 = &edited;
+    assert!(!says_untouched(&review(&files)));
+}
+
+#[test]
+fn a_risk_that_is_only_too_mild_to_show_still_rates_its_area() {
+    let options =
+        ReviewOptions { show_from: localdost_domain::Severity::High, ..ReviewOptions::default() };
+    let diff = "-if (stock < 1) stop();\n+if (stock > 1) stop();";
+    let review = Setup { options, ..Setup::default() }.review(&[("src/stock.js", diff)]);
+    assert_eq!((shown(&review), review.areas[0].risk), (vec![], RiskLevel::Medium));
+}

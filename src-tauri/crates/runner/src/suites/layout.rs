@@ -37,13 +37,22 @@ pub(super) fn paths(files: &dyn Snapshot) -> Vec<String> {
     files.files().unwrap_or_default().into_iter().map(|it| it.path).collect()
 }
 
+/// Sorted. A submodule's tests are not the repo's, but the repo may depend on its packages.
+pub(super) fn paths_with_submodules(files: &dyn Snapshot) -> Vec<String> {
+    let mut all = paths(files);
+    all.extend(files.submodule_paths());
+    all.sort();
+    all
+}
+
 pub(super) fn text(files: &dyn Snapshot, path: &str) -> Option<String> {
     Some(decode_text(&files.unmasked(path)?).into_owned())
 }
 
 /// The files with one of these names, each with its bytes.
 pub(super) fn named(files: &dyn Snapshot, names: &[&str]) -> Vec<(String, Vec<u8>)> {
-    let wanted = paths(files).into_iter().filter(|it| names.contains(&file_name(it)));
+    let wanted =
+        paths_with_submodules(files).into_iter().filter(|it| names.contains(&file_name(it)));
     wanted.filter_map(|path| files.unmasked(&path).map(|bytes| (path, bytes))).collect()
 }
 

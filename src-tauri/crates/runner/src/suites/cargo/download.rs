@@ -79,7 +79,9 @@ fn download(crates: &Crates, workspace: &Workspace<'_>, sides: &Sides<'_>) -> Re
                 fresh.write(layout::join("manifests", path), bytes)?;
             }
             // Cargo refuses a manifest whose targets have no file.
-            for path in layout::paths(sides.own).iter().filter(|it| it.ends_with(".rs")) {
+            for path in
+                layout::paths_with_submodules(sides.own).iter().filter(|it| it.ends_with(".rs"))
+            {
                 fresh.write(layout::join("manifests", path), b"")?;
             }
             fresh.write(format!("{folder}/.cargo/config.toml"), base.to_string().as_bytes())?;

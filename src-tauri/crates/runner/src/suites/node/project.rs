@@ -37,9 +37,9 @@ impl Project {
         let [left_out, wanted] = [left_out, wanted].map(|list| {
             globs(list.iter().map(|it| join(&root.folder, it.trim_start_matches('!'))))
         });
-        let all = files.files().unwrap_or_default();
+        let all = crate::suites::layout::paths_with_submodules(files);
         let manifests =
-            all.iter().map(|it| it.path.as_str()).filter(|it| file_name(it) == "package.json");
+            all.iter().map(String::as_str).filter(|path| file_name(path) == "package.json");
         let members = manifests.map(parent).filter(|it| {
             wanted.is_match(it)
                 && !left_out.is_match(it)

@@ -15,7 +15,7 @@ use super::{
     },
     Interpreter,
 };
-use crate::{Command, Result, Workspace};
+use crate::{Command, Result, Workspace, suites::layout};
 
 const NOT_IMPORTED: [&str; 9] =
     ["test", "tests", "testing", "doc", "docs", "scripts", "tools", "benchmarks", "src"];
@@ -36,8 +36,7 @@ impl<'a> Checkout<'a> {
         files: &'a dyn Snapshot,
         folder: &str,
     ) -> Result<Self> {
-        let paths: Vec<String> =
-            files.files().unwrap_or_default().into_iter().map(|it| it.path).collect();
+        let paths = layout::paths_with_submodules(files);
         let mut folders = project_folders(&paths);
         folders.insert(folder);
         let setups = setup_arguments(workspace, python, &folders)?;

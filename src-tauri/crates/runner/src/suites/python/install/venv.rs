@@ -74,10 +74,12 @@ impl Venv {
         }
         // Bytecode is matched to its source by size and second, so it could hide a quick edit.
         workspace.set_env("PYTHONDONTWRITEBYTECODE", "1");
-        workspace.set_env(
-            "SETUPTOOLS_SCM_PRETEND_VERSION",
-            metadata::version_of(checkout, checkout.main()),
-        );
+        // With a tag in the checkout, setuptools-scm finds the true version by itself.
+        let refs = workspace.read(".git/packed-refs").unwrap_or_default();
+        if !String::from_utf8_lossy(&refs).contains(" refs/tags/") {
+            let version = metadata::version_of(checkout, checkout.main());
+            workspace.set_env("SETUPTOOLS_SCM_PRETEND_VERSION", version);
+        }
         workspace.prepend_path(bin);
         Ok(())
     }
