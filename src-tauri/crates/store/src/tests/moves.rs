@@ -10,7 +10,7 @@ fn all_that_is_keyed_by_a_clones_path_follows_it() {
     let folder = TempDir::new().unwrap();
     let database = Connection::open(folder.path().join("localdost.db")).unwrap();
     // With a mark from a review outside any dot, and a draft whose branch was merged.
-    let sample = include_str!("samples/schema-6.sql")
+    let sample = include_str!("samples/schema-6-demo.sql")
         .replace(r#""owner":"81793961bea0""#, &format!(r#""owner":"{OLD}""#))
         .replace(r#""mergedInto":null"#, &format!(r#""mergedInto":"{OLD}:main""#));
     database.execute_batch(&sample).unwrap();
@@ -29,6 +29,7 @@ fn all_that_is_keyed_by_a_clones_path_follows_it() {
         ("audit_notes", "repo"),
         ("branches", "repo"),
         ("repos", "path"),
+        ("series", "repo"),
     ] {
         let query = format!("SELECT group_concat({key}) FROM {table}");
         let values: String = database.query_row(&query, [], |row| row.get(0)).unwrap();
