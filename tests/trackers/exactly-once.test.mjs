@@ -147,6 +147,7 @@ testOn(["Jira Cloud", "Linear"], "offline, a draft waits and says why", async (w
   assert.equal(first.state, "approved");
   assert.match(first.note, /cannot be reached/);
   assert.match((await world.json("dot", "show", "shop")).delays[0].message, /cannot be reached/);
+  assert.equal((await world.json("inbox", "list")).length, 2);
   await world.json("inbox", "reject", second.id);
   assert.match((await world.run(["dot", "delete", "shop"])).stderr, /has not gone out yet/);
 

@@ -88,18 +88,36 @@ testOn(ALL, "an open match gets one comment for each commit", async (world, trac
   assert.equal((await world.drafts()).at(-1).kind, "file_defect");
 });
 
+function testedShop(world) {
+  return makeRepo(world, "shop", {
+    "package.json": `{ "type": "module", "scripts": { "test": "node --test" } }`,
+    "src/total.js": source(),
+    "test/total.test.js": `import assert from "node:assert";
+import { test } from "node:test";
+import { total } from "../src/total.js";
+test("takes a discount off", () => assert.strictEqual(total(50, 10), 40));\n`,
+  });
+}
+
+testOn(["Jira Cloud"], "a fixed bug's open issue takes no new bug", async (world, tracker) => {
+  world.shop = testedShop(world);
+  const push = (line) =>
+    world.shop.push("topic", "Edit", { "src/total.js": source(`  ${line}\n`) });
+  push("price -= discount;");
+  await world.addDot("--issue-create", "allow", "--run-untrusted", "allow", "--budget", "0");
+  for (const line of ["price += 0;", "price /= 2;"]) {
+    push(line);
+    await world.check();
+  }
+  assert.deepEqual(kinds(await world.drafts()), ["issue_create", "issue_create"]);
+  assert.equal(tracker.list().length, 2);
+});
+
 testOn(
   ["Jira Cloud"],
   "a failure that repeats becomes a comment, by its signature",
   async (world, tracker) => {
-    world.shop = makeRepo(world, "shop", {
-      "package.json": `{ "type": "module", "scripts": { "test": "node --test" } }`,
-      "src/total.js": source(),
-      "test/total.test.js": `import assert from "node:assert";
-import { test } from "node:test";
-import { total } from "../src/total.js";
-test("takes a discount off", () => assert.strictEqual(total(50, 10), 40));\n`,
-    });
+    world.shop = testedShop(world);
     world.shop.push("topic", "Double it", { "src/total.js": source("  price -= discount;\n") });
     await world.addDot("--issue-create", "allow", "--run-untrusted", "allow");
     assert.match(tracker.list()[0].body, /Failed 3 of 3 times.*failure-\w{10}/);
