@@ -105,6 +105,35 @@ fn a_value_that_a_tester_types_later_is_masked() {
 }
 
 #[test]
+fn a_probe_tells_two_passwords_apart_and_shows_neither() {
+    let world = World::with_probes();
+    let code = |value: &str| format!("def login():\n    return {{'password': '{value}'}}\n");
+    let repo = world.repo("cart", &[("desk.py", &code(VALUE))]);
+    repo.commit("Rotate", &[("desk.py", &code(OTHER_VALUE))]);
+    let review = world.tested(&["--budget", "24"], 0);
+    let change = &review["behaviorChanges"][0];
+    assert_eq!(change["before"], "{'password': '[masked]'}");
+    assert_eq!(change["after"], "{'password': '[masked-2]'}");
+    for value in [VALUE, OTHER_VALUE] {
+        assert_kept_out(&world, value, &[&review.to_string()]);
+    }
+}
+
+#[test]
+fn an_audit_keeps_a_value_out_of_its_prompts_and_its_files() {
+    let world = World::new();
+    let code = format!("// TODO: stop sending {VALUE}\nexport const send = () => '{VALUE}';\n");
+    world
+        .shop_with(&[("db.properties", &format!("db.password={VALUE}\n")), ("src/send.js", &code)]);
+    let ran = world.run(&["audit", "project", "shop", "--model", "mock", "--yes"]).exits(0);
+    let mut stored = files_below(&world.path("data")).into_iter();
+    assert!(
+        stored.any(|(_, bytes)| String::from_utf8_lossy(&bytes).contains("stop sending [masked"))
+    );
+    assert_kept_out(&world, VALUE, &[&ran.stdout, &ran.stderr]);
+}
+
+#[test]
 fn files_that_differ_only_by_a_token_in_their_names_stay_two_files() {
     let world = World::new();
     let shop = world.shop();

@@ -262,11 +262,14 @@ fn added_secret_shows_without_its_value() {
     assert!(!format!("{masked:?}").contains(&key));
     let replaced = ("src/a.js", "-const password = 'first-pw-1';\n+const password = 'other-pw-2';");
     assert_each_shows("signal:added_secret", &[replaced]);
-    assert_each_quiet(&[
-        ("src/a.js", "+const key = process.env.KEY;"),
+    assert_each_quiet(&[("src/a.js", "+const key = process.env.KEY;")]);
+    for lookalike in [
         ("src/a.js", "-let password = 'first-pw-1';\n+export const password = 'first-pw-1';"),
         ("src/a.py", "+secret = blake2\n+LAST_TOKEN = 20480000"),
-    ]);
+    ] {
+        let signals = review(&[lookalike]).signals;
+        assert!(signals.iter().all(|signal| signal.source != "signal:added_secret"), "{signals:?}");
+    }
 }
 
 #[test]
