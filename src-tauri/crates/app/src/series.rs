@@ -3,7 +3,7 @@
 
 use std::{
     cell::LazyCell,
-    collections::{BTreeSet, HashSet},
+    collections::{BTreeMap, BTreeSet, HashSet},
     path::Path,
 };
 
@@ -150,23 +150,32 @@ fn join_uncommitted(ledger: &Ledger<'_>, repo: &str, change: &Change) -> Result<
     Ok(series.name)
 }
 
-/// For a branch that a dot no longer finds: it was renamed to one of `tips`, or else deleted.
-pub(crate) fn note_gone(
-    ledger: &Ledger<'_>,
-    (clone, repo): (&Repo, &str),
-    branch: &str,
-    tips: &[BranchTip],
-    is_new: impl Fn(&BranchTip) -> bool,
-) -> Result<()> {
-    let all = ledger.series(repo)?;
+/// A clone as a dot finds it.
+pub(crate) struct Watched<'a> {
+    pub clone: &'a Repo,
+    pub path: &'a str,
+    pub tips: &'a [BranchTip],
+    pub default: &'a BranchTip,
+    /// The branches that it had when the dot last looked.
+    pub seen: &'a BTreeMap<String, String>,
+}
+
+/// For a branch that a dot no longer finds: it was renamed, or else deleted.
+pub(crate) fn note_gone(ledger: &Ledger<'_>, watched: &Watched<'_>, branch: &str) -> Result<()> {
+    let Watched { clone, path, tips, default, seen } = *watched;
+    let all = ledger.series(path)?;
     let Some(series) = all.into_iter().find(|series| series.branch == branch) else {
         return Ok(());
     };
-    let renamed = tips.iter().filter(|tip| is_new(tip)).find(|tip| {
+    // Every new branch has the commits of one that was merged.
+    if series.head.as_deref().is_some_and(|last| clone.contains(&default.commit, last)) {
+        return set_branch(ledger, path, series, None);
+    }
+    let renamed = tips.iter().filter(|tip| !seen.contains_key(&tip.name)).find(|tip| {
         let push = Push { clone, branch: &tip.name, head: &tip.commit };
         push.was_renamed_from(&series, &clone.branch_log(&tip.name), tips)
     });
-    set_branch(ledger, repo, series, renamed.map(|tip| tip.name.as_str()))
+    set_branch(ledger, path, series, renamed.map(|tip| tip.name.as_str()))
 }
 
 /// Stores a series with the name that its branch has now, or with none, and tells its drafts.

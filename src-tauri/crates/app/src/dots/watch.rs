@@ -139,15 +139,15 @@ impl App {
             {
                 return Ok(());
             }
+            let Branches { clone, path, tips, default } = &branches;
+            let watched = series::Watched { clone, path, tips, default, seen: &seen };
             for name in gone {
                 let is_its_run = |it: &QueueEntry| {
                     it.dot_id == dot.id && it.repo == repo.path && it.branch == *name
                 };
                 queue::drop_runs(ledger, "Its branch was deleted", is_its_run)?;
                 ledger.set_branch(&dot.id, &repo.path, name, None)?;
-                let is_new = |tip: &BranchTip| !seen.contains_key(&tip.name);
-                let clone = (&branches.clone, repo.path.as_str());
-                series::note_gone(ledger, clone, name, &branches.tips, is_new)?;
+                series::note_gone(ledger, &watched, name)?;
             }
             let mut entries = Vec::new();
             for (tip, entry) in moved {

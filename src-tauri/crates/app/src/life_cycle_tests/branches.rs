@@ -64,6 +64,21 @@ fn a_name_that_is_used_again_is_another_change() {
 }
 
 #[test]
+fn the_next_branch_after_a_merge_is_no_rename_of_the_merged_one() {
+    let shop = Shop::new();
+    let run = shop.push("topic", &[(ORDERS, &search("searchOrders", Some(2)))]);
+    shop.mark(&run, card_id(&run, ORDERS), Verdict::Fail, None);
+    shop.git(&["merge", "--ff-only", "topic"]);
+    shop.git(&["branch", "-d", "topic"]);
+    shop.commit("next", &[("README.md", "Shop")]);
+    for run in shop.check() {
+        assert_eq!(shop.context(&run).pushes.len(), 1);
+    }
+    let [draft] = shop.defects().try_into().unwrap();
+    assert_eq!((draft.branch.as_deref(), draft.is_branch_deleted), (Some("topic"), true));
+}
+
+#[test]
 fn a_forced_push_is_the_same_change() {
     let shop = Shop::new();
     shop.break_total("topic", BROKEN);

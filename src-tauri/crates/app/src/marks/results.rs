@@ -115,8 +115,5 @@ fn put_into(review: &mut Review, results: Results) {
         let is_intended = result.is_some_and(|result| result.verdict == Verdict::Intended);
         review.behavior_changes[index].intended = is_intended;
     }
-    // It was concluded before, and has its reasons for being incomplete already.
-    let incomplete = review.incomplete.clone();
     localdost_review::conclude(review);
-    review.incomplete = incomplete;
 }
