@@ -47,13 +47,19 @@ const draftOf = (server, kind, state) =>
     return (await server.call("listDrafts", query)).drafts[0];
   });
 
+const testedRun = (server, runId) =>
+  until(async () => {
+    const page = await server.call("getRun", { runId });
+    return page?.run.testsState === "done" && page.run;
+  });
+
 test("a review asks before it runs code", async ({ page, server, shop }) => {
   const { runId } = await server.call("review", { repo: shop.path, base: "main", head: "double" });
   await visit(page, `/runs/${runId}`);
   await named(page, "button", "Review without tests").waitFor();
   await audit(page, "run-asking");
   await named(page, "button", "Review without tests").click();
-  const { run } = await until(() => server.call("getRun", { runId }));
+  const run = await testedRun(server, runId);
   assert.deepEqual(run.tests, []);
 });
 
@@ -74,7 +80,7 @@ test("a dot's tests wait for consent, and a failed send shows", async ({ page, s
   await audit(page, "inbox-untrusted");
   await page.getByRole("button", { name: /^(Approve|Run|Allow)/ }).click();
   const { runId } = await draftOf(server, "run_untrusted", "sent");
-  const { run } = await until(() => server.call("getRun", { runId }));
+  const run = await testedRun(server, runId);
   assert.deepEqual([run.sandbox, run.tests[0].outcome], ["no sandbox", "passed"]);
 
   await visit(page, `/runs/${runId}`);

@@ -23,6 +23,7 @@ fn what_the_sandbox_lacks_is_named_and_fails_nothing() {
         ("imports", "fs.readFileSync('data/prices.csv')"),
         ("writes", "fs.writeFileSync('/dev/full', 'x')"),
         ("counts", silent),
+        ("signs in", "assert.ok(process.env.SHOP_TOKEN)"),
     ];
     let world = World::new();
     let repo =
@@ -34,9 +35,13 @@ fn what_the_sandbox_lacks_is_named_and_fails_nothing() {
         json!(["neutral", ["adds"]])
     );
     let left_out = review["suites"][0]["leftOut"].to_string();
-    for cause in
-        ["needs a service", "/etc/resolv.conf", "data/prices.csv", "disk is full", "It reads .env"]
-    {
+    for cause in [
+        "needs a service",
+        "/etc/resolv.conf",
+        "data/prices.csv",
+        "disk is full",
+        "(SHOP_TOKEN, UNITS and .env)",
+    ] {
         assert_has(&left_out, cause);
     }
 }

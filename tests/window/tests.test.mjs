@@ -9,12 +9,19 @@ import { MANY_TESTS, SCRIPTED, makeTestedShop } from "./tested-shop.mjs";
 import { until } from "./webdriver.mjs";
 
 const test = windowTests(makeTestedShop);
+const STOPPED = "The tests were stopped before their end.";
 
 async function start({ page, repo }, branch) {
   await openForm(page, repo);
   await page.click("#head option", branch);
   await page.click("button", "Start review");
   await page.see(".run-head", `${branch} into main`);
+}
+
+/** The reading shows first, so the page has its tabs while the tests still run. */
+async function openTests(page) {
+  await page.see(".result-line");
+  await page.click("[role=tab]", "Tests");
 }
 
 async function assertNoScriptRan(page) {
@@ -33,24 +40,28 @@ async function openTerminalRun({ desktop, repo, page }) {
   const exit = once(terminal, "exit");
   await page.visit("/runs");
   await page.click(".run-row", "Running");
+  await openTests(page);
   await page.see(".test-row", "empty cart");
   return { terminal, exit };
 }
 
-test("results, steps and the log come live, as text, and Cancel ends the run", async (world) => {
+test("the reading shows at once, results come live as text, and Cancel keeps both", async (world) => {
   const { page } = world;
   await start(world, "endless");
+  await page.see(".result-line", "The check has no result yet.");
+  await page.see(".live-status", "Current step: Tests.");
+  await openTests(page);
   await page.see(".test-counts", "3 tests ran: 2 passed, 1 failed. 1 was skipped.");
   await page.see("[aria-label=Failures] .badge", "Not judged yet");
   await page.see(".test-row", "<img src=x onerror=");
   await page.see(".log li", SCRIPTED.logLine);
   await assertNoScriptRan(page);
 
-  await page.click("[role=tab]", "Steps");
-  await page.see("[aria-current=step]", "Running");
   await page.click(".run-head button", "Cancel");
-  await page.see(".live-status", "Cancelled.");
-  await page.see("[aria-current=step]", "Did not end");
+  await page.see(".result-line", STOPPED);
+  await page.see(".test-counts", "2 tests ran: 2 passed. 1 was skipped.");
+  await page.see("[aria-label='What ran, and why']", "1 test failed once");
+  await page.click("[role=tab]", "Steps");
   await page.see(".log li", SCRIPTED.logLine);
   await scratchIsCleared(world.desktop);
 });
@@ -65,7 +76,7 @@ test("a finished run blames each failure, and leads to the bug and the lines", a
   assert.deepEqual(blames, ["This change broke it", "Failed before this change"]);
   assert.deepEqual((await page.texts(".value")).slice(0, 2), ["10", "20"]);
   await page.see("[aria-label=Failures]", "Failed 3 of 3 times.");
-  await page.see("[aria-label='What was selected, and why']", "test/total.test.js");
+  await page.see("[aria-label='What ran, and why']", "test/total.test.js");
   await page.see("[aria-label='Where the tests ran']", "bubblewrap");
   await assertNoScriptRan(page);
 
@@ -85,9 +96,9 @@ test("a finished run blames each failure, and leads to the bug and the lines", a
 test("10,000 tests are all there, and few of them are drawn", async (world) => {
   const { page } = world;
   await start(world, "many");
-  await page.see(".result-line");
-  await page.click("[role=tab]", "Tests");
-  await page.see(".test-counts", "10,000 tests ran: 10,000 passed.");
+  await page.see(".run-head button", "Check again");
+  await openTests(page);
+  await page.see(".test-counts", "10,003 tests ran: 10,002 passed, 1 failed.");
   assert.ok((await page.texts(".test-row")).length < 100);
   await page.run(() => document.querySelector(".test-rows").scrollTo(0, 1e7));
   await page.see(".test-row", `${MANY_TESTS} items`);
@@ -98,15 +109,17 @@ test("10,000 tests are all there, and few of them are drawn", async (world) => {
 test("the window cancels a run that a terminal started", async (world) => {
   const { exit } = await openTerminalRun(world);
   await world.page.click(".run-head button", "Cancel");
-  assert.deepEqual(await exit, [2, null]);
-  await world.page.see(".live-status", "Cancelled.");
+  assert.deepEqual(await exit, [3, null]);
+  await world.page.see(".result-line", STOPPED);
 });
 
 test("a run whose program is killed shows as interrupted", async (world) => {
   const { terminal } = await openTerminalRun(world);
   terminal.kill("SIGKILL");
-  await world.page.see(".live-status", "Interrupted.");
+  await world.page.see(".result-line", STOPPED);
   await world.page.see(".run-head button", "Check again");
+  await world.page.visit("/runs");
+  await world.page.see("li:first-child .run-row", "Interrupted");
   await scratchIsCleared(world.desktop);
 });
 
@@ -125,8 +138,7 @@ test("with no sandbox, the page asks before any code runs, and each time", async
 
     await page.click("button", "Check again");
     await page.click("button", "Review without tests");
-    await page.see(".result-line");
-    await page.click("[role=tab]", "Tests");
+    await openTests(page);
     await page.see(".state", "Tests did not run");
   } finally {
     rmSync(brokenSandbox);
@@ -135,6 +147,7 @@ test("with no sandbox, the page asks before any code runs, and each time", async
 
 test("closing the window ends its runs", async (world) => {
   await start(world, "endless");
+  await openTests(world.page);
   await world.page.see(".test-row");
   await pressCloseButton(world.desktop);
   await scratchIsCleared(world.desktop);

@@ -1,6 +1,6 @@
 //! A test that this machine or the sandbox cannot run did not fail.
 
-use std::{collections::HashMap, path::Path};
+use std::{cell::RefCell, collections::HashMap, path::Path};
 
 use localdost_domain::{Blame, Lack, Side, file_name, words::shorten};
 use localdost_runner::{Failure, Fault, Result, declares};
@@ -27,6 +27,7 @@ pub(crate) fn find(
     let situation = Situation {
         installs_less: !installs::shortfalls(bench, ran)?.is_empty(),
         always_missing: old_failures.filter_map(|(key, _)| sign(&ran.failure(key))).collect(),
+        declared: RefCell::default(),
         clone_lacks: [Side::Old, Side::New].map(|side| bench.edits.snapshot(side).lacking()),
         bench,
         ran,
@@ -50,6 +51,8 @@ struct Situation<'s, 'a> {
     installs_less: bool,
     /// What the tests that also fail on the base lack, such as a generated module.
     always_missing: Vec<Sign>,
+    /// Thousands of tests may miss one package, and each look reads the manifests.
+    declared: RefCell<HashMap<(Side, String), bool>>,
     /// For the base and for the head.
     clone_lacks: [Vec<Lack>; 2],
 }
@@ -96,11 +99,17 @@ impl Situation<'_, '_> {
         if sign.is_own_module(base, folder) || sign.is_own_module(head, folder) {
             return self.always_missing.iter().any(|old| old.name == sign.name);
         }
-        if verdict.failed_on_base() || self.installs_less || declares(head, folder, sign.package())
-        {
+        if verdict.failed_on_base() || self.installs_less || self.declares(Side::New, sign) {
             return true;
         }
-        !verdict.passed_on_base() && !declares(base, folder, sign.package())
+        !verdict.passed_on_base() && !self.declares(Side::Old, sign)
+    }
+
+    fn declares(&self, side: Side, sign: &Sign) -> bool {
+        let (files, folder) = (self.bench.edits.snapshot(side), self.ran.plan.suite.folder());
+        let mut known = self.declared.borrow_mut();
+        let entry = known.entry((side, sign.package().to_owned()));
+        *entry.or_insert_with(|| declares(files, folder, sign.package()))
     }
 
     fn lacks_the_file(&self, path: &str, verdict: &Verdict) -> bool {

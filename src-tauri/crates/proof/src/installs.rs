@@ -66,7 +66,7 @@ fn is_refusal(text: &str) -> bool {
     static REFUSAL: LazyLock<Regex> = LazyLock::new(|| {
         let pip = "No matching distribution found for|Cannot install .* conflicting dependencies";
         // A private package, which has a scope, is also not found without a login.
-        let node = r"No matching version found for|Couldn't find any versions for|No candidates found|404 Not Found - GET \S+/[a-z0-9_-]+(\.js)?\b($|[^.%/])";
+        let node = r"No matching version found for|Couldn't find any versions for|No candidates found|404 Not Found - GET \S+/[a-z0-9_-]+(\.js)?( |\.?$)";
         let others = "failed to select a version|no matching package named|unknown revision";
         Regex::new(&format!("{pip}|{node}|{others}")).expect("a valid pattern")
     });

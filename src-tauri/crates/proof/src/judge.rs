@@ -9,10 +9,11 @@ use crate::{
     Evidence, artifacts,
     bench::Bench,
     cause::{Cause, Search},
-    env_file, excuses,
+    excuses,
     first_run::Ran,
     installs,
     observed::{Choice, Key, Observed, is_unloaded},
+    settings,
     verdict::{Ruling, Verdict},
     volatile,
 };
@@ -64,7 +65,7 @@ pub(crate) fn judge(
     }
     let mut excused = excuses::find(bench, ran, &verdicts)?;
     verdicts.retain(|key, _| !excused.contains_key(key));
-    excused.extend(env_file::find(bench, ran, &choice, &verdicts, &retries.rounds[0])?);
+    excused.extend(settings::find(bench, ran, &choice, &verdicts, &retries.rounds[0])?);
     verdicts.retain(|key, _| !excused.contains_key(key));
 
     let open: Vec<Key> = steady.into_iter().filter(|key| verdicts.contains_key(key)).collect();

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use localdost_codemap::CodeMap;
+use localdost_codemap::{CodeMap, Dependent};
 use localdost_domain::{
     Content, FileClass, FileStat, FileStatus, SelectedTest, Snapshot, SuiteRun, TestScope,
     extension,
@@ -188,11 +188,17 @@ fn edits_of<'a>(request: &'a Request<'_>) -> Vec<Edit<'a>> {
     let stats = request.scope.change.files.iter().map(|file| &file.stat);
     let edit = |(stat, facts)| Edit { stat, facts, dependents: Vec::new() };
     let mut edits: Vec<Edit<'_>> = stats.zip(request.files).map(edit).collect();
-    let paths: Vec<&str> = edits.iter().map(|edit| edit.stat.path.as_str()).collect();
-    for dependent in request.map.iter().flat_map(|map| map.dependents_of_any(&paths, ANY_DEPTH)) {
+    for dependent in dependents(request) {
         edits[dependent.source].dependents.push((dependent.path, dependent.depth));
     }
     edits
+}
+
+/// All files whose imports lead to the change.
+pub(crate) fn dependents<'a>(request: &Request<'a>) -> Vec<Dependent<'a>> {
+    let files = request.scope.change.files.iter();
+    let paths: Vec<&str> = files.map(|file| file.stat.path.as_str()).collect();
+    request.map.map(|map| map.dependents_of_any(&paths, ANY_DEPTH)).unwrap_or_default()
 }
 
 fn plan(request: &Request<'_>, edits: &[Edit<'_>], suite: Box<dyn Suite>) -> Plan {
@@ -296,7 +302,7 @@ fn reasons<'a>(edit: &'a Edit<'_>) -> impl Iterator<Item = (&'a str, u32, String
         .chain(imports)
         .chain(specs.map(move |it| (&**it, 3, format!("The owner map names it for {area}."))))
         .chain(visitors.map(move |it| {
-            (&**it, 2 * ANY_DEPTH + 1, format!("It uses an address or a control of {path}."))
+            (&**it, 2 * ANY_DEPTH + 1, format!("It reaches {path}, as by an address or a control."))
         }))
 }
 

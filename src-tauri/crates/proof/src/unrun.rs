@@ -10,7 +10,10 @@ use localdost_domain::{
 };
 use localdost_runner::{Suite, detect, is_set_aside};
 
-use crate::{Evidence, Request, select::name_of};
+use crate::{
+    Evidence, Request,
+    select::{self, name_of},
+};
 
 const ADVICE: &str = "To run them, name a command in the tests block of .localdost/review.yml.";
 /// Endings of files that one test framework can test, by the name of the first.
@@ -154,7 +157,10 @@ fn left_alone(
         let has_result = |file: &str| account.with_results.contains_key(file);
         !has_result(file) && !map.importers(file).into_iter().any(has_result)
     };
-    let mut unrun: BTreeSet<&str> = BTreeSet::new();
+    let dependents = select::dependents(request).into_iter().map(|dependent| dependent.path);
+    let mut unrun: BTreeSet<&str> = dependents
+        .filter(|file| map.has_tests(file) && is_a_test(file) && has_no_result(file))
+        .collect();
     let mut untried_languages = BTreeSet::new();
     let mut reached = Vec::new();
     for (file, known) in request.scope.change.files.iter().zip(request.files) {

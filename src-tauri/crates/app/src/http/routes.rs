@@ -119,7 +119,9 @@ fn get_run(call: Call) -> Result<Response> {
     let mut live = call.command("getLiveRun", json!({ "runId": call.id, "cursor": 0 }))?;
     if live.is_null() {
         let mut run = call.command("getRun", json!({ "runId": call.id }))?["run"].take();
-        run["state"] = json!("done");
+        // One that was stopped during its tests has a report too, and is not done.
+        run["state"] = json!(call.app.summary(&call.id)?.state);
+        run["progress"] = json!({ "steps": run["steps"] });
         return Ok(ok(run));
     }
     let mut run = live["summary"].take();

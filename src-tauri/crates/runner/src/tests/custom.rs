@@ -50,7 +50,9 @@ fn reads_the_reports_of_this_run_and_names_a_broken_one() {
 fn falls_back_to_tap_and_then_to_the_status() {
     let tap = run("printf '1..2\\nok 1 a\\nnot ok 2 b\\n'; exit 1", &[]).unwrap();
     assert_eq!(outcomes(&tap.cases), ["a: Passed", "b: Failed, Assertion"]);
-    assert_eq!(outcomes(&run("false", &[]).unwrap().cases), ["false: Failed, Error"]);
+    assert_eq!(outcomes(&run("false", &[]).unwrap().cases), ["false: Failed, Command"]);
+    let counted = run("echo 2 failed; false", &[]).unwrap();
+    assert_eq!(outcomes(&counted.cases), ["echo 2 failed; false: Failed, Error"]);
     let silent = run("true", &["out/*.xml"]).unwrap();
     assert_eq!(outcomes(&silent.cases), ["true: Passed"]);
     assert_eq!(silent.cut_short.unwrap(), "The test command wrote no report at out/*.xml.");
@@ -59,7 +61,7 @@ fn falls_back_to_tap_and_then_to_the_status() {
 #[test]
 fn a_failing_status_is_no_pass_and_a_missing_program_no_failure() {
     let cases = run("cp passed.txt r.xml; exit 2", &["r.xml"]).unwrap().cases;
-    assert_eq!(outcomes(&cases)[1..], ["cp passed.txt r.xml; exit 2: Failed, Error"]);
+    assert_eq!(outcomes(&cases)[1..], ["cp passed.txt r.xml; exit 2: Failed, Command"]);
     for (command, cause) in [("no-such-runner", "not found"), ("./pom.xml", "status 126")] {
         assert!(matches!(run(command, &[]), Err(Stop::NotRun(it)) if it.contains(cause)));
     }

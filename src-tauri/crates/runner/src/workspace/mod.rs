@@ -167,6 +167,17 @@ impl<'a> Workspace<'a> {
         self.env.insert(name.to_owned(), value.into());
     }
 
+    pub fn unset_env(&mut self, name: &str) {
+        self.env.remove(name);
+    }
+
+    /// Whether a test gets this variable.
+    pub fn has_env(&self, name: &str) -> bool {
+        [&self.env, &self.setup.env, &self.plain_environment()]
+            .iter()
+            .any(|env| env.contains_key(name))
+    }
+
     pub fn prepend_path(&mut self, folder: PathBuf) {
         self.path.retain(|it| *it != folder);
         self.path.insert(0, folder);

@@ -41,7 +41,7 @@ fn scripts_are_followed_to_the_framework() {
     ] {
         let suites = with_script(script);
         assert!(suites.contains(&expected.to_owned()), "{script}: {suites:?}");
-        assert!(suites.iter().all(|it| !it.starts_with("npm test")), "{script}");
+        assert!(suites.iter().all(|it| !it.starts_with("npm test in")), "{script}");
     }
 }
 
@@ -49,14 +49,29 @@ fn scripts_are_followed_to_the_framework() {
 fn a_script_that_tests_nothing_is_no_suite() {
     for script in [
         r#"echo \"Error: no test specified\" && exit 1"#,
-        "eslint . && tsc --noEmit",
         "pnpm -r test",
         "tsc && echo no tests yet",
-        "webpack && docker compose run --rm app jest && echo done",
         "turbo run test && cp a b",
     ] {
         let manifest = format!(r#"{{ "scripts": {{ "test": "{script}" }} }}"#);
         assert_eq!(found(&[("package.json", &manifest), ("test/a.js", "")]), [""; 0], "{script}");
+    }
+}
+
+#[test]
+fn linters_and_containers_are_checks_and_later_steps_are_tests() {
+    let (checks, script, mocha) =
+        ("npm test checks in : ", "npm test in : ", "Mocha in : test/top.js");
+    for (line, expected) in [
+        ("eslint . && tsc --noEmit", &[checks][..]),
+        ("webpack && docker compose run --rm app jest && echo done", &[checks]),
+        ("npm run lint && mocha", &[mocha, checks]),
+        ("mocha && sh check.sh", &[mocha, script]),
+        ("mocha && rm -rf tmp && cat lcov.info | coveralls && npm --prefix web test", &[mocha]),
+    ] {
+        let mut suites = with_script(line);
+        suites.retain(|suite| !suite.contains("b.spec.js"));
+        assert_eq!(suites, expected, "{line}");
     }
 }
 

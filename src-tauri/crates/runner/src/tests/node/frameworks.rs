@@ -236,7 +236,7 @@ fn any_other_script_is_read_as_tap_or_by_its_status() {
         [Status::Passed, Status::Failed]
     );
     assert_eq!(outcomes(&run("").unwrap()), ["package.json > npm test: Passed"]);
-    assert_eq!(outcomes(&run("throw 1").unwrap()), ["package.json > npm test: Error"]);
+    assert_eq!(outcomes(&run("throw 1").unwrap()), ["package.json > npm test: Command"]);
     let missing = run_all(&[("package.json", r#"{ "scripts": { "test": "no-such-runner" } }"#)]);
     assert!(matches!(missing, Err(crate::Stop::NotRun(why)) if why.contains("no-such-runner")));
 }
