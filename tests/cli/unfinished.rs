@@ -38,7 +38,7 @@ fn a_suite_that_is_too_slow_on_both_sides_blames_nothing() {
     world.cart(&[slow], &[]).edit_cart("Rename", &[HARMLESS]);
     let review = world.tested(&["--test-timeout", "3"], 0);
     assert_eq!(json!([review["conclusion"], review["bugs"]]), json!(["neutral", []]));
-    assert_has(text(&review["comment"]), "raise --test-timeout");
+    assert_has(text(&review["comment"]), "raise the timeout");
 }
 
 #[test]

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { ago, duration, subjectLine, visible } from "./format";
+import { ago, duration, subjectLine, visible, withoutFlags } from "./format";
 
 test("a duration rounds into the next unit cleanly", () => {
   expect([0.04, 48.4, 999.7, 1540, 59_800, 125_000].map(duration)).toEqual([
@@ -34,4 +34,10 @@ test("the subject line uses the names that the change has", () => {
 test("characters that hide or reorder text are spelled out", () => {
   expect(visible("a\u202Egpj.exe\n")).toBe("a‹U+202E›gpj.exe‹U+000A›");
   expect(visible("\tgröße 🙂")).toBe("\tgröße 🙂");
+});
+
+test("a reason loses its flags and nothing else", () => {
+  const reason =
+    "It stopped (status 1). Allow it (--allow-network), or skip it (--skip-lens infra).";
+  expect(withoutFlags(reason)).toBe("It stopped (status 1). Allow it, or skip it.");
 });

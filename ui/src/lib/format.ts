@@ -52,6 +52,11 @@ export function visibleLines(text: string): string {
   return text.split(/\r?\n/).map(visible).join("\n");
 }
 
+/** A stored reason also serves the command line, and gives its flag in brackets. */
+export function withoutFlags(reason: string): string {
+  return reason.replace(/ \(--[a-z-]+( [\w-]+)?\)/g, "");
+}
+
 export function fileSize(bytes: number): string {
   return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }

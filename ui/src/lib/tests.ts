@@ -1,4 +1,12 @@
-import type { Blame, FileCoverage, MissingCause, Outcome, Run, SkipKind, TestResult } from "../generated/api";
+import type {
+  Blame,
+  FileCoverage,
+  MissingCause,
+  Outcome,
+  Run,
+  SkipKind,
+  TestResult,
+} from "../generated/api";
 import type { IconName } from "../components/Icon";
 import { count, number } from "./format";
 import type { Tone } from "./tone";

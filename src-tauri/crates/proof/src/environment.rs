@@ -138,7 +138,9 @@ impl Need {
             Self::Package => "A package is missing. Declare it among the repo's dependencies.",
             Self::Program => "A program is missing. Install it, or name it in the set-up command.",
             Self::SystemLibrary => "A system library is missing. Install it on this machine.",
-            Self::Network => "The sandbox has no network. To allow it, pass --allow-network.",
+            Self::Network => {
+                "The sandbox has no network. You can let the tests use it (--allow-network)."
+            }
             Self::Service | Self::Server => {
                 "It needs a service that does not run in the sandbox. Start that in the test command."
             }

@@ -132,7 +132,7 @@ fn open_lab<'a>(
         let allowed = testing.options.allow_unsandboxed || watcher.allows_unsandboxed(&reason);
         allowed.then_some(Sandbox::None).ok_or(Stop::NotRun(format!(
             "No sandbox works here. {reason} To run the code without one, allow it when \
-             localdost asks, or pass --allow-unsandboxed."
+             localdost asks (--allow-unsandboxed)."
         )))
     })?;
     Lab::open(testing.data_dir, sandbox, machine, testing.options, relay)

@@ -132,7 +132,7 @@ fn outside_suites(
     let suites = localdost_runner::detect(files, setup);
     let reason = if request.setup.start.is_none() && request.testing.options.app_url.is_none() {
         "The Tests repo has no app to test. Add start and ready to the tests block of \
-         .localdost/review.yml on the base branch, or name a running app with --app-url."
+         .localdost/review.yml on the base branch, or name a running app (--app-url)."
     } else if suites.is_empty() {
         "The Tests repo has no tests that localdost knows how to run. Name its test command in \
          the tests block of its own .localdost/review.yml."

@@ -187,7 +187,9 @@ impl Tests<'_, '_> {
     fn report_the_first_tests(&self, steps: &Steps<'_>, so_far: SoFar<'_>) {
         let mut evidence = Evidence { tests_state: TestsState::Running, ..self.evidence.clone() };
         results::add(self.bench, self.runs, &mut evidence);
-        so_far(&results::close(self.bench.request, evidence), steps);
+        if !evidence.tests.is_empty() {
+            so_far(&results::close(self.bench.request, evidence), steps);
+        }
     }
 
     /// Does `work` for each suite. It returns how many of `noun` it found.

@@ -16,7 +16,7 @@ answers() {
 
 # Where the network is shared, the tests would visit that server, and not this checkout's app.
 if answers; then
-  echo "Error: another server answers at $url already. Stop it, or name it with --app-url."
+  echo "Error: another server answers at $url already. Stop it, or name it as the running app (--app-url)."
   echo "localdost: the app is not ready"
   exit 97
 fi

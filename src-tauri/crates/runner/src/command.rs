@@ -135,12 +135,13 @@ impl Finished {
                 None => format!("{what} stopped with status {status}, and printed nothing."),
             },
             Ending::TimedOut(limit) => format!(
-                "{what} did not end in {} seconds. If it needs longer, raise --test-timeout.",
+                "{what} did not end in {} seconds. If it needs longer, raise the timeout in the \
+                 tests block of .localdost/review.yml (--test-timeout).",
                 limit.as_secs()
             ),
             Ending::OutOfMemory { limit_mb } => format!(
-                "{what} used more than {limit_mb} MB of memory. If it needs more, raise \
-                 --test-memory."
+                "{what} used more than {limit_mb} MB of memory. If it needs more, raise the \
+                 memory limit (--test-memory)."
             ),
             Ending::TooMuchOutput => format!("{what} printed too much, so it was stopped."),
             Ending::AppNotReady => match self.telling_line().filter(|it| it != APP_NOT_READY.0) {

@@ -41,7 +41,8 @@ pub type Result<T, E = Stop> = std::result::Result<T, E>;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Stop {
     Cancelled,
-    /// Whole sentences: the cause, then what to do about it.
+    /// Whole sentences: the cause, then what to do about it. The window leaves out a flag that
+    /// stands in brackets.
     NotRun(String),
 }
 

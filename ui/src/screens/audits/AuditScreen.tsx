@@ -2,7 +2,7 @@ import { Notice } from "../../components/Notice";
 import { ErrorNotice, ErrorState, LoadingState, Spinner } from "../../components/States";
 import { TabStrip } from "../../components/TabStrip";
 import type { AuditPage } from "../../generated/api";
-import { visible } from "../../lib/format";
+import { visible, withoutFlags } from "../../lib/format";
 import { go } from "../../shell/navigation";
 import { auditRoute, type AuditRoute, type AuditTab } from "../../shell/routes";
 import { Rendered } from "../run/comment/Preview";
@@ -41,7 +41,7 @@ export function AuditScreen({ route, isOwner }: { route: AuditRoute; isOwner: bo
           {audit.lanes.length === 0 ? "Reading the code and its history…" : "It is running."}
         </p>
       ) : (
-        !audit.pause && <Notice tone={tone} title={visible(audit.headline)} />
+        !audit.pause && <Notice tone={tone} title={visible(withoutFlags(audit.headline))} />
       )}
       {audit.pause && (
         <PauseCard key={audit.pause.id} runId={audit.runId} pause={audit.pause} isOwner={isOwner} />

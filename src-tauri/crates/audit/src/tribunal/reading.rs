@@ -85,7 +85,7 @@ pub(super) fn read(
     if let Err(Halt::Model(fault)) = ended {
         let name = lens.name;
         return Err(Halt::Blocked(format!(
-            "The {name} lens did not finish. {fault} Then resume the audit, or resume it with --skip-lens {name}."
+            "The {name} lens did not finish. {fault} Then resume the audit, or resume it without that lens (--skip-lens {name})."
         )));
     }
     ended?;

@@ -162,7 +162,10 @@ impl Page {
         self.section("Next", steps.iter().filter(|(applies, _)| *applies), |page, (_, step)| {
             page.push(CYAN, &format!("  localdost audit {step}"));
         });
-        self.gap();
-        self.push(DIM, &format!("Its files are in {}", terminal_safe(&audit.folder)));
+        // Only a model's lanes leave files.
+        if !audit.result.lanes.is_empty() {
+            self.gap();
+            self.push(DIM, &format!("Its files are in {}", terminal_safe(&audit.folder)));
+        }
     }
 }

@@ -44,7 +44,9 @@ async function runFile(file, index) {
   if (state === "failed" || (status === 0 && state !== "running")) return;
   const detail = plain(output);
   const error = detail.match(/^\W*(\w*Error\b.*)/m)?.[1];
-  const message = error ?? `The file's process ended early, with status ${status}.`;
+  // Before any test, its last words are the cause, such as an option that this Node lacks.
+  const lastWords = state === undefined ? ` ${detail.trim().split("\n").at(-1)}`.trimEnd() : "";
+  const message = error ?? `The file's process ended early, with status ${status}.${lastWords}`;
   failFile(file, { fault: state === undefined ? "load" : "error", message, detail });
 }
 

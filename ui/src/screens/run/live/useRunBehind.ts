@@ -10,7 +10,8 @@ export function useRunBehind(run: Run): LiveRun | undefined {
   const goesOn = isUnderWay(run);
   const { data: live } = useLiveRun(runId, goesOn);
   // A report is stored between two steps, so the next one's start is news too.
-  const place = live === null ? "end" : `${live?.progress.steps.length} ${live?.progress.currentStep}`;
+  const place =
+    live === null ? "end" : `${live?.progress.steps.length} ${live?.progress.currentStep}`;
   useEffect(() => {
     if (goesOn) void Promise.all([refreshRun(runId), refreshRuns()]);
   }, [goesOn, place, runId]);

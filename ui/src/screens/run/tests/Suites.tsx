@@ -1,7 +1,14 @@
 import { Badge } from "../../../components/Badge";
 import { LongList } from "../../../components/LongList";
 import type { Run, SuiteRun } from "../../../generated/api";
-import { capitalize, count, duration, visible, visibleLines } from "../../../lib/format";
+import {
+  capitalize,
+  count,
+  duration,
+  visible,
+  visibleLines,
+  withoutFlags,
+} from "../../../lib/format";
 import { Card, Fact } from "../parts";
 import { Section } from "../Section";
 
@@ -25,14 +32,16 @@ function Suite({ suite }: { suite: SuiteRun }) {
     );
   return (
     <Card title={suite.name} badges={aside}>
-      {notRun && <p className="lines">{visibleLines(notRun)}</p>}
+      {notRun && <p className="lines">{visibleLines(withoutFlags(notRun))}</p>}
       {leftOut.map((reason, index) => (
         <p key={index} className="notice lines tone-warning">
-          {visibleLines(reason)}
+          {visibleLines(withoutFlags(reason))}
         </p>
       ))}
       {wholeBecause && <p>Every test was asked for. {visible(wholeBecause)}</p>}
-      {filesNotSelected > 0 && <p>This quick run left out {count(filesNotSelected, "test file")}.</p>}
+      {filesNotSelected > 0 && (
+        <p>This quick run left out {count(filesNotSelected, "test file")}.</p>
+      )}
       {selected.length > 0 && (
         <LongList items={selected} first={5} className="cards stack">
           {({ file, reason }) => (

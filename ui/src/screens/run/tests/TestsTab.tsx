@@ -1,7 +1,7 @@
 import { LongList } from "../../../components/LongList";
 import { EmptyState } from "../../../components/States";
 import type { Run } from "../../../generated/api";
-import { visible } from "../../../lib/format";
+import { visible, withoutFlags } from "../../../lib/format";
 import { href, runRoute } from "../../../shell/routes";
 import { Section, Sentences } from "../Section";
 import { Adopted, CiJobs } from "./CiJobs";
@@ -19,7 +19,9 @@ export function TestsTab({ run }: { run: Run }) {
         ) : (
           <div className="card">
             <EmptyState icon="neutral" title="Tests did not run">
-              <p className="muted">{visible(run.testsNotRun ?? "No test has a result.")}</p>
+              <p className="muted">
+                {visible(withoutFlags(run.testsNotRun ?? "No test has a result."))}
+              </p>
             </EmptyState>
           </div>
         )}

@@ -80,7 +80,8 @@ class Result(unittest.TextTestResult):
         super().addExpectedFailure(test, err)
 
     def addUnexpectedSuccess(self, test: unittest.TestCase) -> None:
-        self.failure = {"fault": "unexpected-pass", "message": "It was expected to fail, but passed."}
+        message = "It was expected to fail, but passed."
+        self.failure = {"fault": "unexpected-pass", "message": message}
         super().addUnexpectedSuccess(test)
 
     def _end_fixture(self, description: str, status: str, failure: Failure | None) -> None:
