@@ -18,6 +18,8 @@ fn a_dot_is_added_changed_and_deleted() {
     let run_path = format!("/api/runs/{}", text(&dot["runIds"][0]));
     let mut run = server.until(&run_path, |run| run["state"] == "done");
     run.as_object_mut().unwrap().remove("state");
+    let progress = run.as_object_mut().unwrap().remove("progress").unwrap();
+    assert_eq!(progress["steps"], run["steps"]);
     assert_eq!(run, world.json(&["run", "show", text(&run["runId"])]));
     assert_eq!(list(&server.get("/api/runs?search=double+discount&status=neutral")).len(), 1);
     assert_eq!(server.get("/api/runs?status=failure"), json!([]));

@@ -4,7 +4,7 @@ use localdost_domain::{Error, Result};
 
 use crate::{App, api::Texts};
 
-const LONGEST_TEXT: usize = 64_000;
+const LONGEST_TEXT: usize = 100_000;
 
 impl App {
     /// Each text as it would be stored, so that a form can say that it masks something.

@@ -86,7 +86,7 @@ fn a_note_and_an_edit_are_exported_whole_and_as_prose() {
 #[test]
 fn text_past_the_limit_is_refused_and_never_shortened() {
     let window = Window::new();
-    let longest = "é ".repeat(31_999) + "é!";
+    let longest = "é ".repeat(49_999) + "é!";
     window.call("mark", window.failure(&longest));
     let draft = window.only_draft();
     assert!(draft["defect"]["actual"] == longest);
@@ -105,7 +105,7 @@ fn text_past_the_limit_is_refused_and_never_shortened() {
     ] {
         let message = window.refusal(command, input).message;
         assert!(
-            message.contains("64001 characters, and the limit is 64000"),
+            message.contains("100001 characters, and the limit is 100000"),
             "{command}: {message}"
         );
     }
