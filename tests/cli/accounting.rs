@@ -178,3 +178,41 @@ fn pytests_skips_give_their_true_reasons_and_a_broken_import_is_none() {
     assert_eq!(verdict(&review, "test_tax.py loads"), ["failed", "passed", "regression"]);
     assert_eq!(list(&review["bugs"]).len(), 1);
 }
+
+#[test]
+fn a_command_that_lists_no_tests_is_held_to_its_own_counts() {
+    let block = "tests:\n  command: node --test --test-reporter=spec | cat\n";
+    let world = World::new();
+    let repo = world.cart(&[ADDS, DOUBLES], &[(".localdost/review.yml", block)]);
+    repo.edit_cart("Rename", &[HARMLESS]);
+    assert_eq!(world.tested(&[], 0)["conclusion"], "success");
+
+    repo.edit_cart("Triple", &[TRIPLE]);
+    assert_eq!(world.tested(&[], 1)["tests"][0]["failure"]["blame"], "regression");
+
+    repo.commit("Drop one", &[(CART_TEST, &cart_tests(&[ADDS]))]);
+    let review = world.tested(&[], 0);
+    assert_eq!(review["conclusion"], "neutral");
+    assert_has(text(&review["comment"]), "counts 2 passed tests on the base, and only 1 with");
+
+    repo.commit("Skip", &[(CART_TEST, &cart_tests(&[ADDS]).replace("test('", "test.skip('"))]);
+    assert_eq!(world.tested(&[], 0)["conclusion"], "neutral");
+}
+
+#[test]
+fn a_coverage_limit_of_the_test_script_is_checked() {
+    let manifest = r#"{ "type": "module", "devDependencies": { "c8": "10.1.2" },
+        "scripts": { "test": "c8 --check-coverage --lines 0 --functions 60 node --test" } }"#;
+    let world = World::new();
+    let repo = world.cart(&[ADDS, DOUBLES], &[(PACKAGE.0, manifest)]);
+    repo.edit_cart("Rename", &[HARMLESS]);
+    assert_eq!(world.tested(&["--budget", "0"], 0)["conclusion"], "success");
+
+    repo.commit("Add", &[(CART, &format!("{OLD_CART}export function tax() {{}}\n"))]);
+    let review = world.tested(&["--budget", "0"], 1);
+    let title = "the tests cover enough of the code";
+    assert_eq!(verdict(&review, title), ["failed", "passed", "lint"]);
+    assert_has(text(&test(&review, title)["failure"]["message"]), "does not meet global threshold");
+    assert_has(text(&review["headline"]["result"]), "It checks a rule for the code");
+    assert_eq!(review["bugs"], json!([]));
+}

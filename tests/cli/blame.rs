@@ -133,3 +133,18 @@ fn an_untouched_test_under_a_tests_block_is_never_called_new() {
     assert_eq!(review["tests"][0]["failure"]["blame"], "regression");
     assert_eq!(review["bugs"][0]["citations"][0]["line"], 6);
 }
+
+#[test]
+fn a_logged_connection_error_or_a_missing_branch_is_no_failed_test() {
+    let logs = "let up = true;
+        await fetch('http://127.0.0.1:6379').catch((error) => { console.error(error); up = false });
+        assert.ok(up)";
+    let asks_git = "(await import('node:child_process')).execSync('git diff --name-only main')";
+    for (body, cause) in [(logs, "ECONNREFUSED 127.0.0.1:6379"), (asks_git, "no other branch")] {
+        let world = World::new();
+        world.cart(&[ADDS, ("looks outside", body)], &[]).edit_cart("Rename", &[HARMLESS]);
+        let review = world.tested(&[], 0);
+        assert_eq!(json!([review["conclusion"], review["bugs"]]), json!(["neutral", []]));
+        assert_has(text(&review["suites"][0]["leftOut"][0]), cause);
+    }
+}

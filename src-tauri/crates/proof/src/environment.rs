@@ -20,6 +20,8 @@ pub(crate) enum Need {
     Display,
     Settings,
     File,
+    /// A branch or a remote of the clone.
+    GitRef,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -32,7 +34,7 @@ pub(crate) struct Sign {
 }
 
 /// The first that matches counts. A pattern's group, if it has one, is the name.
-const PATTERNS: [(Need, &str); 10] = [
+const PATTERNS: [(Need, &str); 11] = [
     (Need::Disk, r"ENOSPC|EDQUOT|No space left on device|Disk quota exceeded|or disk is full"),
     (
         Need::Package,
@@ -56,6 +58,10 @@ const PATTERNS: [(Need, &str); 10] = [
     (
         Need::Settings,
         r"settings are not configured|ImproperlyConfigured|UndefinedValueError|validation errors? for \w*(?:Settings|Config)|(?i:(?:missing|invalid|required|set the).{0,40}\benv(?:ironment)? ?var|\benv(?:ironment)? ?var.{0,60}(?:not set|not found|not defined|missing|required|must be))|raise KeyError\(key\) from None|<frozen os>.{0,30}__getitem__|<frozen os>:\d+: KeyError",
+    ),
+    (
+        Need::GitRef,
+        r"fatal: (?:ambiguous argument|bad revision|[Nn]ot a valid object name|invalid object name|'[\w-]+' does not appear to be a git repository)|error: No such remote",
     ),
     (
         Need::File,
@@ -88,6 +94,12 @@ pub(crate) fn sign_in_output(failure: &Failure) -> Option<Sign> {
         failure.expected.as_deref().is_some_and(|text| find(text, is_outside).is_some());
     let text = format!("{}\n{}", failure.message, failure.detail);
     find(&text, is_outside).filter(|_| !is_expected)
+}
+
+/// What the run as a whole logs. It does not say which test it belongs to.
+pub(crate) fn sign_in_log(failure: &Failure) -> Option<Sign> {
+    let is_outside = |need| matches!(need, Need::Network | Need::Service);
+    find(failure.failed_connection.as_deref()?, is_outside)
 }
 
 fn find(text: &str, is_wanted: impl Fn(Need) -> bool) -> Option<Sign> {
@@ -149,6 +161,7 @@ impl Need {
                 "A setting is missing. Give it under env in the tests block of .localdost/review.yml."
             }
             Self::File => "The sandbox does not have that file, as it is no part of the repo.",
+            Self::GitRef => "The checkout in the sandbox has no remote and no other branch.",
         }
     }
 }
@@ -180,6 +193,7 @@ mod tests {
             ("Missing X server or $DISPLAY", Display, ""),
             ("Requested setting DEBUG, but settings are not configured.", Settings, ""),
             ("Error: Missing required environment variable API_URL", Settings, ""),
+            ("fatal: ambiguous argument 'origin/main': unknown revision", GitRef, ""),
             ("ENOENT: no such file or directory, open '.env'", File, ".env"),
         ] {
             assert_eq!(of(Fault::Error, message, ""), Some((need, name.to_owned())), "{message}");

@@ -7,7 +7,7 @@ use localdost_runner::{Failure, Fault, Result, declares};
 
 use crate::{
     bench::Bench,
-    environment::{Need, Sign, sign, sign_in_output},
+    environment::{Need, Sign, sign, sign_in_log, sign_in_output},
     first_run::Ran,
     installs,
     observed::Key,
@@ -67,6 +67,9 @@ impl Situation<'_, '_> {
                 failure.message.contains(&sign.line) || sign.need == Need::Settings;
             let error = if is_named_first { &failure.message } else { &sign.line };
             return Some(sentences(error, &format!("{}{since}", sign.need.advice())));
+        } else if let Some(sign) = sign_in_log(failure).filter(|_| verdict.failed_on_base()) {
+            let logged = format!("It fails on the base too, and its run logs {}", sign.line);
+            return Some(sentences(&logged, sign.need.advice()));
         } else if let Some(lacks) = self.clone_lack(key, failure, verdict) {
             lacks
         } else {
@@ -90,6 +93,12 @@ impl Situation<'_, '_> {
                     || self.installs_less
             }
             Need::File => self.lacks_the_file(&sign.name, verdict),
+            // Only the base's own checkout has the base branch.
+            Need::GitRef => {
+                let base = self.bench.request.scope.change.subject.base_name.as_deref();
+                !verdict.passed_on_base()
+                    || base.is_some_and(|name| sign.line.contains(file_name(name)))
+            }
         }
     }
 

@@ -299,7 +299,8 @@ fn find_causes(
             }
             Fault::Lint => {
                 verdict.blame = Blame::Lint;
-                verdict.why += " It checks how the code is written, and shows no bug by itself.";
+                verdict.why +=
+                    " It is a rule of the repo for its code, and shows no bug by itself.";
             }
             _ if is_the_changes => open.push(key.clone()),
             _ => {}

@@ -74,9 +74,19 @@ pub(crate) fn find(
     if base.is_finished() {
         remember(bench, ran, &base);
     }
+    ran.left_out.extend(fewer_counted(&ran.first, &base));
     ran.gone = Comparison::new(bench, &ran.first, &base).gone(bench);
     blame_the_product(bench, ran)?;
     Ok(ran.gone.len())
+}
+
+/// A command that lists no tests can still lose some.
+fn fewer_counted(head: &Observed, base: &Observed) -> Option<String> {
+    let has_passed = head.cases.iter().all(|(_, case)| case.status == Status::Passed);
+    let before = base.counted.filter(|before| has_passed && Some(*before) > head.counted)?;
+    let now = head.counted.map_or("none".to_owned(), |now| format!("only {now}"));
+    let tests = count(before, "passed test");
+    Some(format!("The test command counts {tests} on the base, and {now} with this change."))
 }
 
 /// The same tests are asked of the same files, under the same settings.
@@ -88,7 +98,8 @@ fn cache_key(bench: &Bench<'_>, ran: &Ran<'_>) -> Vec<u8> {
 }
 
 fn remember(bench: &Bench<'_>, ran: &Ran<'_>, base: &Observed) {
-    let ids: Vec<_> = that_ran(base).map(|key| naming::test_id(key, ran.plan.source())).collect();
+    let ids = that_ran(base).map(|key| naming::test_id(key, ran.plan.source()));
+    let ids: Vec<String> = ids.chain(base.counted.map(|number| number.to_string())).collect();
     bench.request.cache.put(vec![(cache_key(bench, ran), ids.join(" ").into_bytes())]);
 }
 
@@ -98,8 +109,9 @@ fn has_all_that_the_base_had(bench: &Bench<'_>, ran: &Ran<'_>) -> bool {
         return false;
     };
     let with_result = ran.first.cases.iter().filter(|(_, case)| case.status != Status::Skipped);
+    let ids = with_result.map(|(key, _)| naming::test_id(key, ran.plan.source()));
     let own: HashSet<String> =
-        with_result.map(|(key, _)| naming::test_id(key, ran.plan.source())).collect();
+        ids.chain(ran.first.counted.map(|number| number.to_string())).collect();
     String::from_utf8_lossy(&list).split_whitespace().all(|id| own.contains(id))
 }
 

@@ -4,7 +4,7 @@ use localdost_domain::{
     Attempts, Blame, Outcome, TestFailure, TestResult, file_name, steady_id,
     words::{self, capitalize, shorten},
 };
-use localdost_runner::{Case, Failure, Status, TestId};
+use localdost_runner::{Case, Failure, Fault, Status, TestId};
 
 use crate::observed::Key;
 
@@ -47,13 +47,19 @@ pub(crate) fn result(key: &Key, case: &Case, source: Source<'_>) -> TestResult {
             bug_id: None,
         }
     });
+    // Such as an exception that comes after the file's last test has passed.
+    let has_loaded = case.failure.as_ref().is_some_and(|failure| failure.fault == Fault::Error);
+    let mut named = key.id.clone();
+    if has_loaded && key.is_whole_file() && !named.file.is_empty() {
+        named.title = "the tests end with no error".to_owned();
+    }
     TestResult {
         id: test_id(key, source),
         // A test can report any text as its file.
         file: shorten(&key.id.file, LONGEST_PATH),
-        title: title(&key.id),
+        title: title(&named),
         suites: key.id.suites.clone(),
-        label: if key.is_whole_run() { capitalize(&key.id.title) } else { label(&key.id) },
+        label: if key.is_whole_run() { capitalize(&key.id.title) } else { label(&named) },
         source: source.name.to_owned(),
         tests_repo: source.tests_repo.map(str::to_owned),
         outcome,

@@ -63,6 +63,8 @@ pub(crate) struct Observed {
     /// Files that did not load. An empty name stands for the whole suite.
     pub unloaded: HashMap<String, usize>,
     pub passed_commands: HashSet<TestId>,
+    /// How many tests passed by its closing lines, where a command lists none of them.
+    pub counted: Option<usize>,
     pub is_cut_short: bool,
     pub took: Duration,
 }
@@ -71,6 +73,7 @@ impl Observed {
     pub fn new(results: Results, names: &Names, took: Duration) -> Self {
         let mut all = Self {
             passed_commands: results.passed_commands.into_iter().collect(),
+            counted: results.counted,
             is_cut_short: results.cut_short.is_some(),
             took,
             ..Self::default()
@@ -89,9 +92,9 @@ impl Observed {
 
     /// The same results in the same order, once more is known of their names.
     pub fn renamed(&self, names: &Names) -> Self {
-        let (is_cut_short, took) = (self.is_cut_short, self.took);
+        let Self { counted, is_cut_short, took, .. } = *self;
         let passed_commands = self.passed_commands.clone();
-        let mut all = Self { passed_commands, is_cut_short, took, ..Self::default() };
+        let mut all = Self { passed_commands, counted, is_cut_short, took, ..Self::default() };
         let mut keys = Keys::default();
         for (key, case) in &self.cases {
             let next = keys.next(&names.steady(&case.id));

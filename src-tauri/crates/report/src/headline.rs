@@ -87,9 +87,11 @@ pub fn failures(tests: &[TestResult]) -> impl Iterator<Item = &TestResult> {
 fn failed_tests(tests: &[TestResult]) -> Option<String> {
     let failed = failures(tests).count();
     let old = failures(tests).filter(|test| test.on_base == Some(BaseOutcome::Failed)).count();
-    let is_own_fault =
-        |test: &&TestResult| test.failure.as_ref().is_some_and(|it| it.blame == Blame::TestFault);
-    let faulty = failures(tests).filter(is_own_fault).count();
+    let with_blame = |blame| {
+        let all = failures(tests).filter_map(|test| test.failure.as_ref());
+        all.filter(|failure| failure.blame == blame).count()
+    };
+    let (faulty, lints) = (with_blame(Blame::TestFault), with_blame(Blame::Lint));
     let mut text = format!("{} failed.", count(failed, "test"));
     if old > 0 {
         let subject =
@@ -103,6 +105,12 @@ fn failed_tests(tests: &[TestResult]) -> Option<String> {
             &format!("{faulty} of them")
         };
         text += &format!(" localdost reads {object} as a fault of the test, not a bug in this PR.");
+    }
+    if lints > 0 {
+        let subject =
+            if lints == failed { agree(lints, "It", "They") } else { &format!("{lints} of them") };
+        let checks = agree(lints, "checks", "check");
+        text += &format!(" {subject} {checks} a rule for the code, not what users see.");
     }
     (failed > 0).then_some(text)
 }

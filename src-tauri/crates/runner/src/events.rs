@@ -1,9 +1,10 @@
 //! The one format in which our reporters tell of tests: a JSON object on each line of the file
 //! that `LOCALDOST_EVENTS` names. Results survive a crash, and show as they come.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::LazyLock};
 
 use localdost_domain::{Skip, words::shorten};
+use regex::Regex;
 use serde::Deserialize;
 
 use crate::{
@@ -25,7 +26,7 @@ enum Event {
         name: Name,
         status: Status,
         ms: Option<f64>,
-        failure: Option<Failure>,
+        failure: Option<Box<Failure>>,
         skip: Option<Skip>,
         #[serde(default)]
         attachments: Vec<PathBuf>,
@@ -62,7 +63,7 @@ pub fn run_with_events(
         Line::Event(json) => match serde_json::from_str(json) {
             Ok(Event::Start(name)) => running.push(id_of(name)),
             Ok(Event::End { name, status, ms, failure, skip, attachments }) => {
-                let failure = failure.or_else(|| (status == Status::Failed).then(Failure::default));
+                let failure = failure.or_else(|| (status == Status::Failed).then(Box::default));
                 let failure = failure.map(|it| it.tidied(workspace));
                 let skip = skip.map(|skip| Skip {
                     reason: tidy(workspace, &skip.reason, LONGEST_SKIP_REASON),
@@ -80,6 +81,7 @@ pub fn run_with_events(
             }
         },
     })?;
+    add_failed_connection(&mut cases, &finished.output);
     if is_done && matches!(finished.ending, Ending::Exited(_)) {
         let mut results = Results { cases, cut_short, ..Results::default() };
         let id = TestId { title: format!("{framework} exits cleanly"), ..TestId::default() };
@@ -94,10 +96,29 @@ pub fn run_with_events(
     Results::ended_early(cases, running, &finished, framework)
 }
 
+/// An app often catches such an error and logs it, and its test then sees only a wrong answer.
+fn add_failed_connection(cases: &mut [Case], output: &str) {
+    static CONNECTION: LazyLock<Regex> = LazyLock::new(|| {
+        let signs = "ECONNREFUSED|EAI_AGAIN|ENOTFOUND|ENETUNREACH|Connection refused";
+        Regex::new(&format!(r"(?m)^.*({signs}).*$")).expect("a valid pattern")
+    });
+    let mut failures: Vec<_> = cases.iter_mut().filter_map(|case| case.failure.as_mut()).collect();
+    let tells_it = |failure: &&mut Failure| {
+        CONNECTION.is_match(&failure.message) || CONNECTION.is_match(&failure.detail)
+    };
+    if failures.is_empty() || failures.iter().any(tells_it) {
+        return;
+    }
+    let line = CONNECTION.find(output).map(|line| shorten(line.as_str().trim(), LONGEST_VALUE));
+    for failure in &mut failures {
+        failure.failed_connection.clone_from(&line);
+    }
+}
+
 /// Such as in a global tear-down. The repo's own command would fail, though no test did.
 fn fails_outside_its_tests(finished: &Finished, cases: &[Case]) -> bool {
     let has = |status| cases.iter().any(|case| case.status == status);
-    // We turned coverage on, and may have run only some of the tests.
+    // We may have run only some of the tests. A suite of its own checks the limit.
     let misses_a_threshold = finished.output.contains("ERROR: Coverage for ");
     !finished.succeeded() && has(Status::Passed) && !has(Status::Failed) && !misses_a_threshold
 }
@@ -131,11 +152,11 @@ impl Failure {
     /// Without colours and scratch paths, and of bounded length.
     pub fn tidied(self, workspace: &Workspace<'_>) -> Self {
         Self {
-            fault: self.fault,
             message: tidy(workspace, &self.message, LONGEST_VALUE),
             detail: tidy(workspace, &self.detail, LONGEST_DETAIL),
             expected: self.expected.map(|it| tidy(workspace, &it, LONGEST_VALUE)),
             actual: self.actual.map(|it| tidy(workspace, &it, LONGEST_VALUE)),
+            ..self
         }
     }
 }

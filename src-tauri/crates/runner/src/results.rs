@@ -51,6 +51,8 @@ pub struct Failure {
     /// The two values of the assertion, as the language prints them.
     pub expected: Option<String>,
     pub actual: Option<String>,
+    /// A line in which the run logs a failed connection that no test's error speaks of.
+    pub failed_connection: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
@@ -69,7 +71,7 @@ pub enum Fault {
     UnexpectedPass,
     /// A command failed, and nothing shows that a test did.
     Command,
-    /// A linter, a formatter or a type checker in the test script failed.
+    /// A linter, a formatter, a type checker or a coverage limit in the test script failed.
     Lint,
 }
 
@@ -85,6 +87,8 @@ pub struct Results {
     pub cut_short: Option<String>,
     /// Commands that would have been a failed case, had they gone wrong. They count as no test.
     pub passed_commands: Vec<TestId>,
+    /// How many tests passed by its closing lines, where a command lists none of them.
+    pub counted: Option<usize>,
     /// Whether the tests added, changed or removed a file of the checkout.
     pub touched_files: bool,
 }

@@ -1,4 +1,5 @@
 // A reporter for Jest 22 and later.
+const { readFileSync } = require("node:fs");
 const events = require("./events.cjs");
 
 const { end, skip, done, failFile, failureOf, markedOrFiltered, plain, valuesIn } = events;
@@ -32,17 +33,28 @@ function failure(test) {
   return { fault: "assertion", message: message.replace(/^Error: /, ""), detail, expected, actual };
 }
 
+/**
+ * Before version 30, Jest reports a test that is meant to fail like any that passes.
+ * @param {string} file
+ */
+function titlesMeantToFail(file) {
+  const marked = /\.failing\(\s*(["'`])(.*?)\1/g;
+  return Array.from(readFileSync(file, "utf8").matchAll(marked), (found) => found[2]);
+}
+
 module.exports = class Reporter {
   /** @type {(test: any, result: any) => void} */
   onTestResult({ path: file, context }, result) {
     const { displayName } = context.config;
     const project = this.hasProjects && displayName ? [displayName.name ?? displayName] : [];
+    const meantToFail = titlesMeantToFail(file);
     for (const test of result.testResults) {
       const name = { file, suites: [...project, ...test.ancestorTitles], title: test.title };
       const ms = test.duration ?? undefined;
       if (test.status === "failed") end(name, "failed", { ms, failure: failure(test) });
       else if (test.status === "todo") skip(name, "to-do");
       else if (test.status !== "passed") skip(name, markedOrFiltered(name, this.namePattern));
+      else if (test.failing || meantToFail.includes(test.title)) skip(name, "expected-failure");
       else end(name, test.invocations > 1 ? "flaky" : "passed", { ms });
     }
     const error = result.testExecError;

@@ -8,6 +8,7 @@ mod junit;
 mod repo_files;
 pub mod results;
 pub mod tap;
+pub mod totals;
 mod xml;
 
 use std::sync::LazyLock;
@@ -55,6 +56,6 @@ impl Failure {
             .then(|| assertion::values(&message).or_else(|| assertion::values(&detail)));
         let (expected, actual) = values.flatten().unzip();
         let (message, detail) = (message.trim().to_owned(), detail.trim().to_owned());
-        Self { fault, message, detail, expected, actual }
+        Self { fault, message, detail, expected, actual, ..Self::default() }
     }
 }

@@ -2,6 +2,7 @@
 
 mod block;
 mod cargo;
+mod coverage_limit;
 mod custom;
 mod declared;
 mod go;
@@ -9,6 +10,7 @@ mod layout;
 mod logins;
 pub(crate) mod node;
 pub(crate) mod python;
+mod unlisted;
 
 use localdost_domain::{Snapshot, TestSetup};
 
@@ -39,7 +41,7 @@ pub trait Suite: Sync {
         false
     }
 
-    /// Whether it holds the linters of a test script, and no tests.
+    /// Whether it holds the linters or the coverage limit of a test script, and no tests.
     fn only_lints(&self) -> bool {
         false
     }

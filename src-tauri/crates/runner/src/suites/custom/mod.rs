@@ -1,5 +1,5 @@
 //! The `command` of a `tests:` block. It runs whole, and is read from its reports, or else as TAP,
-//! or else by its exit status.
+//! or else by its exit status and its closing counts.
 
 mod reports;
 mod tools;
@@ -8,11 +8,11 @@ use localdost_domain::{Snapshot, TestSetup, words::shorten};
 
 use self::reports::Reports;
 pub(super) use self::tools::use_named_tools;
-use super::{Pick, Sides, Suite, layout};
+use super::{Pick, Sides, Suite, layout, unlisted};
 use crate::{
     Access, Case, Command, Ending, Finished, Line, Result, Results, Status, Stop, TestId,
     Workspace,
-    formats::{RepoFiles, coverage, results, tap},
+    formats::{RepoFiles, coverage, results, tap, totals},
 };
 
 const FRAMEWORK: &str = "test command";
@@ -88,7 +88,7 @@ impl Suite for Custom {
         } else {
             Some(Results { cases: cases_of(reports, &files, workspace), ..Results::default() })
         };
-        let mut results = self.settle(listed, &finished)?;
+        let mut results = self.settle(listed, &finished, &output)?;
         gaps.extend(results.cut_short.take());
         results.cut_short = (!gaps.is_empty()).then(|| gaps.join(" "));
         for case in &mut results.cases {
@@ -112,13 +112,20 @@ impl Suite for Custom {
 
 impl Custom {
     /// Weighs what the command listed against how it ended.
-    fn settle(&self, listed: Option<Results>, finished: &Finished) -> Result<Results> {
+    fn settle(
+        &self,
+        listed: Option<Results>,
+        finished: &Finished,
+        output: &str,
+    ) -> Result<Results> {
         let is_listed = listed.is_some();
         let mut results = listed.unwrap_or_default();
         let whole = TestId { title: shorten(self.command.trim(), 200), ..TestId::default() };
         match finished.ending {
             Ending::Exited(0) if is_listed => results.passed_commands.push(whole),
-            Ending::Exited(0) => results.cases.push(Case::new(whole, Status::Passed)),
+            Ending::Exited(0) => {
+                unlisted::add(&mut results, whole, totals::parse(output), finished)
+            }
             Ending::Exited(126 | 127) if results.cases.is_empty() => {
                 return Err(Stop::NotRun(format!(
                     "{} Install what it needs, or correct tests.command in .localdost/review.yml.",

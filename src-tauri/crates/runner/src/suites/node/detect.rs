@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use localdost_domain::{FileClass, Snapshot, file_name};
 
 use super::{
-    NodeSuite, Target, Tests,
+    NodeSuite, Target, Tests, coverage_limit,
     framework::{Call, Framework},
     package::{Package, below, parent},
     scripts::{self, Step},
@@ -131,11 +131,15 @@ fn suites_of(
         let own = own.filter(|step| !tests_another_package(step));
         suites.push(suite(Tests::Script(own.cloned().collect()), Vec::new(), Vec::new()));
     }
+    let first_call = scripts[0].iter().position(|step| Framework::called_by(step).is_some());
+    let builds = &scripts[0][..first_call.unwrap_or_default()];
     let checks = scripts::checks(package);
     if !checks.is_empty() {
-        let first_call = scripts[0].iter().position(|step| Framework::called_by(step).is_some());
-        let builds = scripts[0][..first_call.unwrap_or_default()].to_vec();
-        suites.push(suite(Tests::Lints(checks), builds, Vec::new()));
+        suites.push(suite(Tests::Lints(checks), builds.to_vec(), Vec::new()));
+    }
+    let limits = coverage_limit::steps(files, package, &scripts[0]);
+    if !limits.is_empty() {
+        suites.push(suite(Tests::CoverageLimit(limits), builds.to_vec(), Vec::new()));
     }
     suites
 }

@@ -1,6 +1,7 @@
 //! Vitest, Jest, Mocha, Jasmine, node:test, Playwright Test, and any other `npm test`.
 
 mod build;
+mod coverage_limit;
 mod detect;
 mod framework;
 mod imports;
@@ -35,7 +36,7 @@ use self::{
     scripts::Step,
     test_files::TestFiles,
 };
-use crate::{Access, Command, Pick, Result, Results, Sides, Suite, Workspace};
+use crate::{Access, Command, Pick, Result, Results, Sides, Suite, Workspace, suites};
 
 static SETTINGS_FILE: LazyLock<Regex> = LazyLock::new(|| {
     let whole =
@@ -61,6 +62,8 @@ enum Tests {
     Script(Vec<Step>),
     /// The steps of `npm test` that check the code and do not run it.
     Lints(Vec<Step>),
+    /// The steps of `npm test` that fail for too little coverage.
+    CoverageLimit(Vec<Step>),
 }
 
 struct Target {
@@ -78,6 +81,7 @@ impl Suite for NodeSuite {
             Tests::Known(framework, _) => framework.name(),
             Tests::Script(_) => "npm test",
             Tests::Lints(_) => "npm test checks",
+            Tests::CoverageLimit(_) => "npm test coverage limit",
         }
     }
 
@@ -109,7 +113,7 @@ impl Suite for NodeSuite {
     }
 
     fn only_lints(&self) -> bool {
-        matches!(self.tests, Tests::Lints(_))
+        matches!(self.tests, Tests::Lints(_) | Tests::CoverageLimit(_))
     }
 
     fn prepare(&self, workspace: &mut Workspace<'_>, sides: &Sides<'_>) -> Result<Vec<String>> {
@@ -144,6 +148,11 @@ impl Suite for NodeSuite {
             Tests::Known(..) => run::run(workspace, self, pick, coverage),
             Tests::Script(steps) => script::run(workspace, &self.package, steps),
             Tests::Lints(steps) => lints::run(workspace, &self.package, steps),
+            Tests::CoverageLimit(steps) => {
+                let manifest = package::join(self.folder(), "package.json");
+                let commands = steps.iter().map(|step| command_for(workspace, step, Access::Tests));
+                suites::coverage_limit::check(workspace, manifest, commands)
+            }
         })
     }
 }
@@ -152,7 +161,7 @@ impl NodeSuite {
     fn targets(&self) -> &[Target] {
         match &self.tests {
             Tests::Known(_, targets) => targets,
-            Tests::Script(_) | Tests::Lints(_) => &[],
+            Tests::Script(_) | Tests::Lints(_) | Tests::CoverageLimit(_) => &[],
         }
     }
 

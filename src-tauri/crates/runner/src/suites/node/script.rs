@@ -6,7 +6,11 @@ use super::{
     scripts::Step,
     shell::Word,
 };
-use crate::{Access, Case, Ending, Result, Results, Status, Stop, TestId, Workspace, formats::tap};
+use crate::{
+    Access, Case, Ending, Result, Results, Status, Stop, TestId, Workspace,
+    formats::{tap, totals},
+    suites::unlisted,
+};
 
 /// Each step is read as TAP. Where none prints any, the script is one test.
 pub fn run(workspace: &Workspace<'_>, package: &Package, steps: &[Step]) -> Result<Results> {
@@ -16,6 +20,8 @@ pub fn run(workspace: &Workspace<'_>, package: &Package, steps: &[Step]) -> Resu
         title: "npm test".to_owned(),
     };
     let mut results = Results::default();
+    let mut all_output = String::new();
+    let mut last_finished = None;
     for step in steps {
         let mut step = step.clone();
         if step.program() == "ava" && !step.has(&["--tap", "-t"]) {
@@ -41,6 +47,8 @@ pub fn run(workspace: &Workspace<'_>, package: &Package, steps: &[Step]) -> Resu
             |case: Case| Case { failure: case.failure.map(|it| it.tidied(workspace)), ..case };
         results.cases.extend(read.cases.into_iter().map(tidied));
         let message = finished.explain("npm test");
+        all_output.push_str(&output);
+        let finished = last_finished.insert(finished);
         match finished.ending {
             Ending::Exited(0) => continue,
             Ending::Exited(_) if has_failure => continue,
@@ -56,10 +64,12 @@ pub fn run(workspace: &Workspace<'_>, package: &Package, steps: &[Step]) -> Resu
         }
         break;
     }
-    if results.cases.is_empty() && results.cut_short.is_none() {
-        results.cases.push(Case::new(id, Status::Passed));
-    } else if results.cut_short.is_none() {
-        results.passed_commands.push(id);
+    if let Some(finished) = last_finished.filter(|_| results.cut_short.is_none()) {
+        if results.cases.is_empty() {
+            unlisted::add(&mut results, id, totals::parse(&all_output), &finished);
+        } else {
+            results.passed_commands.push(id);
+        }
     }
     results.cases.iter().for_each(|case| workspace.lab.observer.case(case));
     Ok(results)

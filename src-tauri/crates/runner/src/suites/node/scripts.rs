@@ -64,6 +64,10 @@ impl Step {
             || (["next", "ng"].contains(&program) && self.second_word() == "lint")
     }
 
+    pub fn is_coverage_tool(&self) -> bool {
+        ["nyc", "c8", "istanbul"].contains(&self.program())
+    }
+
     /// As opposed to a service that it starts in the background.
     pub fn runs_in_a_container(&self) -> bool {
         self.program().starts_with("docker") && self.has(&["run", "exec"]) && !self.has(&["-d"])
@@ -98,6 +102,11 @@ pub fn checks(package: &Package) -> Vec<Step> {
     walk(package, "test", Vec::new()).checks
 }
 
+/// The steps of `npm test` that call a coverage tool, as they are written.
+pub fn with_coverage_tool(package: &Package) -> Vec<Step> {
+    walk(package, "test", Vec::new()).with_coverage_tool
+}
+
 /// Also with the steps that write type declarations, which other packages may build on.
 pub fn steps_with_types(package: &Package, name: &str) -> Vec<Step> {
     walk(package, name, Vec::new()).steps
@@ -110,6 +119,7 @@ fn walk<'p>(package: &'p Package, name: &str, skipped: Vec<&'p str>) -> Walk<'p>
         open: Vec::new(),
         steps: Vec::new(),
         checks: Vec::new(),
+        with_coverage_tool: Vec::new(),
         budget: MOST_STEPS,
     };
     walk.script(name, &[], &[]);
@@ -124,6 +134,7 @@ struct Walk<'p> {
     steps: Vec<Step>,
     /// Linters, and the commands of scripts that are named as chores.
     checks: Vec<Step>,
+    with_coverage_tool: Vec<Step>,
     budget: usize,
 }
 
@@ -158,12 +169,19 @@ impl Walk<'_> {
                 ("export", rest) => {
                     around.env.extend(rest.iter().filter(|it| it.is_assignment()).cloned())
                 }
-                _ => self.command(unwrapped(Step { words, ..around.clone() })),
+                _ => self.command(Step { words, ..around.clone() }),
             }
         }
     }
 
-    fn command(&mut self, mut step: Step) {
+    fn command(&mut self, step: Step) {
+        let mut step = unwrapped(step);
+        if step.is_coverage_tool() {
+            if !step.is_chore() {
+                self.with_coverage_tool.push(step.clone());
+            }
+            return self.command(without_coverage_tool(step));
+        }
         if step.words.is_empty() || step.folder.starts_with("..") {
             return;
         }
@@ -203,7 +221,7 @@ impl Walk<'_> {
                     {
                         // These two also run a package's program by its name.
                         step.words = [Word::literal(name)].into_iter().chain(arguments).collect();
-                        return self.command(unwrapped(step));
+                        return self.command(step);
                     }
                 }
             }
@@ -271,7 +289,6 @@ fn unwrapped(mut step: Step) -> Step {
             ("cross-env" | "cross-env-shell" | "env", _) => 1,
             ("npx" | "bunx" | "pnpx", _) => 1 + flags(1),
             ("npm" | "pnpm" | "yarn", "exec") => 2 + flags(2),
-            ("nyc" | "c8" | "istanbul", _) => return unwrapped(without_coverage_tool(step)),
             _ => break,
         };
         step.words.drain(..length);

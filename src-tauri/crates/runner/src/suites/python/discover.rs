@@ -9,7 +9,9 @@ use localdost_domain::Snapshot;
 use regex::Regex;
 
 use super::{
-    Framework, PythonSuite, below, join,
+    Framework, PythonSuite, below,
+    coverage_limit::CoverageLimit,
+    join,
     read::{self, PytestSettings},
     split, text, upwards,
 };
@@ -39,7 +41,14 @@ pub(in crate::suites) fn detect(files: &dyn Snapshot) -> Vec<Box<dyn Suite>> {
         let nested: Vec<_> = nested.filter(|it| below(&suite.folder, it).is_some()).collect();
         suite.left_out.extend(nested.into_iter().map(|it| it.to_string()));
     }
-    suites.into_iter().map(|it| Box::new(it) as Box<dyn Suite>).collect()
+    let mut all: Vec<Box<dyn Suite>> = Vec::new();
+    for suite in suites {
+        let has_limit = suite.framework == Framework::Pytest && suite.settings.has_coverage_limit;
+        let limit = has_limit.then(|| CoverageLimit(suite.clone()));
+        all.push(Box::new(suite));
+        all.extend(limit.map(|limit| Box::new(limit) as Box<dyn Suite>));
+    }
+    all
 }
 
 /// A manifest among the tests, or inside a package, does not start a project.

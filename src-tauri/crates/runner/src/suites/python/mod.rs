@@ -1,5 +1,6 @@
 //! pytest and unittest. The part that runs inside Python is in `drivers/python`.
 
+mod coverage_limit;
 mod discover;
 mod install;
 mod probes;
@@ -21,6 +22,7 @@ enum Framework {
     Unittest,
 }
 
+#[derive(Clone)]
 struct PythonSuite {
     framework: Framework,
     folder: String,

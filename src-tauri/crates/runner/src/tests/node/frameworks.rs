@@ -157,6 +157,14 @@ fn a_node_that_is_too_old_is_noted() {
 }
 
 #[test]
+fn a_jest_test_that_is_meant_to_fail_is_no_pass() {
+    let manifest = r#"{ "scripts": { "test": "jest" }, "devDependencies": { "jest": "29.7.0" } }"#;
+    let test = "test.failing('is wrong', () => expect(1).toBe(2));";
+    let results = run_all(&[("package.json", manifest), ("a.test.js", test)]).unwrap();
+    assert_eq!(case(&results, "is wrong").status, Status::Skipped);
+}
+
+#[test]
 fn a_test_that_ends_its_process_is_no_pass() {
     let test = "require('node:test')('leaves', () => process.exit(0));";
     let results = run_all(&[NODE_TEST, ("a.test.js", test)]).unwrap();

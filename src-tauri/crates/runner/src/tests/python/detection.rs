@@ -40,3 +40,19 @@ fn each_project_gets_its_own_framework_and_files() {
         assert!(!suites[2].depends_on(path), "{path}");
     }
 }
+
+#[test]
+fn a_coverage_limit_that_pytest_enforces_is_a_suite_of_its_own() {
+    for (options, report, has_limit) in [
+        ("--cov=shop --cov-fail-under=90", "", true),
+        ("--cov", "[report]\nfail_under = 90\n", true),
+        ("-q", "[report]\nfail_under = 90\n", false),
+        ("--cov=shop", "", false),
+    ] {
+        let settings = format!("[pytest]\naddopts = {options}\n");
+        let files =
+            Files::of(&[("pytest.ini", &settings), (".coveragerc", report), ("test_a.py", PLAIN)]);
+        let suites = detect(&files, &TestSetup::default());
+        assert_eq!(suites.iter().any(|suite| suite.only_lints()), has_limit, "{options}");
+    }
+}

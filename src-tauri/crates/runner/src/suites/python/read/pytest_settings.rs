@@ -27,12 +27,14 @@ const PLUGINS: [(&str, &str); 14] = [
     ("DJANGO_SETTINGS_MODULE", "pytest-django"),
 ];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct PytestSettings {
     pub is_present: bool,
     pub plugins: Vec<String>,
     /// What pytest must be told beyond its settings.
     pub arguments: Vec<String>,
+    /// Whether a plain `pytest` fails for too little coverage.
+    pub has_coverage_limit: bool,
     /// These two are from the repo's root.
     test_paths: Vec<String>,
     ignored: Vec<String>,
@@ -82,6 +84,7 @@ impl PytestSettings {
             is_present: is_present || django.is_some(),
             plugins,
             arguments,
+            has_coverage_limit: has_coverage_limit(files, home, &options),
             ignored: values_of("--ignore").iter().map(|it| join(folder, it)).collect(),
             within: globs(&test_paths),
             test_paths,
@@ -128,6 +131,14 @@ fn section_in(files: &dyn Snapshot, folder: &str) -> Option<Value> {
         ini("setup.cfg", "tool:pytest"),
     ];
     sections.into_iter().find(Value::is_object)
+}
+
+fn has_coverage_limit(files: &dyn Snapshot, folder: &str, options: &[String]) -> bool {
+    let measures = options.iter().any(|option| option == "--cov" || option.starts_with("--cov="));
+    let sets_limit = |name: &&str| text(files, &join(folder, name)).contains("\nfail_under");
+    measures
+        && (options.iter().any(|option| option.starts_with("--cov-fail-under"))
+            || [".coveragerc", "pyproject.toml", "setup.cfg", "tox.ini"].iter().any(sets_limit))
 }
 
 /// Django's tests need its set-up and a database, which pytest-django gives them.
