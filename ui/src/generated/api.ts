@@ -404,6 +404,10 @@ attempts: Attempts | null, citations: Array<Citation>,
  */
 cause: string | null, 
 /**
+ * The functions that those lines are in. Empty when that is not known.
+ */
+functions?: Array<string>, 
+/**
  * What became of its bug report, as a whole sentence. Only a dot drafts one.
  */
 report: string | null, 
@@ -648,7 +652,15 @@ screenshot: string | null,
 /**
  * The tests that show it: its signature across pushes.
  */
-testIds: Array<string>, audited: Audited | null, };
+testIds: Array<string>, audited: Audited | null, 
+/**
+ * What testers noted of it that neither `steps` nor `actual` says, the oldest first.
+ */
+notes: Array<string>, 
+/**
+ * The notes that a person has edited out of `steps` or `actual`. They do not come back.
+ */
+rewordedNotes: Array<string>, symptom: Symptom, };
 
 export type Delay = { reason: ApiError, until: number, 
 /**
@@ -2350,6 +2362,13 @@ before: string | null, after: string | null,
  */
 edit: SpotEdit | null, };
 
+/**
+ * A failed result that is no test, with the fields of [`crate::TestResult`] that say where it ran.
+ */
+export type StandIn = { testId: string, standsFor: StandsFor, file: string, source: string, };
+
+export type StandsFor = "start" | "command";
+
 export type Step = { name: string, ms: number, 
 /**
  * What the step found, in a few words.
@@ -2449,6 +2468,19 @@ notes: Array<string>,
  * The first run at head, without the install.
  */
 ms: number, };
+
+/**
+ * How a test last showed a bug. Unlike a defect's text, it follows each push and no edit.
+ */
+export type Symptom = { 
+/**
+ * As [`crate::Bug::functions`].
+ */
+functions: Array<string>, 
+/**
+ * A hash of the expected and the actual result.
+ */
+values: string, standIns: Array<StandIn>, };
 
 export type TelemetryOrder = { runId: string, tag?: string, };
 
@@ -2572,7 +2604,11 @@ skip?: Skip,
 /**
  * Set when it has been flaky in earlier runs of this repo.
  */
-history: TestHistory | null, };
+history: TestHistory | null, 
+/**
+ * Set when it is no test. Such a result may be listed only while it fails.
+ */
+standsFor?: StandsFor, };
 
 export type TestScope = "none" | "selected" | "all";
 

@@ -5,6 +5,7 @@ use ts_rs::TS;
 
 use crate::{
     Anchor, Attempts, Audited, Citation, DiffLine, Error, Pause, Pull, Reproducer, Rule, Severity,
+    StandsFor,
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -251,6 +252,43 @@ pub struct Defect {
     pub test_ids: Vec<String>,
     #[serde(default)]
     pub audited: Option<Audited>,
+    /// What testers noted of it that neither `steps` nor `actual` says, the oldest first.
+    #[serde(default)]
+    pub notes: Vec<String>,
+    /// The notes that a person has edited out of `steps` or `actual`. They do not come back.
+    #[serde(default)]
+    pub reworded_notes: Vec<String>,
+    #[serde(default)]
+    pub symptom: Symptom,
+}
+
+impl Defect {
+    /// Whether it holds this note of a tester, or did until a person reworded it.
+    pub fn tells(&self, note: &str) -> bool {
+        let mut texts = self.steps.iter().chain(&self.notes).chain(&self.reworded_notes);
+        self.actual == note || texts.any(|text| text == note)
+    }
+}
+
+/// How a test last showed a bug. Unlike a defect's text, it follows each push and no edit.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Symptom {
+    /// As [`crate::Bug::functions`].
+    pub functions: Vec<String>,
+    /// A hash of the expected and the actual result.
+    pub values: String,
+    pub stand_ins: Vec<StandIn>,
+}
+
+/// A failed result that is no test, with the fields of [`crate::TestResult`] that say where it ran.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct StandIn {
+    pub test_id: String,
+    pub stands_for: StandsFor,
+    pub file: String,
+    pub source: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -279,6 +279,10 @@ pub struct Bug {
     /// only the most telling of them.
     #[serde(default)]
     pub cause: Option<String>,
+    /// The functions that those lines are in. Empty when that is not known.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<String>>", optional)]
+    pub functions: Vec<String>,
     /// What became of its bug report, as a whole sentence. Only a dot drafts one.
     pub report: Option<String>,
     /// Of a behavior change with the same cause.

@@ -64,9 +64,29 @@ impl Spot {
         Self { path: path.to_owned(), line: hunks.iter().find_map(in_hunk) }
     }
 
-    pub(crate) fn has_code_of(&self, other: &Self) -> bool {
+    pub fn has_code_of(&self, other: &Self) -> bool {
         let codes = [self, other].map(|spot| spot.line.as_ref().map(|line| &line.code));
         self.path == other.path && codes[0] == codes[1]
+    }
+
+    /// Whether the two are one line of one declaration, in whichever file.
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        let (Some(one), Some(other)) = (&self.line, &other.line) else { return false };
+        one.code == other.code && one.scope() == other.scope()
+    }
+
+    /// Whether `now` may be this line after an edit. It asks less than a mark needs to carry over.
+    pub fn may_have_become(&self, now: &Self, same_base: bool) -> bool {
+        if self.path != now.path {
+            return false;
+        }
+        let (Some(old), Some(new)) = (&self.line, &now.line) else { return true };
+        let is_far = match (&old.edit, &new.edit) {
+            (Some(old), Some(new)) => same_base && !old.is_near(new),
+            _ => false,
+        };
+        let is_alike = old.code == new.code || old.scope() == new.scope();
+        (is_alike && !is_far) || old.likeness(new, false, same_base).is_some()
     }
 
     /// How many of the line and its two neighbours are as they were. `None` for another place.
@@ -92,6 +112,10 @@ impl SpotLine {
             after: lines[index + 1..].iter().find(is_telling).map(|line| hash(&line.text)),
             edit: None,
         }
+    }
+
+    fn scope(&self) -> Option<&str> {
+        self.edit.as_ref().map(|edit| edit.scope.as_str())
     }
 
     fn likeness(&self, now: &Self, same_id: bool, same_base: bool) -> Option<usize> {

@@ -36,6 +36,19 @@ pub struct TestResult {
     pub skip: Option<Skip>,
     /// Set when it has been flaky in earlier runs of this repo.
     pub history: Option<TestHistory>,
+    /// Set when it is no test. Such a result may be listed only while it fails.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub stands_for: Option<StandsFor>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum StandsFor {
+    /// What must work before tests can run, such as an install or the loading of a file.
+    Start,
+    /// The exit code of a command that runs tests.
+    Command,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -139,6 +139,7 @@ fn bugs<'r>(
                 output,
                 attempts,
                 citations,
+                functions: Vec::new(),
                 report: None,
                 filed: None,
                 reproducer: None,

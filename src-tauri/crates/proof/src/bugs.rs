@@ -1,6 +1,6 @@
 //! Failures with one cause are one bug.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use localdost_domain::{
     BaseOutcome, Blame, Bug, Evidence, Outcome, Severity, TestFailure, TestResult, steady_id,
@@ -32,6 +32,7 @@ pub(crate) fn of_run(bench: &Bench<'_>, judged: Vec<Judged<'_>>) -> Vec<Bug> {
             let lines = bench.edits.lines_in_words(&cause);
             bug.steps.push(format!("Undo the edit at {lines}, and the test passes."));
             bug.cause = Some(lines);
+            bug.functions = functions(bench, &cause);
         }
         let mut areas: Vec<&String> =
             pieces().map(|piece| &bench.request.files[piece.file].area).collect();
@@ -46,6 +47,24 @@ pub(crate) fn of_run(bench: &Bench<'_>, judged: Vec<Judged<'_>>) -> Vec<Bug> {
         Some(Bug { citations, ..bug })
     };
     grouped(judged).into_iter().filter_map(located).collect()
+}
+
+/// The functions that hold these pieces, such as `Cart.total`.
+fn functions(bench: &Bench<'_>, cause: &[usize]) -> Vec<String> {
+    let mut names = BTreeSet::new();
+    for &at in cause {
+        let facts = bench.request.map.and_then(|map| map.facts(bench.edits.path(at)));
+        // A part of the cause could be mistaken for another cause.
+        let Some(facts) = facts else { return Vec::new() };
+        let lines = bench.edits.pieces[at].new_lines();
+        for symbol in lines.filter_map(|line| facts.symbol_at(line)) {
+            names.insert(match &symbol.container {
+                Some(container) => format!("{container}.{}", symbol.name),
+                None => symbol.name.clone(),
+            });
+        }
+    }
+    Vec::from_iter(names)
 }
 
 /// For results made elsewhere, where nothing can be undone.
@@ -124,6 +143,7 @@ fn bug(group: &[Judged<'_>]) -> Option<Bug> {
         attempts: Some(failure.attempts),
         citations: Vec::new(),
         cause: None,
+        functions: Vec::new(),
     })
 }
 

@@ -1,7 +1,7 @@
 //! From the runner's raw results to the review's, named in plain words.
 
 use localdost_domain::{
-    Attempts, Blame, Outcome, TestFailure, TestResult, file_name, steady_id,
+    Attempts, Blame, Outcome, StandsFor, TestFailure, TestResult, file_name, steady_id,
     words::{self, capitalize, shorten},
 };
 use localdost_runner::{Case, Failure, Fault, Status, TestId};
@@ -68,7 +68,16 @@ pub(crate) fn result(key: &Key, case: &Case, source: Source<'_>) -> TestResult {
         failure,
         skip: case.skip.clone(),
         history: None,
+        stands_for: stands_for(key, case),
     }
+}
+
+fn stands_for(key: &Key, case: &Case) -> Option<StandsFor> {
+    let fault = case.failure.as_ref()?.fault;
+    if key.is_whole_file() || key.is_whole_run() || fault == Fault::Load {
+        return Some(StandsFor::Start);
+    }
+    (fault == Fault::Command).then_some(StandsFor::Command)
 }
 
 fn without_runtime_frames(trace: &str) -> String {

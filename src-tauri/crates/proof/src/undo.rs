@@ -32,6 +32,13 @@ impl Piece {
         matches!(self.class, FileClass::Test | FileClass::TestConfig)
     }
 
+    /// Its lines in the new code, from 1. For a removal, the line above the gap.
+    pub fn new_lines(&self) -> Range<u32> {
+        let Some((_, new)) = &self.lines else { return 0..0 };
+        let first = if new.is_empty() { new.start } else { new.start + 1 };
+        first as u32..new.end as u32 + 1
+    }
+
     pub fn holds(&self, line: u32) -> bool {
         self.lines.as_ref().is_none_or(|(_, new)| new.contains(&(line as usize).wrapping_sub(1)))
     }

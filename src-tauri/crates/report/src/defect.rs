@@ -18,10 +18,12 @@ pub fn draft_markdown(draft: &Draft) -> String {
     let steps =
         defect.steps.iter().zip(1..).map(|(step, at)| format!("{at}. {}\n", escape::text(step)));
     let is_typed = draft.edited || defect.basis == Basis::ByHand;
+    let notes: Vec<String> = defect.notes.iter().map(|note| escape::prose(note)).collect();
     let parts = [
         ("Steps", steps.collect()),
         ("Expected", value(&defect.expected, is_typed)),
         ("Actual", value(&defect.actual, is_typed)),
+        ("Tester's notes", notes.join("\n\n")),
         ("Evidence", evidence(defect)),
         ("Found in", origin(draft)),
     ];
@@ -127,6 +129,9 @@ pub fn defects_csv(drafts: &[Draft]) -> String {
     let row = |draft: &Draft| {
         let defect = draft.defect.as_ref()?;
         let steps = defect.steps.iter().zip(1..).map(|(step, at)| format!("{at}. {step}"));
+        let mut evidence = vec![basis(defect)];
+        evidence.extend(defect.notes.iter().map(|note| format!("Tester's note: {note}")));
+        evidence.push(defect.output.clone());
         let cells = [
             draft.id.clone(),
             draft.title.clone(),
@@ -135,7 +140,7 @@ pub fn defects_csv(drafts: &[Draft]) -> String {
             steps.collect::<Vec<_>>().join("\n"),
             defect.expected.clone(),
             defect.actual.clone(),
-            format!("{}\n{}", basis(defect), defect.output).trim().to_owned(),
+            evidence.join("\n").trim().to_owned(),
             location::of_defect(defect).unwrap_or_default(),
             draft.repo_name.clone(),
             draft.branch.clone().unwrap_or_default(),

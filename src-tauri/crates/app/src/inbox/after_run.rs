@@ -156,13 +156,19 @@ fn draft_again(
             if draft.kind.is_defect() {
                 draft.title.clone_from(&bug.title);
             }
-            draft.defect = Some(defect.clone());
+            let notes = draft.defect.take().map(|old| old.notes).unwrap_or_default();
+            draft.defect = Some(Defect { notes, ..defect.clone() });
         }
     }
     if let Some(own) = &mut draft.defect {
         let more: Vec<String> =
             defect.test_ids.into_iter().filter(|id| !own.test_ids.contains(id)).collect();
         own.test_ids.extend(more);
+        if draft.run_id != run.run_id || own.symptom.functions.is_empty() {
+            let mut stand_ins = std::mem::replace(&mut own.symptom, defect.symptom).stand_ins;
+            stand_ins.retain(|stand_in| !own.symptom.stand_ins.contains(stand_in));
+            own.symptom.stand_ins.extend(stand_ins);
+        }
         // Probes find it after the first report.
         own.reproducer = own.reproducer.take().or(defect.reproducer);
     }

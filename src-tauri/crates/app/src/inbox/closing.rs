@@ -100,6 +100,7 @@ fn outlook(draft: &Draft, marked_finding: Option<&str>, later: &Review) -> Outlo
     let seen = Sighting::of_draft(draft, later);
     match seen.fate(later) {
         Fate::TestsPass => Outlook::Fixed("fixed it: its tests pass."),
+        Fate::TestsRun => Outlook::Fixed("fixed it: the tests run again."),
         Fate::OtherCause => Outlook::Fixed("fixed it: its tests now fail for another edit."),
         Fate::TakenBack => Outlook::Fixed("fixed it: it takes the edit back."),
         Fate::TestChanged => Outlook::Unchecked("changes its test. The old test still fails."),

@@ -70,6 +70,7 @@ pub(super) fn add_evidence(
                 bug.title, bug.expected, bug.actual
             ));
             own.test_ids.extend(defect.test_ids);
+            own.symptom.stand_ins.extend(defect.symptom.stand_ins);
         }
         ledger.put_draft(&same)?;
     }

@@ -8,6 +8,7 @@ use localdost_domain::{
     Run,
 };
 
+use super::symptom;
 use crate::App;
 
 pub(crate) const READING_LABEL: &str = "found by reading the code";
@@ -75,6 +76,9 @@ pub(super) fn of_bug(bug: &Bug, review: &Review, diffs: &[FileDiff]) -> Defect {
         screenshot: None,
         test_ids: review.tests_of(bug).map(|test| test.id.clone()).collect(),
         audited: None,
+        notes: Vec::new(),
+        reworded_notes: Vec::new(),
+        symptom: symptom::of_bug(bug, review),
     }
 }
 

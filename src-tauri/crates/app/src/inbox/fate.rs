@@ -1,12 +1,15 @@
 //! What a later run shows of a bug. A bug is fixed only when it was checked and is gone.
 
 use localdost_domain::{
-    BaseOutcome, Bug, Draft, FileStatus, Outcome, Review, TestResult, TestsState,
+    BaseOutcome, Bug, Draft, FileStatus, Outcome, Review, Symptom, TestResult, TestsState,
 };
+
+use super::symptom;
 
 /// What was last known of a bug.
 pub(crate) struct Sighting {
     test_ids: Vec<String>,
+    symptom: Symptom,
     /// The files of the edit that causes it, where that is known.
     paths: Vec<String>,
     base: Option<String>,
@@ -17,6 +20,8 @@ pub(crate) struct Sighting {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Fate {
     TestsPass,
+    /// It kept tests from starting or ending, and no longer does.
+    TestsRun,
     /// Its tests pass once another edit is undone, so they now fail for that one.
     OtherCause,
     /// The change has no code any more, and its base is as it was.
@@ -29,7 +34,7 @@ pub(crate) enum Fate {
 
 impl Fate {
     pub fn is_fixed(self) -> bool {
-        matches!(self, Self::TestsPass | Self::OtherCause | Self::TakenBack)
+        matches!(self, Self::TestsPass | Self::TestsRun | Self::OtherCause | Self::TakenBack)
     }
 }
 
@@ -37,6 +42,7 @@ impl Sighting {
     pub fn of_bug(bug: &Bug, review: &Review) -> Self {
         Self {
             test_ids: review.tests_of(bug).map(|test| test.id.clone()).collect(),
+            symptom: symptom::of_bug(bug, review),
             paths: bug.citations.iter().map(|cited| cited.path.clone()).collect(),
             base: review.base.clone(),
             is_merged: review.subject.after_merge,
@@ -50,6 +56,7 @@ impl Sighting {
         let pr = later.subject.pr().unwrap_or_default();
         Self {
             test_ids: defects.flat_map(|defect| defect.test_ids.clone()).collect(),
+            symptom: draft.defect.as_ref().map(|defect| defect.symptom.clone()).unwrap_or_default(),
             paths: cited.map(|cited| cited.path.clone()).collect(),
             base: draft.base.clone(),
             is_merged: later.subject.after_merge && super::belongs(draft, &pr),
@@ -75,13 +82,19 @@ impl Sighting {
         if changed_tests.any(|id| self.test_ids.contains(id)) {
             return Fate::TestChanged;
         }
+        let has_run = |id: &String| {
+            let stand_in = self.symptom.stand_ins.iter().find(|stand_in| stand_in.test_id == *id);
+            own.iter().any(|test| test.id == *id)
+                || stand_in.is_some_and(|stand_in| symptom::has_passed(stand_in, later))
+        };
         let each_has_run = !self.test_ids.is_empty()
-            && self.test_ids.iter().all(|id| own.iter().any(|test| test.id == *id))
+            && self.test_ids.iter().all(has_run)
             && others.iter().all(|test| test.outcome == Outcome::Passed);
         // An edited test may pass on broken code. The old one is run later, and tells.
         let is_too_early = later.tests_state != TestsState::Done
             && own.iter().any(|test| is_changed(&test.file, later));
         match (each_has_run && !is_too_early, failed.is_empty()) {
+            (true, true) if own.is_empty() => Fate::TestsRun,
             (true, true) => Fate::TestsPass,
             (true, false) => Fate::OtherCause,
             _ if self.is_taken_back(later) => Fate::TakenBack,
@@ -115,6 +128,10 @@ impl Sighting {
         }
         let bug_id = test.failure.as_ref().and_then(|failure| failure.bug_id.as_ref());
         let bug = later.bugs.iter().find(|bug| Some(&bug.id) == bug_id);
+        if bug.is_some_and(|bug| symptom::is_other_bug(&self.symptom, &symptom::of_bug(bug, later)))
+        {
+            return true;
+        }
         let cited: Vec<&str> =
             bug.iter().flat_map(|bug| &bug.citations).map(|line| line.path.as_str()).collect();
         // In a file that is new or renamed, the same fault may only have a new path.

@@ -12,6 +12,7 @@ mod report_drafts;
 mod reports;
 mod send;
 mod states;
+mod symptom;
 
 use localdost_domain::{ActionKind, Actor, Decision, Draft, DraftState, Error, ErrorKind, Result};
 use localdost_report::{defects_csv, draft_document, draft_markdown, safe_html};
@@ -252,11 +253,16 @@ fn apply(edit: DraftEdit, draft: &mut Draft) -> Result<()> {
         || actual.is_some();
     match (&mut draft.defect, body) {
         (Some(defect), None) => {
+            let mut said_before = defect.steps.clone();
+            said_before.push(defect.actual.clone());
             defect.severity = severity.unwrap_or(defect.severity);
             defect.labels = labels.map_or(defect.labels.clone(), |it| defects::labels(lines(it)));
             defect.steps = steps.map_or(defect.steps.clone(), lines);
             defect.expected = clean(expected.as_ref().unwrap_or(&defect.expected));
             defect.actual = clean(actual.as_ref().unwrap_or(&defect.actual));
+            // Only a tester's own draft has notes among these.
+            said_before.retain(|text| draft.anchor.is_some() && !defect.tells(text));
+            defect.reworded_notes.extend(said_before);
         }
         (None, Some(body))
             if !edits_defect

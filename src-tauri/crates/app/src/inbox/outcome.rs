@@ -90,7 +90,11 @@ pub(super) fn conclude(
         }
     };
     (draft.state, draft.send_at, draft.sending.waits) = (state, None, 0);
-    record(ledger, &mut draft, BY, what, detail)
+    record(ledger, &mut draft, BY, what, detail)?;
+    if state == DraftState::Sent && draft.kind.is_defect() {
+        crate::marks::after_filing(ledger, &draft)?;
+    }
+    Ok(())
 }
 
 /// The log gets a line only when the reason is a new one.

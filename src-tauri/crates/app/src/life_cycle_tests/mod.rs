@@ -6,6 +6,9 @@
 mod audits;
 mod branches;
 mod bugs;
+mod causes;
+mod comparison;
+mod notes;
 mod results;
 mod sequences;
 mod upgrade;
@@ -170,7 +173,11 @@ impl Shop {
                 run.review.bugs.push(bug);
             }
         }
-        (run.review.tests, run.review.tests_not_run) = (vec![result], None);
+        self.with_results(run, vec![result])
+    }
+
+    fn with_results(&self, mut run: Run, results: Vec<TestResult>) -> Run {
+        (run.review.tests, run.review.tests_not_run) = (results, None);
         run.review.test_options.scope = TestScope::All;
         localdost_review::conclude(&mut run.review);
         self.app.note_reports(&mut run.review).unwrap();
@@ -242,6 +249,7 @@ fn bug(path: &str, edit: &str) -> Bug {
         reproducer: None,
         filed: None,
         cause: None,
+        functions: Vec::new(),
     }
 }
 

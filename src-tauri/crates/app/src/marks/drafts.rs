@@ -10,11 +10,15 @@ use localdost_domain::{
 use localdost_store::Ledger;
 
 use super::{
-    finding::{Finding, NO_NOTE},
+    finding::Finding,
     findings::Findings,
     history::{History, commit_of},
+    history_of,
+    notes::{self, Failure},
 };
 use crate::inbox;
+
+pub(super) const FOUND_AGAIN: &str = "A tester found it again.";
 
 /// The id of the finding in `run` that each of these drafts is about. `None` for a draft that no
 /// tester's mark made, and for one whose finding the run lacks.
@@ -72,6 +76,19 @@ pub(super) fn settle(
     Ok(())
 }
 
+/// A tester may have said more while the draft was on its way, and could not change.
+pub(crate) fn after_filing(ledger: &Ledger<'_>, filed: &Draft) -> Result<()> {
+    let Some(anchor) = filed.anchor.as_ref().filter(|_| filed.lapse.is_none()) else {
+        return Ok(());
+    };
+    // A run that cannot be read must not lose the record of what was sent.
+    let Ok(Some(run)) = ledger.run(&filed.run_id) else { return Ok(()) };
+    let kind = kind_of(filed);
+    let located = Findings::of_stored(ledger, &run).locate(kind, &[anchor])?.remove(0);
+    let Some((finding, _)) = located else { return Ok(()) };
+    settle(ledger, &run, &history_of(ledger, &run, finding, kind)?, Actor::Localdost)
+}
+
 /// A push that edits a failing test turns its bug into a behavior change. That bug's draft then
 /// stands for the change too. Returns whether there is one.
 fn settle_drafts_of_test(
@@ -96,8 +113,14 @@ fn settle_drafts_of_test(
         found = true;
         if !draft.finding_ids.iter().any(|id| id == history.finding.id()) {
             draft.finding_ids.push(history.finding.id().to_owned());
-            ledger.put_draft(&draft)?;
         }
+        let can_change = draft.state != DraftState::Sent && !draft.is_on_its_way();
+        if let Some(defect) = draft.defect.as_mut().filter(|_| can_change) {
+            let newest = history.marks.last();
+            let said = newest.map(|mark| notes::of_failure(history, mark)).unwrap_or_default();
+            notes::put_into(defect, said);
+        }
+        ledger.put_draft(&draft)?;
         if test_ids.iter().all(is_intended) {
             inbox::lapse(ledger, &mut draft, by, intended())?;
         } else if draft.has_lapsed(LapseCause::Withdrawn) {
@@ -107,9 +130,13 @@ fn settle_drafts_of_test(
     Ok(found)
 }
 
-fn drafts_of(ledger: &Ledger<'_>, run: &Run, history: &History<'_>) -> Result<Vec<Draft>> {
+pub(super) fn drafts_of(
+    ledger: &Ledger<'_>,
+    run: &Run,
+    history: &History<'_>,
+) -> Result<Vec<Draft>> {
     let mut drafts = ledger.drafts_of_repo(run.review.subject.repo_path.as_deref())?;
-    drafts.retain(|draft| draft.pr == run.pr());
+    drafts.retain(|draft| inbox::belongs(draft, &run.pr()));
     let ids = findings_of_drafts(ledger, run, &drafts)?;
     let own =
         drafts.into_iter().zip(ids).filter(|(_, id)| id.as_deref() == Some(history.finding.id()));
@@ -117,7 +144,7 @@ fn drafts_of(ledger: &Ledger<'_>, run: &Run, history: &History<'_>) -> Result<Ve
 }
 
 /// Blocked replaces a result of its own commit. Of an earlier commit's failure it says nothing.
-fn deciding_mark(marks: &[Mark]) -> Option<&Mark> {
+pub(super) fn deciding_mark(marks: &[Mark]) -> Option<&Mark> {
     let mut deciding: Option<&Mark> = None;
     for commit in marks.chunk_by(|one, other| commit_of(one) == commit_of(other)) {
         let last = commit.last()?;
@@ -128,7 +155,7 @@ fn deciding_mark(marks: &[Mark]) -> Option<&Mark> {
     deciding
 }
 
-fn taken_back() -> Lapse {
+pub(super) fn taken_back() -> Lapse {
     Lapse::new(LapseCause::Withdrawn, "The tester took the result back.")
 }
 
@@ -165,6 +192,8 @@ fn uphold(
 ) -> Result<()> {
     let fresh = fresh_draft(ledger, run, history, mark)?;
     let audience = inbox::Audience::of(ledger, fresh.dot_id.as_deref())?;
+    let (follow_ups, drafts): (Vec<Draft>, Vec<Draft>) =
+        drafts.iter().cloned().partition(|draft| notes::is_follow_up(draft, &drafts));
     let mut by_dot: BTreeMap<Option<String>, Draft> = BTreeMap::new();
     // One that was decided and then fixed is closed, so a later failure is a new bug.
     for draft in drafts.into_iter().filter(|draft| !(draft.is_fixed() && is_decided(draft))) {
@@ -183,37 +212,19 @@ fn uphold(
             draft.finding_ids.push(mark.finding_id.clone());
         }
         if draft.state != DraftState::Sent && !draft.is_on_its_way() {
-            retell(&mut draft, &fresh, history);
+            notes::retell(&mut draft, &fresh, history, notes::of_failure(history, mark));
         }
-        inbox::revive(ledger, &mut draft, by, "A tester found it again.")?;
+        inbox::revive(ledger, &mut draft, by, FOUND_AGAIN)?;
+        if draft.state == DraftState::Sent {
+            let failure = Failure { history, mark, fresh: &fresh };
+            failure.follow_up(ledger, run, &draft, &follow_ups, by)?;
+        }
     }
     Ok(())
 }
 
-fn is_decided(draft: &Draft) -> bool {
+pub(super) fn is_decided(draft: &Draft) -> bool {
     matches!(draft.state, DraftState::Approved | DraftState::Sent | DraftState::Rejected)
-}
-
-/// Gives a draft the words and the screenshot of the newest failure. What a person has edited stays.
-fn retell(draft: &mut Draft, fresh: &Draft, history: &History<'_>) {
-    draft.head.clone_from(&fresh.head);
-    if draft.state == DraftState::Waiting {
-        draft.note.clone_from(&draft.held);
-    }
-    if !draft.edited {
-        draft.defect.clone_from(&fresh.defect);
-        if draft.kind == fresh.kind {
-            draft.title.clone_from(&fresh.title);
-        }
-        return;
-    }
-    let (Some(defect), Some(new)) = (&mut draft.defect, &fresh.defect) else { return };
-    let is_a_note =
-        history.marks.iter().any(|mark| mark.note.as_deref().unwrap_or(NO_NOTE) == defect.actual);
-    if is_a_note {
-        defect.actual.clone_from(&new.actual);
-    }
-    defect.screenshot.clone_from(&new.screenshot);
 }
 
 /// The draft that `mark` would make if there were none. It tells of the run that was marked.
@@ -229,7 +240,8 @@ fn fresh_draft(
         .and_then(|run| Some((run, Finding::find(run, &mark.finding_id, history.kind).ok()?)));
     let (run, finding) = as_marked.unwrap_or((open, history.finding));
     let diffs = ledger.diffs(&run.run_id, &finding.paths(&run.review))?;
-    let (title, defect) = finding.defect(&run.review, mark, &diffs);
+    let (title, mut defect) = finding.defect(&run.review, mark, &diffs);
+    notes::put_into(&mut defect, notes::of_failure(history, mark));
     let dot = inbox::dot_of(ledger, run)?;
     let mut draft = match filed_from_reading(ledger, run, finding)? {
         Some(filed) => inbox::evidence_for(&filed, finding.id(), run, dot.as_ref()),

@@ -154,6 +154,7 @@ impl<'a> Finding<'a> {
             report: None,
             reproducer: defect.reproducer,
             filed: None,
+            functions: Vec::new(),
             cause: None,
         }
     }
@@ -188,6 +189,9 @@ impl<'a> Finding<'a> {
             screenshot: mark.screenshot.clone(),
             test_ids: Vec::from_iter(self.test_id()),
             audited: None,
+            notes: Vec::new(),
+            reworded_notes: Vec::new(),
+            symptom: Default::default(),
         };
         let title = match self {
             Self::Risk(risk) => {

@@ -78,7 +78,7 @@ impl<'a> Findings<'a> {
         Ok(pairs.map(|pair| pair.map(|(index, _)| (near[index], anchors[index].clone()))).collect())
     }
 
-    fn anchors(&self, findings: &[Finding<'a>]) -> Result<Vec<Anchor>> {
+    pub fn anchors(&self, findings: &[Finding<'a>]) -> Result<Vec<Anchor>> {
         let cited = findings.iter().flat_map(|finding| self.cited(*finding));
         let paths: BTreeSet<String> = cited.map(|line| line.path.clone()).collect();
         let diffs = self.diffs_of(&Vec::from_iter(paths))?;
@@ -126,7 +126,7 @@ impl<'a> Findings<'a> {
         cited
     }
 
-    fn base_path<'p>(&'p self, path: &'p str) -> &'p str {
+    pub fn base_path<'p>(&'p self, path: &'p str) -> &'p str {
         self.renamed.get(path).copied().unwrap_or(path)
     }
 }

@@ -11,8 +11,11 @@ mod findings;
 mod history;
 mod keep;
 mod memory;
+mod merge;
+mod notes;
 mod pushes;
 mod results;
+mod sameness;
 mod upgrade;
 
 use localdost_domain::{Actor, Decision, Mark, MarkKind, Result, Run, Verdict};
@@ -20,7 +23,7 @@ use localdost_store::Ledger;
 
 pub(crate) use self::{
     changes::values_fingerprint,
-    drafts::findings_of_drafts,
+    drafts::{after_filing, findings_of_drafts},
     results::{apply, catch_up},
     upgrade::anchor_old_work,
 };

@@ -1,12 +1,12 @@
 //! The pushes of one change, and what came and went from one to the next.
 
 use localdost_domain::{
-    BehaviorChange, Bug, Conclusion, Evidence, MarkKind, Outcome, Result, Review, Risk, RiskStatus,
-    Run, RunSummary, TestResult, Verdict,
+    BehaviorChange, Bug, Conclusion, Evidence, MarkKind, Outcome, Result, Review, Run, RunSummary,
+    TestResult, Verdict,
 };
 use localdost_store::Ledger;
 
-use super::{finding::bug_id, findings::Findings, moment_of};
+use super::{finding::bug_id, findings::Findings, moment_of, sameness::Sameness};
 use crate::{
     api::*,
     inbox::{Fate, Sighting},
@@ -74,13 +74,18 @@ pub(super) fn since(ledger: &Ledger<'_>, run: &Run, pushes: &[Push]) -> Result<O
     let mut since = Since { previous_run_id: previous.run_id.clone(), ..Since::default() };
     compare_bugs(&earlier, &run.review, &mut since);
     compare_testers_bugs(ledger, previous, run, &mut since)?;
-    compare_others(&previous.review, &run.review, &mut since);
+    let same =
+        Sameness::of(Findings::of_stored(ledger, previous), Findings::of_stored(ledger, run))?;
+    compare_others(&previous.review, &run.review, &same, &mut since);
     Ok(Some(since))
 }
 
 fn leaves_no_doubt(review: &Review) -> bool {
     let hides_a_test = review.behavior_changes.iter().any(|change| change.test_id.is_some());
-    let is_run = |test: &TestResult| matches!(test.outcome, Outcome::Passed | Outcome::Failed);
+    // A file that did not load says nothing of its tests.
+    let is_run = |test: &TestResult| {
+        test.stands_for.is_none() && matches!(test.outcome, Outcome::Passed | Outcome::Failed)
+    };
     !review.tests.is_empty()
         && review.tests.iter().all(is_run)
         && review.ran_every_test()
@@ -154,13 +159,12 @@ fn compare_testers_bugs(
     Ok(())
 }
 
-fn compare_others(before: &Review, now: &Review, since: &mut Since) {
+fn compare_others(before: &Review, now: &Review, same: &Sameness<'_>, since: &mut Since) {
     for finding in others(now) {
-        let list =
-            if has(before, now, &finding.id) { &mut since.still_open } else { &mut since.new };
+        let list = if same.was_there(&finding.id) { &mut since.still_open } else { &mut since.new };
         list.push(finding);
     }
-    for finding in others(before).into_iter().filter(|finding| !has(now, before, &finding.id)) {
+    for finding in others(before).into_iter().filter(|finding| !same.is_still_there(&finding.id)) {
         let change = before.behavior_changes.iter().find(|change| change.id == finding.id);
         let was_checked = match (read_at(before, &finding.id), change) {
             (Some(path), _) => now.has_judged(path),
@@ -212,20 +216,4 @@ fn read_at<'a>(review: &'a Review, id: &str) -> Option<&'a str> {
     let risk = review.risks.iter().find(|it| it.id == id && it.by_model);
     let change = || review.behavior_changes.iter().find(|it| it.id == id && it.by_reading);
     risk.map(|it| it.citations[0].path.as_str()).or_else(|| Some(&change()?.path))
-}
-
-/// Whether `review` also has the finding that `other` has under this id. A hidden one counts. So
-/// does the same guess about the same file: an edit to its line gives a risk a new id, and is no fix.
-fn has(review: &Review, other: &Review, id: &str) -> bool {
-    let known = other.risks.iter().find(|risk| risk.id == id);
-    let is_alike = |risk: &Risk| {
-        known.is_some_and(|known| {
-            !known.by_model
-                && (&known.source, &known.citations[0].path)
-                    == (&risk.source, &risk.citations[0].path)
-                && (risk.shown || known.title == risk.title)
-        })
-    };
-    review.risks.iter().any(|it| it.status != RiskStatus::Refuted && (it.id == id || is_alike(it)))
-        || review.behavior_changes.iter().any(|change| change.id == id)
 }

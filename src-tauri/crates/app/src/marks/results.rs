@@ -8,7 +8,7 @@ use localdost_domain::{
 };
 use localdost_store::Ledger;
 
-use super::{findings::Findings, history::Moment, upgrade};
+use super::{findings::Findings, history::Moment, merge, upgrade};
 use crate::{
     github, inbox,
     reviews::{Prepared, REPORT_STEP},
@@ -66,6 +66,7 @@ pub(super) fn follow(ledger: &Ledger<'_>, marked: &Run, by: Actor) -> Result<()>
 /// For a run that was just stored, as a mark may have come while its report was written.
 pub(crate) fn catch_up(ledger: &Ledger<'_>, run: Run) -> Result<Run> {
     upgrade::anchor_orphans(ledger, &run)?;
+    merge::carry_over_failures(ledger, &run)?;
     let Some(run) = revised(ledger, &run, &ledger.marks(&run.pr())?)? else { return Ok(run) };
     ledger.revise_run(&run)?;
     Ok(run)

@@ -37,6 +37,9 @@ pub fn issue_of(findings: &[&AuditFinding], is_mock: bool) -> (String, Defect) {
         reproducer: None,
         screenshot: None,
         test_ids: Vec::new(),
+        notes: Vec::new(),
+        reworded_notes: Vec::new(),
+        symptom: Default::default(),
         audited: Some(Audited {
             name: first.issue_name().to_owned(),
             dedup_keys: findings.iter().map(|it| it.dedup_key.clone()).collect(),

@@ -90,6 +90,7 @@ pub fn check(id: &str, risk_ids: &[&str]) -> Check {
 
 pub fn bug(id: &str, evidence: Evidence) -> Bug {
     Bug {
+        functions: Vec::new(),
         reproducer: None,
         id: id.into(),
         title: "The coupon comes off twice".into(),

@@ -79,6 +79,7 @@ pub(super) fn settle(
                     (change.shown, change.bug_id) = (false, Some(risk.id.clone()));
                 }
                 evidence.bugs.push(Bug {
+                    functions: Vec::new(),
                     cause: None,
                     id: risk.id.clone(),
                     title: risk.title.clone(),

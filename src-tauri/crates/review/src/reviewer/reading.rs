@@ -26,6 +26,7 @@ fn bug(risk: &Risk, check: Option<&Check>) -> Option<Bug> {
     let steps = check.iter().flat_map(|check| check.steps.iter().cloned());
     let data = format!("Use this input: {input}");
     Some(Bug {
+        functions: Vec::new(),
         cause: None,
         id: risk.id.clone(),
         title: risk.title.clone(),
