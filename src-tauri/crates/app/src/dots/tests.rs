@@ -143,6 +143,21 @@ fn a_bug_keeps_its_draft_while_it_lasts_and_expires_only_on_evidence() {
 }
 
 #[test]
+fn a_load_fault_and_a_bug_in_each_of_two_functions_are_three_bugs() {
+    let world = World::new(|_| {});
+    let code = |off: &str, amount: &str| {
+        format!("function off(discount) {{\n  return {off};\n}}\n\n{}", total(amount))
+    };
+    world.push("main", &[(TOTAL, &code("discount", "price - off(discount)"))]);
+    world.push("topic", &[(TOTAL, &code("discount *", "price - off(discount)"))]);
+    world.push("topic", &[(TOTAL, &code("discount * 2", "price - off(discount)"))]);
+    assert_eq!(world.states(), [(IssueCreate, Expired), (IssueCreate, Waiting)]);
+    world.decide(&world.drafts()[1], Decide::Reject);
+    world.push("topic", &[(TOTAL, &code("discount", "price + off(discount)"))]);
+    assert_eq!(world.states()[1..], [(IssueCreate, Rejected), (IssueCreate, Waiting)]);
+}
+
+#[test]
 fn a_merged_bug_is_not_drafted_again_and_a_filed_one_gets_a_comment() {
     let world = World::new(|_| {});
     let broken = total("price - discount * 2");
