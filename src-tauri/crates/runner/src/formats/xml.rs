@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, sync::LazyLock};
 
+use localdost_domain::decode_text;
 use quick_xml::{
     Reader,
     escape::unescape,
@@ -50,6 +51,17 @@ impl<'a> Element<'a> {
 /// A reference that XML does not define stays as it is written.
 fn resolve(reference: &str) -> Cow<'_, str> {
     unescape(reference).unwrap_or(Cow::Borrowed(reference))
+}
+
+/// XML names its own encoding.
+pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let text = decode_text(bytes);
+    let declared = match Reader::from_str(&text).read_event() {
+        Ok(Event::Decl(declaration)) => declaration.encoder(),
+        _ => None,
+    };
+    // .NET often declares UTF-16 over UTF-8. A file that is in UTF-16 has a byte order mark.
+    declared.map_or(text, |encoding| encoding.output_encoding().decode(bytes).0)
 }
 
 /// The names of the elements as they open, up to the first fault.

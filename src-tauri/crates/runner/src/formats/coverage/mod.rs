@@ -7,7 +7,7 @@ mod jacoco;
 mod lcov;
 mod paths;
 
-use localdost_domain::{decode_text, words::shorten};
+use localdost_domain::words::shorten;
 
 pub use self::paths::{in_repo, in_repo_near};
 use super::xml;
@@ -19,7 +19,7 @@ const OR: char = '\n';
 /// Tells the format by the content. Look files up with [`in_repo`]. The error is a sentence that
 /// says what is wrong, and where.
 pub fn parse(bytes: &[u8]) -> Result<Coverage, String> {
-    let text = decode_text(bytes);
+    let text = xml::decode(bytes);
     let text = if text.contains('\n') { text } else { text.replace('\r', "\n").into() };
     match text.trim_start() {
         "" => Err("The file is empty.".to_owned()),

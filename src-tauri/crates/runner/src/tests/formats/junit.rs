@@ -122,6 +122,7 @@ fn reads_other_encodings() {
     for bytes in [
         format!("\u{feff}{}", xml("UTF-8")).into_bytes(),
         xml("utf-16").into_bytes(),
+        xml("ISO-8859-1").chars().map(|letter| letter as u8).collect(),
         wide.iter().flat_map(|it| it.to_le_bytes()).collect(),
         wide.iter().flat_map(|it| it.to_be_bytes()).collect(),
     ] {
