@@ -143,7 +143,7 @@ test("an edit says what it masks, keeps no secret, and outlasts a refusal", asyn
   await audit(page, "typing-masked");
   assert.ok(!(await page.evaluate(() => JSON.stringify(localStorage))).includes(token));
 
-  const tooLong = "word ".repeat(13_000);
+  const tooLong = "word ".repeat(21_000);
   await actual.fill(tooLong);
   await page.keyboard.press("Control+Enter");
   await page.getByRole("alert").getByText("The actual result is too long").waitFor();
