@@ -91,6 +91,21 @@ fn a_value_is_known_again_from_a_warm_cache_and_from_the_environment() {
 }
 
 #[test]
+fn a_value_pasted_from_an_ignored_env_file_is_masked() {
+    let world = World::new();
+    let shop = world.shop_with(&[(".gitignore", ".env*\n")]);
+    let code = format!("export const load = () => fetch('/api/{VALUE}/{OTHER_VALUE}');\n");
+    shop.commit("Load", &[("src/load.js", &code)]);
+    for (path, value) in [("shop/.env", VALUE), ("shop/src/.env.local", OTHER_VALUE)] {
+        std::fs::write(world.path(path), format!("API_SECRET={value}\n")).unwrap();
+    }
+    let review = shop.reviewed(&[]).to_string();
+    for value in [VALUE, OTHER_VALUE] {
+        assert_kept_out(&world, value, &[&review]);
+    }
+}
+
+#[test]
 fn a_value_that_a_tester_types_later_is_masked() {
     let world = World::new();
     let shop = world.shop();

@@ -40,7 +40,9 @@ impl App {
         if read().contains(&key) {
             return;
         }
-        let files = Repo::open(Path::new(clone)).and_then(|repo| repo.files_at(Some(commit)));
+        let Ok(repo) = Repo::open(Path::new(clone)) else { return };
+        repo.remember_env_files();
+        let files = repo.files_at(Some(commit));
         if files.and_then(|files| localdost_repo::remember_secrets(&*files, &*self.cache)).is_ok() {
             read().insert(key);
         }

@@ -1,6 +1,6 @@
 //! Identifiers as words, and counts as words.
 
-use localdost_secrets::conceal;
+use localdost_secrets::{conceal, end_outside_label, start_outside_label};
 
 /// The parts of every identifier in `text`: `authToken` and `AUTH_TOKEN` each have two,
 /// `author` has one, and `parseURLPath` has three. Digits are parts of their own.
@@ -83,8 +83,12 @@ fn cut(text: &str, limit: usize) -> String {
     if text.chars().nth(limit).is_none() {
         return text.to_owned();
     }
-    let kept: String = text.chars().take(limit.saturating_sub(1)).collect();
-    format!("{}…", kept.trim_end())
+    let end = end_outside_label(text, offset_after(text, limit.saturating_sub(1)));
+    format!("{}…", text[..end].trim_end())
+}
+
+fn offset_after(text: &str, characters: usize) -> usize {
+    text.char_indices().nth(characters).map_or(text.len(), |(offset, _)| offset)
 }
 
 /// Two values, each as one line of at most `limit` characters in which their first difference
@@ -100,8 +104,9 @@ pub fn told_apart(first: &str, second: &str, limit: usize) -> (String, String) {
     let is_long = lines.iter().any(|it| it.chars().count() > limit);
     let start = if is_long { same.saturating_sub(KEPT_BEFORE_A_DIFFERENCE) } else { 0 };
     let shown = |line: String| {
-        let rest = (start > 0).then_some('…').into_iter().chain(line.chars().skip(start));
-        cut(&rest.collect::<String>(), limit)
+        let start = start_outside_label(&line, offset_after(&line, start));
+        let ellipsis = if start > 0 { "…" } else { "" };
+        cut(&format!("{ellipsis}{}", &line[start..]), limit)
     };
     lines.map(shown).into()
 }
@@ -145,6 +150,22 @@ mod tests {
         assert!(!shorten(&line("a"), 15).contains("Zq7"));
         let (first, second) = told_apart(&line("a"), &line("b"), 40);
         assert!(first != second && !first.contains("Zq7"), "{first} {second}");
+    }
+
+    #[test]
+    fn a_label_is_kept_whole_or_left_out() {
+        let line = |gap: usize, end: &str| {
+            format!("{} ghp_{} {}{end}", "a".repeat(30), "Zq7".repeat(12), "b".repeat(gap))
+        };
+        for size in 1..70 {
+            let (first, second) = told_apart(&line(size, "1"), &line(size, "2"), 45);
+            for text in [shorten(&line(40, ""), size), first, second] {
+                let shown = localdost_secrets::mask(&text).replace("[masked]", "");
+                assert!(!shown.contains(['[', ']']), "{text}");
+            }
+        }
+        let shown = localdost_secrets::mask(&shorten(&line(40, ""), 44)).into_inner();
+        assert!(shown.ends_with(" [masked]…"), "{shown}");
     }
 
     proptest! {

@@ -16,6 +16,7 @@ mod clone;
 mod compare;
 mod disk;
 mod edited;
+mod env_files;
 mod errors;
 mod fetch;
 mod fixes;

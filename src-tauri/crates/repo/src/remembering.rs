@@ -3,14 +3,18 @@
 //! The cache keeps which files have none, and never a value. So a repeat review reads only the few
 //! files that hold a secret.
 
+use std::path::Path;
+
 use localdost_domain::{
     Cache, FileChange, FileClass, Result, Scope, Side, Snapshot, SourceFile, steady_id,
 };
 use localdost_secrets::{remember_file, remember_text};
 use rayon::prelude::*;
 
+use crate::env_files;
+
 /// Part of every key. Raise it when the rules find more.
-const KEY_PREFIX: &str = "secrets/1/";
+const KEY_PREFIX: &str = "secrets/2/";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Scanned {
@@ -20,10 +24,15 @@ enum Scanned {
     Unread,
 }
 
-/// Those of the head, of each side of the changed files, and of the description.
+/// Those of the head, of each side of the changed files, of the description and of the env files
+/// beside the change.
 pub fn remember_secrets_of_change(scope: &Scope, cache: &dyn Cache) -> Result<()> {
-    remember_text(&scope.change.subject.description);
-    let changed = &scope.change.files;
+    let (subject, changed) = (&scope.change.subject, &scope.change.files);
+    remember_text(&subject.title);
+    remember_text(&subject.description);
+    if let Some(clone) = &subject.repo_path {
+        env_files::remember(Path::new(clone), changed.iter().map(|file| file.stat.path.as_str()));
+    }
     let (Some(base), Some(head)) = (scope.base.as_deref(), scope.head.as_deref()) else {
         changed.iter().for_each(remember_hunks);
         return Ok(());

@@ -13,7 +13,7 @@ use localdost_domain::{Change, Origin, RepoInfo, Result, Scope, Snapshot, Subjec
 use crate::{
     attributes::Attributes,
     checkout::Head,
-    compare,
+    compare, env_files,
     errors::{bad_input, unreadable_clone, unreadable_path},
     objects::{Entry, Objects},
     revisions::{self, Revision},
@@ -197,6 +197,11 @@ impl Repo {
             title: String::new(),
             description: span.map(|span| subject::description(&span.messages)).unwrap_or_default(),
         }
+    }
+
+    /// Remembers the secrets of the env files at the top of the clone, which no commit may hold.
+    pub fn remember_env_files(&self) {
+        env_files::remember(&self.path, []);
     }
 
     pub fn name(&self) -> String {

@@ -42,6 +42,27 @@ pub(crate) fn labels_in(text: &str) -> impl Iterator<Item = (Range<usize>, Label
     })
 }
 
+/// Where to end a text that has room up to `offset`, so that no label is cut. A draft label stays
+/// if the final one, which is shorter, will fit.
+pub fn end_outside_label(text: &str, offset: usize) -> usize {
+    const LONGEST_FINAL_LABEL: usize = "[masked-99]".len();
+    match label_around(text, offset) {
+        Some(label) if offset - label.start >= LONGEST_FINAL_LABEL => label.end,
+        Some(label) => label.start,
+        None => offset,
+    }
+}
+
+/// Where to start a text whose part before `offset` is left out, so that no label is cut.
+pub fn start_outside_label(text: &str, offset: usize) -> usize {
+    label_around(text, offset).map_or(offset, |label| label.start)
+}
+
+fn label_around(text: &str, offset: usize) -> Option<Range<usize>> {
+    let earlier = labels_in(text).map(|(label, _)| label).take_while(|label| label.start < offset);
+    earlier.last().filter(|label| offset < label.end)
+}
+
 /// Whether a secret was taken out of this text.
 pub fn holds_mask(text: &str) -> bool {
     labels_in(text).next().is_some()

@@ -17,6 +17,6 @@ pub use self::{
         holds_remembered_value, remember, remember_environment, remember_file, remember_setting,
         remember_text,
     },
-    labels::{MASK, holds_mask, without_mask_numbers},
+    labels::{MASK, end_outside_label, holds_mask, start_outside_label, without_mask_numbers},
     masker::{Masked, Masker, Unmaskable, conceal, holds_secret, mask, mask_json, mask_value},
 };

@@ -145,6 +145,7 @@ impl Facts {
         let snapshot = repo.files_at(Some(commit))?;
         // Outside the journal, as a resumed audit runs in a new process.
         localdost_repo::remember_secrets(&*snapshot, session.cache)?;
+        repo.remember_env_files();
         let facts = session.journal.once(&["facts", commit], || {
             session.host.step_started("Mapping the code");
             let map = CodeMap::build(&*snapshot, session.cache)?;

@@ -8,8 +8,9 @@ use super::{
     line_before,
     literals::{self, Operand, string_at},
     names::{self, Kind, LONGEST_NAME},
-    range_of, run, skip_blanks, skip_space,
-    values::{is_long_random_word, is_odd_secret, is_secret},
+    prose, range_of, run, skip_blanks, skip_space, tuples,
+    typing::robot_cells,
+    values::{is_long_random_word, is_odd_secret, is_passphrase, is_secret},
     window,
 };
 
@@ -37,8 +38,7 @@ const PASS_THROUGH: [&str; 17] = [
     "Encoder().encode(",
 ];
 /// Calls that give their argument to the name before them, or compare the two.
-const GIVING_CALLS: [&str; 7] =
-    ["(", ".equals(", ".Equals(", ").fill(", ").type(", ").toBe(", ").toEqual("];
+const GIVING_CALLS: [&str; 5] = ["(", ".equals(", ".Equals(", ").toBe(", ").toEqual("];
 
 /// A telling name, with the text around it.
 struct Site<'a> {
@@ -53,14 +53,21 @@ struct Site<'a> {
 
 pub(super) fn value(text: &str, hit: Range<usize>, format: Format) -> Option<Range<usize>> {
     let site = Site::around(text, hit, format)?;
+    if let Some(expression) = tuples::expression_for(site.before, site.after) {
+        return site.in_expression(expression).map(|value| range_of(text, value));
+    }
     let forms = [
         Site::default_of_slot,
+        Site::robot_variable,
         Site::assigned,
         Site::element_text,
         Site::value_field,
+        Site::default_of_option,
         Site::next_argument,
         Site::call_argument,
         Site::next_word,
+        Site::in_step,
+        Site::in_sentence,
     ];
     forms.into_iter().find_map(|form| form(&site)).map(|value| range_of(text, value))
 }
@@ -99,6 +106,29 @@ impl<'a> Site<'a> {
         self.secret(run(window(default), |c| c != '}' && c != '\n').trim_matches(QUOTES))
     }
 
+    /// Robot Framework's `${VALID PASSWORD}    value`
+    fn robot_variable(&self) -> Option<&'a str> {
+        let name_start = self.before.strip_prefix("${")?;
+        if self.format != Format::Unknown || name_start.contains('}') {
+            return None;
+        }
+        let rest = after_any(self.after, &["} =", "}=", "}"])?;
+        self.secret(robot_cells(rest).next()?)
+    }
+
+    /// `add_argument('--password', default='value')` and `option('password', { default: 'value' })`
+    fn default_of_option(&self) -> Option<&'a str> {
+        let rest = self.after.strip_prefix(QUOTES)?.strip_prefix(',')?;
+        let callee = self.before.strip_suffix(QUOTES)?;
+        if !self.name.starts_with("--") && !callee.ends_with("option(") {
+            return None;
+        }
+        let default = literals::arguments(rest).into_iter().find(|argument| {
+            argument.lead.trim_end_matches([' ', '=', ':']).ends_with("default")
+        })?;
+        self.secret(default.value)
+    }
+
     /// `password = …`, `"password": …` and `password == …`
     fn assigned(&self) -> Option<&'a str> {
         let rest =
@@ -115,6 +145,16 @@ impl<'a> Site<'a> {
             operator,
             rest,
         };
+        let is_variable = self.format == Format::Settings && bare::is_shouted(self.name);
+        if is_variable
+            && self.kind == Kind::Password
+            && let Some(literal) = string_at(skip_blanks(rest))
+            && is_passphrase(literal.value)
+            && !self.before.ends_with(QUOTES)
+            && !literals::is_in_text(self.before)
+        {
+            return Some(literal.value);
+        }
         bare::value(&assignment, self.kind, self.format).or_else(|| self.in_expression(rest))
     }
 
@@ -208,7 +248,7 @@ impl<'a> Site<'a> {
         self.odd_secret(value)
     }
 
-    /// `setPassword("value")` and `getByLabel('Password').fill('value')`
+    /// `setPassword("value")` and `expect(password).toBe('value')`
     fn call_argument(&self) -> Option<&'a str> {
         let is_getter =
             after_any(self.name, &["get", "Get", "read", "load", "fetch", "has"]).is_some();
@@ -242,11 +282,26 @@ impl<'a> Site<'a> {
             self.secret(word)
         } else if is_flag || (is_setting && ends_line && !self.before.contains('#')) {
             self.odd_secret(word)
-        } else if self.format != Format::Code && self.kind == Kind::Password {
-            self.secret(word).filter(|word| is_long_random_word(word))
         } else {
             None
         }
+    }
+
+    /// `When I fill in "Password" with "value"`
+    fn in_step(&self) -> Option<&'a str> {
+        if self.format != Format::Unknown || self.kind != Kind::Password {
+            return None;
+        }
+        prose::value_of_step(self.before, self.after_quote())
+    }
+
+    /// `the password is value`
+    fn in_sentence(&self) -> Option<&'a str> {
+        let rest = skip_blanks(self.after.strip_prefix([' ', '\t'])?);
+        if self.format == Format::Code && !literals::is_in_text(self.before) {
+            return None;
+        }
+        prose::value(rest, self.kind)
     }
 }
 

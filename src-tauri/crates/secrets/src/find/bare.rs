@@ -140,7 +140,7 @@ fn is_name_in_code(value: &str) -> bool {
         || value.ends_with(':')
 }
 
-fn is_shouted(name: &str) -> bool {
+pub(super) fn is_shouted(name: &str) -> bool {
     !name.contains(char::is_lowercase)
 }
 

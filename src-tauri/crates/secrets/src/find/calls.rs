@@ -2,10 +2,15 @@
 
 use std::ops::Range;
 
-use super::{literals, names::Kind, range_of, values::is_odd_secret};
+use super::{
+    literals,
+    names::Kind,
+    range_of,
+    values::{is_odd_secret, is_secret},
+};
 
 /// How their names end.
-pub(super) const CALLEES: [&str; 14] = [
+pub(super) const CALLEES: [&str; 17] = [
     "auth(",
     "auth=(",
     "authenticate(",
@@ -20,7 +25,35 @@ pub(super) const CALLEES: [&str; 14] = [
     "hmac(",
     "jwt.sign(",
     "jwt.encode(",
+    "jwt.verify(",
+    "jwt.decode(",
+    "twilio(",
 ];
+/// These take a key before all else.
+pub(super) const KEYED_CALLEES: [&str; 9] = [
+    COOKIE_PARSER,
+    "stripe(",
+    "stripe')(",
+    "stripe\")(",
+    "client(",
+    "resend(",
+    "fernet(",
+    "serializer(",
+    "generativeai(",
+];
+const COOKIE_PARSER: &str = "cookieparser(";
+
+pub(super) fn first_argument(text: &str, hit: Range<usize>) -> Option<Range<usize>> {
+    let signs_cookies = text[hit.clone()].eq_ignore_ascii_case(COOKIE_PARSER);
+    let kind = if signs_cookies { Kind::Password } else { Kind::Key };
+    let key = literals::operands(&text[hit.end..]).pop()?;
+    let lead = key.lead.trim();
+    let is_whole_or_default = lead.is_empty() || lead.ends_with("||") || lead.ends_with("??");
+    // Stripe's publishable key is meant to be seen.
+    let is_public = key.value.starts_with("pk_") || key.value.contains("://");
+    (is_whole_or_default && !is_public && is_secret(key.value, kind))
+        .then(|| range_of(text, key.value))
+}
 
 pub(super) fn argument(text: &str, hit: Range<usize>) -> Option<Range<usize>> {
     let arguments = literals::arguments(&text[hit.end..]);

@@ -3,14 +3,17 @@
 use std::ops::Range;
 
 use super::{
-    bare, line_before,
+    after_any, bare, line_before,
     literals::string_at,
     names::Kind,
-    range_of, skip_blanks,
+    range_of, run, skip_blanks,
     values::{has_digit, is_secret},
+    window,
 };
 
 pub(super) const FLAGS: [&str; 4] = [" -p", " -a ", " -u", " --user"];
+/// With one of these, a program reads the secret from its input.
+pub(super) const INPUT_FLAGS: [&str; 2] = ["--password-stdin", "--with-token"];
 
 /// With a space behind it, MySQL's `-p` asks for the password, and the next word is the database.
 const JOINING_PROGRAMS: &str = "mysql mariadb";
@@ -40,6 +43,21 @@ pub(super) fn flag_value(text: &str, hit: Range<usize>) -> Option<Range<usize>> 
         }
         _ => return None,
     };
+    is_secret(value, Kind::Password).then(|| range_of(text, value))
+}
+
+/// `echo value | docker login --password-stdin` and `… --password-stdin <<< value`
+pub(super) fn piped_value(text: &str, hit: Range<usize>) -> Option<Range<usize>> {
+    let rest_of_line = run(window(&text[hit.end..]), |c| c != '\n');
+    let input = match rest_of_line.split_once("<<<") {
+        Some((_, input)) => input,
+        None => {
+            let source = line_before(text, hit.start).rsplit_once('|')?.0;
+            let printed = source.rsplit_once("echo ").or_else(|| source.rsplit_once("printf "))?.1;
+            after_any(printed, &["-n ", "'%s' ", "\"%s\" ", "%s "]).unwrap_or(printed)
+        }
+    };
+    let value = argument(skip_blanks(input))?;
     is_secret(value, Kind::Password).then(|| range_of(text, value))
 }
 

@@ -10,6 +10,10 @@ pub(crate) enum Format {
     Settings,
     /// `password` is the key of a label here.
     Translations,
+    /// CSV and its like. The first line names the columns.
+    Table,
+    /// PostgreSQL's password file.
+    Pgpass,
     /// Prose, markup, a log, or a scrap of any of the others.
     Unknown,
 }
@@ -31,6 +35,10 @@ impl Format {
             Self::Translations
         } else if among(ending, CODE) {
             Self::Code
+        } else if among(ending, "csv tsv psv") {
+            Self::Table
+        } else if name.split('.').any(|part| part == "pgpass") {
+            Self::Pgpass
         } else if name.split('.').any(|part| among(part, SETTINGS)) && !among(ending, "md html") {
             // Any part of the name counts, as in `.env.local` and `Dockerfile.dev`.
             Self::Settings

@@ -85,6 +85,55 @@ fn operands_until<'a>(text: &'a str, ends: &[char]) -> Vec<Operand<'a>> {
     operands
 }
 
+/// Expressions with commas between them.
+pub(super) struct List<'a> {
+    pub items: Vec<&'a str>,
+    /// All text after the list's closing bracket.
+    pub after: &'a str,
+}
+
+/// The text starts behind the opening bracket.
+pub(super) fn list_at(text: &str) -> List<'_> {
+    let (items, end) = items_until(text, &[';']);
+    List { items, after: text[end..].strip_prefix([')', ']']).unwrap_or_default() }
+}
+
+/// A list with no brackets. `None` when a bracket closes that opened before the text.
+pub(super) fn items_of_line(text: &str) -> Option<Vec<&str>> {
+    let (items, end) = items_until(text, &[';', '\n', '#']);
+    (!text[end..].starts_with([')', ']'])).then_some(items)
+}
+
+/// Also gives the offset at which the list ends.
+fn items_until<'a>(text: &'a str, ends: &[char]) -> (Vec<&'a str>, usize) {
+    const LONGEST_LIST: usize = 2_048;
+    let text = &text[..text.floor_char_boundary(LONGEST_LIST)];
+    let mut items = Vec::new();
+    let (mut offset, mut item_start, mut depth) = (0, 0, 0_u32);
+    while let Some(character) = text[offset..].chars().next() {
+        if (QUOTES.contains(&character) || character == '\\')
+            && let Some(literal) = string_at(&text[offset..])
+        {
+            offset = text.len() - literal.after.len();
+            continue;
+        }
+        match character {
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' if depth == 0 => break,
+            ')' | ']' | '}' => depth -= 1,
+            ',' if depth == 0 => {
+                items.push(text[item_start..offset].trim());
+                item_start = offset + 1;
+            }
+            _ if depth == 0 && ends.contains(&character) => break,
+            _ => {}
+        }
+        offset += character.len_utf8();
+    }
+    items.extend(Some(text[item_start..offset].trim()).filter(|item| !item.is_empty()));
+    (items, offset)
+}
+
 fn goes_on(line: &str, next_line: &str) -> bool {
     let line = line.trim_end();
     let next_line = skip_blanks(next_line);

@@ -7,12 +7,18 @@ mod assigned;
 mod bare;
 mod calls;
 mod commands;
+mod cookies;
 mod format;
+mod inserts;
 mod literals;
 mod names;
 mod private_keys;
+mod prose;
 mod providers;
+mod tables;
 mod tokens;
+mod tuples;
+mod typing;
 mod values;
 
 use std::{ops::Range, sync::LazyLock};
@@ -26,26 +32,41 @@ pub(crate) use self::{
     values::{class_changes, is_long_random_word, is_random, is_wordy},
 };
 
-/// Given the text and where its literal was found, says where the secret is, if there is one.
-type Finder = fn(&str, Range<usize>, Format) -> Option<Range<usize>>;
+/// Given the text and where its literal was found, says where the secrets are.
+#[derive(Clone, Copy)]
+enum Finder {
+    One(fn(&str, Range<usize>) -> Option<Range<usize>>),
+    Many(fn(&str, Range<usize>) -> Vec<Range<usize>>),
+    /// The literal is part of a name, which may be given a value or may head a column.
+    Name,
+}
 
 /// The most text that is read to judge a hit, which keeps a huge line from taking quadratic time.
 const WINDOW: usize = 256;
 
 static LITERALS: LazyLock<(AhoCorasick, Vec<Finder>)> = LazyLock::new(|| {
     let prefixes: Vec<&str> = tokens::prefixes().collect();
-    let groups: [(&[&str], Finder); 11] = [
-        (&prefixes, |text, hit, _| tokens::prefixed(text, hit)),
-        (&["eyJ"], |text, hit, _| tokens::web_token(text, hit)),
-        (&["://"], |text, hit, _| tokens::url_password(text, hit)),
-        (&["@tcp(", "@unix("], |text, hit, _| tokens::dsn_password(text, hit)),
-        (&["bearer ", "basic "], |text, hit, _| tokens::credentials(text, hit)),
-        (&["hooks.slack.com/services/"], |text, hit, _| tokens::rest_of_url(text, hit)),
-        (&["key-----"], |text, hit, _| private_keys::on_one_line(text, hit)),
-        (&names::HINTS, assigned::value),
-        (&commands::FLAGS, |text, hit, _| commands::flag_value(text, hit)),
-        (&["identified by "], |text, hit, _| commands::sql_password(text, hit)),
-        (&calls::CALLEES, |text, hit, _| calls::argument(text, hit)),
+    let groups: [(&[&str], Finder); 20] = [
+        (&prefixes, Finder::One(tokens::prefixed)),
+        (&["eyJ"], Finder::One(tokens::web_token)),
+        (&["://"], Finder::One(tokens::url_password)),
+        (&["@tcp(", "@unix("], Finder::One(tokens::dsn_password)),
+        (&["bearer ", "basic "], Finder::One(tokens::credentials)),
+        (&["authorization: basic "], Finder::One(tokens::plain_login)),
+        (&["hooks.slack.com/services/"], Finder::One(tokens::rest_of_url)),
+        (&["key-----"], Finder::One(private_keys::on_one_line)),
+        (&names::HINTS, Finder::Name),
+        (&commands::FLAGS, Finder::One(commands::flag_value)),
+        (&commands::INPUT_FLAGS, Finder::One(commands::piped_value)),
+        (&["identified by "], Finder::One(commands::sql_password)),
+        (&inserts::KEYWORDS, Finder::Many(inserts::values)),
+        (&calls::CALLEES, Finder::One(calls::argument)),
+        (&calls::KEYED_CALLEES, Finder::One(calls::first_argument)),
+        (&typing::CALLS, Finder::One(typing::argument)),
+        (&typing::EVENTS, Finder::One(typing::event_value)),
+        (&typing::ROBOT_KEYWORDS, Finder::One(typing::robot_argument)),
+        (&cookies::SESSION_NAMES, Finder::One(cookies::session)),
+        (&["cookie"], Finder::Many(cookies::in_header)),
     ];
     let (literals, finders): (Vec<&str>, Vec<Finder>) = (groups.into_iter())
         .flat_map(|(literals, finder)| literals.iter().map(move |literal| (*literal, finder)))
@@ -68,13 +89,30 @@ pub(crate) fn secrets(text: &str, format: Format) -> Vec<Range<usize>> {
     let (searcher, finders) = &*LITERALS;
     let mut found = private_keys::lines(text);
     found.extend(providers::tokens(text));
+    if format == Format::Pgpass {
+        found.extend(tables::pgpass_passwords(text));
+    }
     let mut last = 0..0;
+    let mut tables_end = 0;
     for hit in searcher.find_overlapping_iter(text) {
-        if !last.contains(&hit.start())
-            && let Some(secret) = finders[hit.pattern().as_usize()](text, hit.range(), format)
-        {
+        if last.contains(&hit.start()) {
+            continue;
+        }
+        let count_before = found.len();
+        match finders[hit.pattern().as_usize()] {
+            Finder::One(find) => found.extend(find(text, hit.range())),
+            Finder::Many(find) => found.extend(find(text, hit.range())),
+            Finder::Name => {
+                if hit.start() >= tables_end {
+                    let table = tables::below(text, hit.start(), format);
+                    found.extend(table.secrets);
+                    tables_end = table.end;
+                }
+                found.extend(assigned::value(text, hit.range(), format));
+            }
+        }
+        if let Some(secret) = found[count_before..].last() {
             last = secret.clone();
-            found.push(secret);
         }
     }
     merged(found)

@@ -54,10 +54,7 @@ pub(super) fn kind_of(name: &str) -> Option<Kind> {
         _ => {}
     }
     let words = words(name);
-    let (position, kind) = (0..words.len()).rev().find_map(|position| {
-        let before = position.checked_sub(1).map_or("", |previous| &words[previous]);
-        Some((position, kind_of_word(before, &words[position])?))
-    })?;
+    let (position, kind) = last_telling_word(&words)?;
     let rest = &words[position + 1..];
     if rest.iter().all(|word| among(word, QUALIFIERS)) {
         Some(kind)
@@ -66,6 +63,23 @@ pub(super) fn kind_of(name: &str) -> Option<Kind> {
     } else {
         Some(Kind::Key)
     }
+}
+
+/// What a form's field holds, by its selector, its label or the name of its variable.
+pub(super) fn kind_of_field(field: &str) -> Option<Kind> {
+    // As in `#password-reset-email` and `passwordPage`.
+    const OTHER_THINGS: &str = "email mail user username hint question search page form";
+    let words = words(field);
+    let (position, kind) = last_telling_word(&words)?;
+    let is_other = words[position + 1..].iter().any(|word| among(word, OTHER_THINGS));
+    (!is_other).then_some(kind)
+}
+
+fn last_telling_word(words: &[String]) -> Option<(usize, Kind)> {
+    (0..words.len()).rev().find_map(|position| {
+        let before = position.checked_sub(1).map_or("", |previous| &words[previous]);
+        Some((position, kind_of_word(before, &words[position])?))
+    })
 }
 
 fn kind_of_word(before: &str, word: &str) -> Option<Kind> {

@@ -4,8 +4,10 @@
 use std::ops::Range;
 
 use super::{
-    QUOTES, among, line_before, range_of, run,
-    values::{has_both_cases, has_digit, is_long_random_word, is_placeholder},
+    QUOTES, among, line_before,
+    names::Kind,
+    range_of, run,
+    values::{has_both_cases, has_digit, is_long_random_word, is_odd_secret, is_placeholder},
     window,
 };
 
@@ -102,12 +104,22 @@ pub(super) fn credentials(text: &str, hit: Range<usize>) -> Option<Range<usize>>
     let value = run(window(&text[hit.end..]), belongs).trim_end_matches('.');
     let capitals = value.matches(char::is_uppercase).count();
     let is_random = if text[hit.clone()].eq_ignore_ascii_case("basic ") {
-        value.len().is_multiple_of(4) && has_both_cases(value) && capitals * 4 > value.len()
+        let is_base64 = value.len().is_multiple_of(4) && has_both_cases(value);
+        (is_base64 && capitals * 4 > value.len()) || is_long_random_word(value)
     } else {
         has_digit(value) || (has_both_cases(value) && capitals * 4 > value.len())
     };
     (value.len() >= 12 && is_random && !is_placeholder(value))
         .then(|| hit.end..hit.end + run(&text[hit.end..], belongs).trim_end_matches('.').len())
+}
+
+/// `Authorization: Basic` with any one word, or with `user:password` or `user password`, which the
+/// clients for `.http` files encode by themselves.
+pub(super) fn plain_login(text: &str, hit: Range<usize>) -> Option<Range<usize>> {
+    let login = run(window(&text[hit.end..]), |c| !"\r\n\\".contains(c) && !QUOTES.contains(&c));
+    let login = login.trim_end();
+    let password = login.split_once([':', ' ']).map_or(login, |(_, password)| password);
+    is_odd_secret(password, Kind::Password).then(|| range_of(text, password))
 }
 
 /// For a URL that is itself the secret.

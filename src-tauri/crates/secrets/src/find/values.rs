@@ -12,7 +12,7 @@ const PLAIN_VALUES: &str = "true false null none undefined text boolean number b
 const FORM_RULES: &str = "required nullable sometimes string confirmed same min max";
 /// With a size behind them, these name an algorithm or a type.
 const ALGORITHMS: &str = "sha md aes rsa hs rs es ed base utf uint int float pbkdf argon oauth";
-const SLOTS: [&str; 7] = ["${", "#{", "{{", "$(", "%(", "***", "[masked"];
+const SLOTS: [&str; 8] = ["${", "#{", "%{", "{{", "$(", "%(", "***", "[masked"];
 const INVITATIONS: [&str; 10] = [
     "xxx",
     "...",
@@ -45,9 +45,30 @@ pub(super) fn is_odd_secret(value: &str, kind: Kind) -> bool {
     let value = window(value);
     let is_odd = has_digit(value) || value.contains(['!', '@', '#', '%', '^']) || is_random(value);
     // `password2` and `Uint8Array` are names, though they hold a digit.
-    let is_name = value.ends_with("Array")
-        || (names::has_secret_word(value) && value.matches(char::is_numeric).count() < 2);
-    value.len() >= 6 && is_odd && !is_name && !value.contains(' ') && is_secret(value, kind)
+    let digits = value.matches(char::is_numeric).count();
+    let is_like_name = digits == 0 || (digits == 1 && !value.contains(['!', '@']));
+    let is_name = value.ends_with("Array") || (names::has_secret_word(value) && is_like_name);
+    let is_words = value.contains(' ') && !is_spaced_password(value);
+    value.len() >= 6 && is_odd && !is_name && !is_words && is_secret(value, kind)
+}
+
+/// A word or two and then a number, as people choose them: `Sommer 2031` or `Blue Moon 42!`.
+fn is_spaced_password(value: &str) -> bool {
+    let Some((words, last)) = value.rsplit_once(' ') else { return false };
+    let digits = last.matches(char::is_numeric).count();
+    let is_odd = digits >= 4 || (digits >= 2 && last.contains(['!', '@', '#', '$']));
+    is_odd
+        && words.split(' ').count() <= 2
+        && words.split(' ').all(|word| !word.is_empty() && word.chars().all(char::is_alphabetic))
+        && !names::has_secret_word(words)
+}
+
+/// For a variable in a settings file, where words are a passphrase sooner than a label.
+pub(super) fn is_passphrase(value: &str) -> bool {
+    value.trim().contains(' ')
+        && value.starts_with(char::is_alphanumeric)
+        && !is_placeholder(value)
+        && !names::has_secret_word(value)
 }
 
 /// How often a letter meets a digit, or a small letter is followed by a capital.
@@ -143,6 +164,7 @@ fn is_label(value: &str) -> bool {
         && value.trim_end_matches([':', '?', '.']).chars().skip(1).all(char::is_lowercase);
     let is_sentence = value.contains(' ')
         && !value.split(' ').any(is_random)
+        && !is_spaced_password(value)
         && (!value.starts_with(|c: char| c.is_ascii_lowercase())
             || value.contains([',', '.', ':', '+', '(', '='])
             || names::has_secret_word(value));

@@ -12,7 +12,8 @@ use crate::find::class_changes;
 const ANCHOR: usize = 8;
 const ANCHOR_EVERY: usize = 3;
 const SHORTEST_PART: usize = ANCHOR + ANCHOR_EVERY - 1;
-/// Beside an ellipsis, less is enough.
+/// What a program puts where it leaves a part out. Beside these, less is enough.
+const ELLIPSES: [&str; 4] = ["…", "...", "**", "•"];
 const SHORTEST_STUB: usize = 4;
 const LONGEST_STUB: usize = 16;
 
@@ -35,7 +36,8 @@ impl Fragments {
             .collect();
         let (mut anchors, mut patterns, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         for (number, value) in values.iter().enumerate() {
-            for offset in (0..(value.len() + 1).saturating_sub(ANCHOR)).step_by(ANCHOR_EVERY) {
+            let Some(last_offset) = value.len().checked_sub(ANCHOR) else { continue };
+            for offset in (0..last_offset).step_by(ANCHOR_EVERY).chain([last_offset]) {
                 let anchor = value[offset..offset + ANCHOR].to_ascii_lowercase();
                 // Many values may share a start, and each hit must cost the same.
                 if seen.insert(anchor.clone()) {
@@ -53,8 +55,15 @@ impl Fragments {
             return Vec::new();
         }
         let mut found = self.parts_in(text);
-        for (start, ellipsis) in text.match_indices('…').chain(text.match_indices("...")) {
-            found.extend(self.stubs_beside(text, start..start + ellipsis.len()));
+        for ellipsis in ELLIPSES {
+            let mut end = 0;
+            for (start, _) in text.match_indices(ellipsis) {
+                if start >= end {
+                    let after = text[start..].trim_start_matches(|mark| ellipsis.contains(mark));
+                    end = text.len() - after.len();
+                    found.extend(self.stubs_beside(text, start..end));
+                }
+            }
         }
         found
     }
@@ -84,7 +93,8 @@ impl Fragments {
         let after = value[offset..].bytes().zip(&letters[start..]).take_while(is_same).count();
         let part = &value[offset - before..offset + after];
         // A value may hold a word, as `production-9fK2xQ7b` does.
-        let is_telling = part.len() >= SHORTEST_PART && class_changes(part) >= 3;
+        let is_at_an_end = before == offset || offset + after == value.len();
+        let is_telling = (part.len() >= SHORTEST_PART || is_at_an_end) && class_changes(part) >= 3;
         is_telling.then_some(start - before..start + after)
     }
 

@@ -1,5 +1,6 @@
 //! The values that this process has seen to be secrets. They are never written anywhere.
 
+mod byte_lists;
 mod fragments;
 mod spellings;
 
@@ -32,6 +33,16 @@ struct Index {
     spellings: Vec<Spelling>,
     searcher: AhoCorasick,
     fragments: Fragments,
+}
+
+impl Index {
+    fn occurrences(&self, text: &str) -> Vec<Range<usize>> {
+        let mut found = self.fragments.in_text(text);
+        for hit in self.searcher.find_overlapping_iter(text) {
+            found.extend(self.spellings[hit.pattern().as_usize()].secret_at(text, hit.range()));
+        }
+        found
+    }
 }
 
 impl Known {
@@ -130,9 +141,7 @@ pub fn holds_remembered_value(bytes: &[u8]) -> bool {
 pub(crate) fn occurrences(text: &str) -> Vec<Range<usize>> {
     let known = KNOWN.read().unwrap_or_else(PoisonError::into_inner);
     let Some(index) = known.index() else { return Vec::new() };
-    let mut found = index.fragments.in_text(text);
-    for hit in index.searcher.find_overlapping_iter(text) {
-        found.extend(index.spellings[hit.pattern().as_usize()].secret_at(text, hit.range()));
-    }
+    let mut found = index.occurrences(text);
+    found.extend(byte_lists::find(text, |decoded| index.occurrences(decoded)));
     found
 }

@@ -19,6 +19,8 @@ const EVERYDAY_WORDS: &str = "password secret postgres postgresql example testin
 /// What `encodeURIComponent` escapes.
 const JAVASCRIPT: &AsciiSet =
     &UNRESERVED.remove(b'!').remove(b'*').remove(b'\'').remove(b'(').remove(b')');
+/// What a browser's form and `URLSearchParams` escape.
+const FORM: &AsciiSet = &UNRESERVED.remove(b'*').add(b'~');
 const UNRESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
 #[derive(Clone, Copy, PartialEq)]
@@ -147,6 +149,7 @@ fn escaped(value: &str) -> Vec<String> {
             .replace('>', "&gt;")
             .replace('"', "&quot;"),
         utf8_percent_encode(value, JAVASCRIPT).to_string(),
+        utf8_percent_encode(value, FORM).to_string().replace("%20", "+"),
         in_address.replace("%2F", "/"),
         in_address.replace("%20", "+"),
         in_address,

@@ -35,6 +35,37 @@ fn a_part_of_a_remembered_value_is_masked() {
 }
 
 #[test]
+fn the_ends_of_a_remembered_value_are_masked_whatever_hides_its_middle() {
+    remember("Jp4Xe93Uc7Fw2Lb8Ng5T");
+    for shown in ["Jp4Xe93Uc***w2Lb8Ng5T", "Jp4Xe*****8Ng5T", "Jp4X•••Ng5T", "Jp4Xe93U~2Lb8Ng5T"]
+    {
+        let rest = without_mask_numbers(&mask(shown)).replace(MASK, "");
+        assert!(!rest.contains(char::is_alphanumeric), "{shown} gave {rest}");
+    }
+}
+
+#[test]
+fn a_remembered_value_is_masked_in_a_list_of_bytes() {
+    remember("Frühling2031");
+    let list = |write: fn(u8) -> String, gap: &str| {
+        "Frühling2031".bytes().map(write).collect::<Vec<_>>().join(gap)
+    };
+    let in_hex = list(|byte| format!("{byte:02x}"), " ");
+    assert_eq!(*mask(&format!("<Buffer ff 3a {in_hex} 00>")), "<Buffer ff 3a [masked] 00>");
+    assert_eq!(*mask(&format!("[{}]", list(|byte| byte.to_string(), ", "))), "[[masked]]");
+    assert_eq!(mask(&list(|byte| byte.to_string(), ",\n+    ")).trim_end(), MASK);
+    assert_eq!(*mask(&list(|byte| format!("{byte:#04X}"), ", ")), MASK);
+    let other = "<Buffer 68 65 6c 6c 6f 20 79 6f 75> [70, 114, 99, 104, 108, 105, 110]";
+    assert_eq!(*mask(other), other);
+}
+
+#[test]
+fn a_password_with_a_space_is_masked_as_a_form_sends_it() {
+    remember_file(".env", "DB_PASSWORD=\"Herbst 2031!\"\nMAIL_PASSWORD='a*b~c d9'\n");
+    assert_eq!(*mask("v=Herbst+2031%21&w=a*b%7Ec+d9"), "v=[masked]&w=[masked-2]");
+}
+
+#[test]
 fn an_everyday_word_is_masked_only_where_it_is_the_password() {
     remember_file("db.ini", "password = test\nsecret = checkout\npwd = postgres\n");
     remember_file("a.js", "const apiKey = 'reporting-service-8hT2wQ5z';");

@@ -1,5 +1,6 @@
 mod finding;
 mod masking;
+mod places;
 
 /// Text that looks random. Remembered values are shared by all tests, so those use other text.
 fn random(length: usize) -> String {
