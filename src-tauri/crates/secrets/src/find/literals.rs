@@ -98,15 +98,17 @@ pub(super) fn list_at(text: &str) -> List<'_> {
     List { items, after: text[end..].strip_prefix([')', ']']).unwrap_or_default() }
 }
 
-/// A list with no brackets. `None` when a bracket closes that opened before the text.
+/// A list with no brackets. `None` when it is part of a longer list of arguments, as a closing
+/// bracket or a further `=` shows.
 pub(super) fn items_of_line(text: &str) -> Option<Vec<&str>> {
-    let (items, end) = items_until(text, &[';', '\n', '#']);
-    (!text[end..].starts_with([')', ']'])).then_some(items)
+    let (items, end) = items_until(text, &[';', '\n', '#', '=']);
+    (!text[end..].starts_with([')', ']', '='])).then_some(items)
 }
 
 /// Also gives the offset at which the list ends.
 fn items_until<'a>(text: &'a str, ends: &[char]) -> (Vec<&'a str>, usize) {
     const LONGEST_LIST: usize = 2_048;
+    const DEEPEST_NESTING: u32 = 8;
     let text = &text[..text.floor_char_boundary(LONGEST_LIST)];
     let mut items = Vec::new();
     let (mut offset, mut item_start, mut depth) = (0, 0, 0_u32);
@@ -118,6 +120,7 @@ fn items_until<'a>(text: &'a str, ends: &[char]) -> (Vec<&'a str>, usize) {
             continue;
         }
         match character {
+            _ if depth > DEEPEST_NESTING => break,
             '(' | '[' | '{' => depth += 1,
             ')' | ']' | '}' if depth == 0 => break,
             ')' | ']' | '}' => depth -= 1,

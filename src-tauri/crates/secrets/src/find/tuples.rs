@@ -29,12 +29,5 @@ pub(super) fn expression_for<'a>(before: &str, after: &'a str) -> Option<&'a str
         Some(inside) => list_at(inside).items,
         None => items_of_line(values)?,
     };
-    let is_tuple = items.len() == count && !items.iter().any(|item| is_named(item));
-    is_tuple.then(|| items[position])
-}
-
-/// As the second item of `password='value', port=25` is.
-fn is_named(item: &str) -> bool {
-    let name = run(item, |c| c.is_ascii_alphanumeric() || " _".contains(c));
-    item[name.len()..].starts_with('=')
+    (items.len() == count).then(|| items[position])
 }
