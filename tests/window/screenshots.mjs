@@ -14,7 +14,8 @@ try {
   const save = async (name) =>
     writeFileSync(join(ROOT, `docs/images/${name}.png`), await page.screenshot());
   await page.see(".excerpt");
-  await page.see(".dot-state", "idle");
+  const isIdle = async () => (await page.texts(".dot-state")).includes("idle");
+  await until("the demo's reviews to end", isIdle, 180_000);
   const setTheme = (theme) =>
     page.run((name) => void (document.documentElement.dataset.theme = name), theme);
   await page.resize(1360, 1070);

@@ -15,8 +15,8 @@ export const KEY = {
 };
 
 /** Asks until the answer is truthy, and gives that answer. */
-export async function until(what, ask) {
-  const deadline = Date.now() + PATIENCE_MS;
+export async function until(what, ask, patienceMs = PATIENCE_MS) {
+  const deadline = Date.now() + patienceMs;
   let cause;
   while (Date.now() < deadline) {
     try {
