@@ -21,6 +21,8 @@ interface Props {
   live?: LiveRun;
   /** The tests have ended, so a cancel loses nothing but the probes. */
   onlyProbes?: boolean;
+  /** The run may still go on, and `live` has not come yet. */
+  isLoading?: boolean;
 }
 
 /** A dot that is named after its repo stands for both. */
@@ -30,7 +32,8 @@ function placeOf(repoName: string, dotName?: string | null): string {
   return letters(dotName) === letters(repoName) ? dotName : `${dotName} · ${repoName}`;
 }
 
-export function RunHeader({ runId, subject, startedAt, tookMs, live, onlyProbes }: Props) {
+export function RunHeader(props: Props) {
+  const { runId, subject, startedAt, tookMs, live, onlyProbes, isLoading } = props;
   const active = live !== undefined && isActive(live.summary.state);
   const { data: context, error } = useLiveContext(runId, live?.hasReport ?? true);
   const isOwner = useOverview().data?.isOwner ?? false;
@@ -64,7 +67,7 @@ export function RunHeader({ runId, subject, startedAt, tookMs, live, onlyProbes 
             {onlyProbes ? "Stop the probes" : "Cancel"}
           </button>
         )}{" "}
-        {isOwner && !active && subject.origin !== "patch" && (
+        {isOwner && !active && !isLoading && subject.origin !== "patch" && (
           <button className="button" disabled={again.isPending} onClick={checkAgain}>
             {again.isPending && <Spinner />}
             {again.isPending ? "Starting…" : "Check again"}

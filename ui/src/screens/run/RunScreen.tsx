@@ -39,7 +39,7 @@ export function RunScreen({ route }: { route: RunRoute }) {
 
 function Result({ page, asked }: { page: RunPage; asked: RunRoute }) {
   const { run } = page;
-  const live = useRunBehind(run);
+  const { live, isLoading } = useRunBehind(run);
   const testing = testsAreUnderWay(run) ? live : undefined;
   const groups = useMemo(() => artifactsByTest(run), [run]);
   const comparable = groups.filter(isComparable);
@@ -69,6 +69,7 @@ function Result({ page, asked }: { page: RunPage; asked: RunRoute }) {
         tookMs={live ? undefined : run.tookMs}
         live={live}
         onlyProbes={!testing}
+        isLoading={isLoading}
       />
       {testing && <LiveStatus run={testing} />}
       <ResultLine run={run} />
