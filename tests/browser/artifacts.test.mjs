@@ -14,7 +14,7 @@ test("Artifacts and the Browser view are accessible", async ({ page, server, rep
   const request = { repo, base: "main", head: "double", tests: { scope: "all" } };
   const { runId } = await server.call("review", request);
   await visit(page, `/runs/${runId}`);
-  await page.locator("#tab-review").waitFor({ timeout: RUN_MS });
+  await page.getByRole("button", { name: "Check again" }).waitFor({ timeout: RUN_MS });
   await auditTab(page, "artifacts");
   await auditTab(page, "browser");
 });

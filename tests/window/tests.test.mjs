@@ -38,8 +38,13 @@ function scratchIsCleared({ env }) {
 async function openTerminalRun({ desktop, repo, page }) {
   const terminal = await desktop.startReview(repo, "main", "endless");
   const exit = once(terminal, "exit");
+  const runId = await until("the run to start", async () => {
+    const [newest] = (await page.call("listRuns", { offset: 0, limit: 1 })).runs;
+    return newest.state === "running" && newest.runId;
+  });
   await page.visit("/runs");
-  await page.click(".run-row", "Running");
+  // For a moment the list shows what it last knew, where an earlier run may still be running.
+  await page.click(`.run-row[href*="${runId}"]`, "Running");
   await openTests(page);
   await page.see(".test-row", "empty cart");
   return { terminal, exit };

@@ -89,9 +89,15 @@ export class Page {
 
   async click(selector, text) {
     const id = await this.see(selector, text);
-    // WebDriver takes an element under the sticky tabs to be in view.
-    await this.run((element) => element.scrollIntoView({ block: "nearest" }), { [ELEMENT]: id });
-    await this.#post(`/element/${id}/click`);
+    try {
+      // WebDriver takes an element under the sticky tabs to be in view.
+      await this.run((element) => element.scrollIntoView({ block: "nearest" }), { [ELEMENT]: id });
+      await this.#post(`/element/${id}/click`);
+    } catch (error) {
+      // The page of a run is drawn anew when its first report arrives.
+      if (!error.message.includes("stale element")) throw error;
+      await this.click(selector, text);
+    }
   }
 
   async doubleClick(selector) {

@@ -37,7 +37,7 @@ impl<'a> Prepared<'a> {
     }
 
     fn change(lab: &'a Lab<'a>, base: &Files, own: &Files, date: Option<i64>) -> Result<Self> {
-        let suite = detect(own, &TestSetup::default()).pop().expect("a suite");
+        let suite = detect(own, &TestSetup::default()).remove(0);
         let mut workspace = checkout(lab, own);
         let notes = suite.prepare(&mut workspace, &Sides { own, base, date })?;
         Ok(Self { suite, workspace, notes })
