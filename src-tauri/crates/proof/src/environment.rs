@@ -47,7 +47,7 @@ const PATTERNS: [(Need, &str); 11] = [
     (Need::SystemLibrary, r"([\w.+-]+): cannot open shared object file"),
     (
         Need::Network,
-        r"EAI_AGAIN|ENOTFOUND|ENETUNREACH|EHOSTUNREACH|(?i:network is unreachable|temporary failure in name resolution|name or service not known|could not (?:resolve|translate) host)|ERR_(?:INTERNET_DISCONNECTED|NAME_NOT_RESOLVED)|dial (?:tcp|udp): lookup|UnknownHostException",
+        r"EAI_AGAIN|ENOTFOUND|ENETUNREACH|EHOSTUNREACH|(?i:network is unreachable|temporary failure in name resolution|name or service not known|could not (?:resolve|translate) host)|ERR_(?:INTERNET_DISCONNECTED|NAME_NOT_RESOLVED)|dial (?:tcp|udp): lookup|UnknownHostException|NoResolverConfiguration|NoNameservers|open /etc/resolv\.conf|query[A-Z]\w* E(?:CONNREFUSED|TIMEOUT)|nodename nor servname",
     ),
     (
         Need::Service,
@@ -186,6 +186,8 @@ mod tests {
             ("sh: 1: jest: not found", Program, "jest"),
             ("OSError: libpq.so.5: cannot open shared object file", SystemLibrary, "libpq.so.5"),
             ("getaddrinfo EAI_AGAIN shop.test", Network, ""),
+            ("dns.resolver.NoResolverConfiguration: no nameservers", Network, ""),
+            ("querySrv ECONNREFUSED _mongodb._tcp.shop.test", Network, ""),
             ("OSError: [Errno 28] No space left on device", Disk, ""),
             ("connect ECONNREFUSED 127.0.0.1:5432", Service, ""),
             ("Error 111 connecting to localhost:6379. Connection refused.", Service, ""),
